@@ -1,0 +1,48 @@
+import { defineConfig } from 'wxt';
+
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  // Which hosts may be reached is decided by host permissions, which the user grants one by one.
+  'connect-src http: https:',
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+export default defineConfig({
+  imports: false,
+  modules: ['@wxt-dev/webextension-polyfill'],
+  manifestVersion: 3,
+  manifest: ({ browser, command }) => ({
+    name: 'Session Companion',
+    permissions: ['alarms', 'notifications', 'scripting', 'storage'],
+    host_permissions: ['http://127.0.0.1/*', 'http://localhost/*'],
+    optional_host_permissions: ['http://*/*', 'https://*/*'],
+    // The development server injects styles and opens a socket, which the policy forbids.
+    ...(command === 'build' && {
+      content_security_policy: { extension_pages: CONTENT_SECURITY_POLICY },
+    }),
+    commands: {
+      _execute_action: { suggested_key: { default: 'Alt+Shift+A' } },
+      'open-inbox-window': {
+        description: 'Open the inbox in a window',
+        // Chrome allows only Ctrl+Shift+digit as the default of a system-wide shortcut.
+        suggested_key: { default: 'Ctrl+Shift+9' },
+        ...(browser !== 'firefox' && { global: true }),
+      },
+    },
+    ...(browser === 'firefox'
+      ? {
+          browser_specific_settings: {
+            gecko: {
+              id: '{6f1d2c0e-8b57-4a39-9c44-52e7a3d0b81f}',
+              strict_min_version: '142.0',
+              data_collection_permissions: { required: ['none'] },
+            },
+          },
+        }
+      : { minimum_chrome_version: '132' }),
+  }),
+});
