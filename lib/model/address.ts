@@ -1,0 +1,35 @@
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+const PRIVATE = /^(10\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.)[\d.]+$|\.local$|^[^.]+$/;
+
+/** The URL if it is safe to open or fetch, which means http or https. */
+export function webUrl(text: string): URL | undefined {
+  const url = URL.parse(text);
+  return url && /^https?:$/.test(url.protocol) ? url : undefined;
+}
+
+/**
+ * Reads a server's address as people type or paste it. Credentials, query and fragment are
+ * dropped, because a sign-in link carries its token there.
+ */
+export function serverAddress(typed: string, keepsPath: boolean): string | undefined {
+  const text = typed.trim();
+  const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(text);
+  const url = /\s/.test(text) ? undefined : webUrl(hasScheme ? text : `http://${text}`);
+  if (!url) return undefined;
+  if (!hasScheme && !LOOPBACK.test(url.hostname) && !PRIVATE.test(url.hostname)) {
+    url.protocol = 'https:';
+  }
+  return url.origin + (keepsPath ? url.pathname.replace(/\/+$/, '') : '');
+}
+
+/** Whether a secret sent to this address would cross a network unencrypted. */
+export function isExposed(address: string): boolean {
+  const url = new URL(address);
+  return url.protocol === 'http:' && !LOOPBACK.test(url.hostname);
+}
+
+/** The host permission that an address needs. It has no port, which Firefox cannot match. */
+export function hostPattern(address: string): string {
+  const url = new URL(address);
+  return `${url.protocol}//${url.hostname}/*`;
+}

@@ -1,0 +1,67 @@
+/** The values of a backend's own connection fields, by field key. */
+export type Options = Record<string, string | boolean>;
+
+/** A server that the user added. */
+export interface Connection {
+  id: string;
+  kind: string;
+  name: string;
+  /** No trailing slash. */
+  url: string;
+  paused: boolean;
+  muted: boolean;
+  alertDelaySeconds: number;
+  options: Options;
+}
+
+export type Cause =
+  | 'unreachable'
+  | 'timeout'
+  | 'signed-out'
+  | 'wrong-secret'
+  | 'wrong-server'
+  | 'no-permission'
+  | 'rate-limited'
+  | 'server-error'
+  | 'misconfigured';
+
+/** Why a server cannot be seen. The message names the cause and what to do about it. */
+export interface Problem {
+  cause: Cause;
+  message: string;
+}
+
+/** How well we see a server. Only `online` means that its count can be trusted. */
+export type Sight =
+  | { state: 'connecting' | 'online' | 'paused' }
+  | { state: 'reconnecting' | 'unseen'; problem: Problem };
+
+export interface ConnectionField {
+  key: string;
+  label: string;
+  hint?: string;
+  /** A boolean makes the field a checkbox, a string a text box. */
+  default: string | boolean;
+  advanced?: boolean;
+}
+
+/** What the connection form needs to know about a kind of server. */
+export interface Profile {
+  label: string;
+  /** Offered as the address, for servers that have a usual one. */
+  defaultUrl?: string;
+  /** Whether a path in the address matters. If not, only the origin is kept. */
+  keepsPath: boolean;
+  secret?: { label: string; required: boolean };
+  /** What the user should know or do before connecting, with text to copy. */
+  notes: { text: string; copy?: string }[];
+  fields: ConnectionField[];
+  /** For servers that are found from their own open tab. */
+  tab?: {
+    /** Matches the root element of the server's own page. */
+    selector: string;
+    /** Says how answers will be sent. Shown beside the offer to connect. */
+    disclosure: string;
+    choices: { label: string; options: Options }[];
+  };
+}

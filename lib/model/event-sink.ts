@@ -1,0 +1,16 @@
+import type { LoggedEvent } from './logged-event';
+import type { SessionRef } from './session';
+import type { LogSettings } from './settings';
+
+/** The writing side of the event log. Nothing here throws or rejects, not even on a full disk. */
+export interface EventSink {
+  configure(settings: LogSettings): void;
+  /** On the path from stream to badge, so it only buffers. Takes ownership of the event. */
+  append(connectionId: string, sessionId: string, event: LoggedEvent): void;
+  /** Names a session, so that its events can be found when its server is gone. Cheap to repeat. */
+  label(session: SessionRef, names: { kind: string; server: string; title: string }): void;
+  /** The highest `seq` held for a session, or 0. */
+  lastSeq(session: SessionRef): Promise<number>;
+  /** Resolves once everything appended so far is stored. Does not hurry the writing. */
+  stored(): Promise<void>;
+}

@@ -1,0 +1,76 @@
+import type { Options, Sight } from './connection';
+import type { Request } from './request';
+import type { Session, SessionRef } from './session';
+
+export interface ConnectionView {
+  id: string;
+  kind: string;
+  name: string;
+  url: string;
+  sight: Sight;
+  /** Out of sight in a way that needs the user: signed out, refused, or gone mid-run. */
+  alarming: boolean;
+}
+
+/** Where a request comes from. */
+export interface Source {
+  server: string;
+  /** Session titles from the top-level session down to the one that asks. Never empty. */
+  ancestry: string[];
+  project?: string;
+  branch?: string;
+  lastMessage?: string;
+  url?: string;
+}
+
+export interface Waiting {
+  key: string;
+  connectionId: string;
+  request: Request;
+  source: Source;
+  since: number;
+  sending: boolean;
+  /** Why the last answer did not arrive. */
+  failure?: string;
+}
+
+export interface SessionView {
+  key: string;
+  connectionId: string;
+  session: Session;
+  /** A top-level session that ended since the person last looked. */
+  unread: boolean;
+}
+
+/** A server found in an open tab and not yet connected. */
+export interface Offer {
+  kind: string;
+  label: string;
+  url: string;
+  disclosure: string;
+  choices: { label: string; options: Options }[];
+}
+
+/** A settled request, as the history keeps it. */
+export interface Decision {
+  key: string;
+  server: string;
+  session: string;
+  kind: Request['kind'];
+  asked: string;
+  decision: string;
+  where: 'here' | 'elsewhere';
+  settledAt: number;
+  waitedMs: number;
+}
+
+export function sessionKey({ connectionId, sessionId }: SessionRef): string {
+  return `${encodeURIComponent(connectionId)}/${encodeURIComponent(sessionId)}`;
+}
+
+export function requestKey(
+  connectionId: string,
+  request: Pick<Request, 'sessionId' | 'id'>,
+): string {
+  return `${sessionKey({ connectionId, sessionId: request.sessionId })}/${encodeURIComponent(request.id)}`;
+}

@@ -1,0 +1,61 @@
+import * as v from 'valibot';
+import { browser } from 'wxt/browser';
+import type { Connection } from '@/lib/model/connection';
+import type { Secrets, Settings } from '@/lib/model/settings';
+import { parseSettings, type ReadSettings } from './settings-format';
+
+const secretsSchema = v.optional(v.record(v.string(), v.string()), {});
+
+export interface StoredSettings extends ReadSettings {
+  secrets: Secrets;
+}
+
+export async function readSettings(): Promise<StoredSettings> {
+  const stored = await browser.storage.local.get(['settings', 'secrets']);
+  const read = parseSettings(stored.settings);
+  const secrets = v.safeParse(secretsSchema, stored.secrets);
+  if (secrets.success) return { ...read, secrets: secrets.output };
+  return {
+    ...read,
+    secrets: {},
+    problem: read.problem ?? 'The stored keys and passwords are damaged.',
+  };
+}
+
+/** Calls back now, and after each change from any page. */
+export function watchSettings(onRead: (stored: StoredSettings) => void): void {
+  const read = (): void => void readSettings().then(onRead);
+  browser.storage.local.onChanged.addListener((changes) => {
+    if ('settings' in changes || 'secrets' in changes) read();
+  });
+  read();
+}
+
+/** Edits what is stored. Rejects, changing nothing, if that is damaged or too new to understand. */
+export async function updateSettings(
+  edit: (settings: Settings, secrets: Secrets) => void,
+): Promise<void> {
+  // Popup and options page may both be writing.
+  await navigator.locks.request('settings', async () => {
+    const { settings, secrets, problem } = structuredClone(await readSettings());
+    if (problem) throw new Error(problem);
+    edit(settings, secrets);
+    await browser.storage.local.set({ settings, secrets });
+  });
+}
+
+export function newConnection(
+  basics: Pick<Connection, 'kind' | 'name' | 'url' | 'options'>,
+): Connection {
+  return { id: crypto.randomUUID(), paused: false, muted: false, alertDelaySeconds: 0, ...basics };
+}
+
+export function updateConnection(
+  id: string,
+  edit: (connection: Connection) => void,
+): Promise<void> {
+  return updateSettings(({ connections }) => {
+    const connection = connections.find((candidate) => candidate.id === id);
+    if (connection) edit(connection);
+  });
+}

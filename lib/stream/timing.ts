@@ -1,0 +1,45 @@
+/** Doubles from half a second up to `maxMs`, less up to half, so that clients do not march in step. */
+export function backoff(failures: number, maxMs = 30_000): number {
+  return Math.min(maxMs, 250 * 2 ** failures) * (1 - Math.random() / 2);
+}
+
+/** Resolves after `ms`, or as soon as the signal aborts. */
+export function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal.aborted) return resolve();
+    const wake = (): void => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    signal.addEventListener('abort', wake);
+  });
+}
+
+export interface Watchdog {
+  /** Aborts with a `TimeoutError` when the time is up, and when the parent aborts. */
+  signal: AbortSignal;
+  /** Starts the wait again. */
+  feed(ms: number): void;
+  /** Also aborts, which frees the socket of a body that was not read to its end. */
+  release(): void;
+}
+
+export function watchdog(ms: number, parent?: AbortSignal): Watchdog {
+  const controller = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const feed = (next: number): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => controller.abort(new DOMException('Silent', 'TimeoutError')), next);
+  };
+  const release = (): void => {
+    clearTimeout(timer);
+    parent?.removeEventListener('abort', release);
+    controller.abort();
+  };
+  feed(ms);
+  if (parent?.aborted) release();
+  else parent?.addEventListener('abort', release);
+  return { signal: controller.signal, feed, release };
+}
