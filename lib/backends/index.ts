@@ -1,4 +1,5 @@
 import type { Backend } from '@/lib/model/backend';
+import { opencode } from './opencode';
 
 /** Every kind of server, by the `kind` that settings store. */
-export const backends: ReadonlyMap<string, Backend> = new Map<string, Backend>([]);
+export const backends: ReadonlyMap<string, Backend> = new Map([['opencode', opencode]]);

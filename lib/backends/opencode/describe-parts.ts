@@ -1,0 +1,91 @@
+import type { Description, Step } from '@/lib/model/dialect';
+import { oneLine } from '@/lib/model/text';
+import { type Fields, fieldsOf, numberOf, shown, textOf } from '../loose';
+import { callKey, callLine, callOf, hasEnded, usageOf } from './calls';
+import { endingOf } from './turn';
+
+export type Meaning = Omit<Description, 'type'>;
+
+const OTHER_PARTS = new Map([
+  ['step-start', 'The model began a step'],
+  ['subtask', 'A task was handed to a sub-agent'],
+  ['file', 'A file was attached'],
+  ['snapshot', 'A snapshot of the files was taken'],
+  ['patch', 'Changed files were recorded'],
+  ['agent', 'An agent was mentioned'],
+  ['retry', 'The model call is being retried'],
+  ['compaction', 'The conversation is being compacted'],
+]);
+
+function describeTool(part: Fields): Meaning {
+  const state = fieldsOf(part.state);
+  const metadata = fieldsOf(state.metadata);
+  const call = callOf(part);
+  const failed = state.status === 'error';
+  const patch = textOf(metadata.diff);
+  const path = textOf(call.input?.filePath) ?? call.tool;
+  const step: Step = {
+    kind: 'tool',
+    id: callKey(part.messageID, part.callID),
+    action: hasEnded(state) ? 'end' : 'update',
+    label: call.tool,
+    text: call.input && shown(call.input),
+    output: textOf(state.output ?? state.error ?? metadata.output),
+    exitCode: numberOf(metadata.exit),
+    failed: failed || undefined,
+  };
+  const verb = failed
+    ? 'Failed'
+    : hasEnded(state)
+      ? 'Finished'
+      : call.input
+        ? 'Running'
+        : 'Preparing';
+  return {
+    family: 'tool',
+    summary: `${verb} ${callLine(call)}`,
+    steps: [step],
+    changes: patch && state.status === 'completed' ? [{ type: 'patch', path, patch }] : undefined,
+  };
+}
+
+export function describePart(part: Fields): Meaning {
+  if (part.type === 'tool') return describeTool(part);
+  if (part.type === 'step-finish') {
+    return { family: 'run', summary: 'The model finished a step', usage: usageOf(part) };
+  }
+  if (part.type !== 'text' && part.type !== 'reasoning') {
+    return { family: 'run', summary: OTHER_PARTS.get(String(part.type)) ?? 'A message changed' };
+  }
+  const text = textOf(part.text) ?? '';
+  const label = part.type === 'reasoning' ? 'reasoning' : part.time ? 'assistant' : 'user';
+  const action = !part.time ? 'whole' : fieldsOf(part.time).end ? 'end' : 'update';
+  return {
+    family: part.type,
+    summary: oneLine(text) || `The agent began ${part.type === 'text' ? 'writing' : 'reasoning'}`,
+    // Reasoning is a message too, because its deltas cannot be told from those of text.
+    steps: [{ kind: 'message', id: textOf(part.id), action, label, text }],
+  };
+}
+
+export function describeMessage(info: Fields): Meaning {
+  const id = textOf(info.id);
+  const { created, completed } = fieldsOf(info.time);
+  if (info.role === 'user') {
+    const steps: Step[] = [{ kind: 'turn', id, action: 'update' }];
+    return { family: 'run', summary: 'The user sent a message', steps };
+  }
+  const step: Step = {
+    kind: 'model',
+    id,
+    action: completed ? 'end' : 'update',
+    label: textOf(info.modelID),
+    failed: (Boolean(info.error) && endingOf(info.error).state === 'failed') || undefined,
+  };
+  return {
+    family: 'run',
+    summary: completed ? 'The reply is complete' : 'A reply is under way',
+    time: numberOf(completed ?? (info.finish || info.error ? undefined : created)),
+    steps: [step],
+  };
+}

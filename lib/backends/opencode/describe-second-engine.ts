@@ -1,0 +1,131 @@
+import type { Step } from '@/lib/model/dialect';
+import { oneLine } from '@/lib/model/text';
+import { type Fields, fieldsOf, listOf, numberOf, shown, textOf } from '../loose';
+import { callKey, callLine, usageOf } from './calls';
+import type { Meaning } from './describe-parts';
+import { endingOf } from './turn';
+
+const NOTICES = new Map([
+  ['agent.switched', 'The session changed agent'],
+  ['model.switched', 'The session changed model'],
+  ['moved', 'The session moved to another folder'],
+  ['prompt.admitted', 'A message was accepted'],
+  ['context.updated', "The agent's context changed"],
+  ['synthetic', 'OpenCode added a message of its own'],
+  ['retried', 'The model call is being retried'],
+  ['compaction.started', 'The conversation is being compacted'],
+  ['compaction.delta', 'The summary is being written'],
+  ['compaction.ended', 'The conversation was compacted'],
+  ['revert.staged', 'An undo was prepared'],
+  ['revert.cleared', 'An undo was dropped'],
+  ['revert.committed', 'An undo was applied'],
+]);
+const ACTIONS = { started: 'start', delta: 'delta', ended: 'end' } as const;
+
+function describeTool(verb: string, event: Fields): Meaning | undefined {
+  const id = callKey(event.assistantMessageID, event.callID);
+  const tool = (summary: string, step: Omit<Step, 'kind'>, ...more: Step[]): Meaning => ({
+    family: 'tool',
+    summary,
+    steps: [{ kind: 'tool', id, ...step }, ...more],
+  });
+  const output = listOf(event.content)
+    .map((block) => textOf(fieldsOf(block).text) ?? '')
+    .join('\n');
+  switch (verb) {
+    case 'tool.input.started':
+      return tool(`Preparing ${shown(event.name)}`, { action: 'start', label: textOf(event.name) });
+    case 'tool.input.delta':
+      return tool(oneLine(shown(event.delta)), { action: 'delta', text: textOf(event.delta) });
+    case 'tool.input.ended':
+      return tool('The arguments are complete', { action: 'update', text: textOf(event.text) });
+    case 'tool.called': {
+      const call = { tool: shown(event.tool), input: fieldsOf(event.input) };
+      return tool(`Running ${callLine(call)}`, {
+        action: 'update',
+        label: call.tool,
+        text: shown(call.input),
+      });
+    }
+    case 'tool.progress':
+      return tool('The tool made progress', { action: 'update', output });
+    case 'tool.success':
+      return tool('The tool finished', {
+        action: 'end',
+        output,
+        exitCode: numberOf(fieldsOf(event.structured).exit),
+      });
+    case 'tool.failed': {
+      const { state, trouble = 'Stopped' } = endingOf(event.error);
+      const turn: Step[] =
+        state === 'stopped' ? [{ kind: 'turn', action: 'end', output: 'Stopped' }] : [];
+      return tool(
+        `The tool failed: ${trouble}`,
+        { action: 'end', output: trouble, failed: true },
+        ...turn,
+      );
+    }
+    case 'shell.started':
+      return tool(`The user ran ${shown(event.command)}`, {
+        action: 'start',
+        label: 'shell',
+        text: textOf(event.command),
+      });
+    case 'shell.ended':
+      return tool("The user's command finished", { action: 'end', output: textOf(event.output) });
+    default:
+      return undefined;
+  }
+}
+
+function describeStep(verb: string, event: Fields): Meaning {
+  const model = { kind: 'model', id: textOf(event.assistantMessageID) } as const;
+  if (verb === 'step.started') {
+    const label = textOf(fieldsOf(event.model).id);
+    return {
+      family: 'run',
+      summary: 'The model began a step',
+      steps: [{ ...model, action: 'start', label }],
+    };
+  }
+  const trouble = verb === 'step.failed' ? endingOf(event.error).trouble : undefined;
+  const end = { action: 'end', output: trouble, failed: Boolean(trouble) || undefined } as const;
+  const turn: Step[] = event.finish === 'tool-calls' ? [] : [{ kind: 'turn', ...end }];
+  return {
+    family: 'run',
+    summary: trouble ? `The step failed: ${trouble}` : 'The model finished a step',
+    steps: [{ ...model, ...end }, ...turn],
+    usage: usageOf(event),
+  };
+}
+
+/** `verb` is what follows `session.next.` in the event's type. */
+export function describeSecondEngine(verb: string, event: Fields): Meaning | undefined {
+  const notice = NOTICES.get(verb);
+  if (notice) return { family: 'state', summary: notice };
+  if (/^step\.(started|ended|failed)$/.test(verb)) return describeStep(verb, event);
+  if (verb === 'prompted') {
+    const [id, text] = [textOf(event.messageID), textOf(fieldsOf(event.prompt).text) ?? ''];
+    const steps: Step[] = [
+      { kind: 'turn', id, action: 'start' },
+      { kind: 'message', id, action: 'whole', label: 'user', text },
+    ];
+    return { family: 'text', summary: oneLine(text) || 'The user sent a message', steps };
+  }
+  const [, family, phase] = /^(text|reasoning)\.(started|delta|ended)$/.exec(verb) ?? [];
+  if (family !== 'text' && family !== 'reasoning') return describeTool(verb, event);
+  const text = textOf(event.delta ?? event.text);
+  const step: Step = {
+    kind: family === 'text' ? 'message' : 'reasoning',
+    id: callKey(event.assistantMessageID, event.textID ?? event.reasoningID),
+    action: ACTIONS[phase as keyof typeof ACTIONS],
+    label: 'assistant',
+    text,
+  };
+  return {
+    family,
+    summary:
+      oneLine(text ?? '') || `The agent's ${family} ${phase === 'started' ? 'began' : 'goes on'}`,
+    steps: [step],
+  };
+}

@@ -1,0 +1,23 @@
+import type { Host } from '@/lib/model/backend';
+import type { Sight } from '@/lib/model/connection';
+import { problemOf } from '@/lib/stream/server-error';
+
+/** Turns a watcher's successes and failures into its sight, and tells the host of changes. */
+export class SightTracker {
+  current: Sight = { state: 'connecting' };
+
+  constructor(private readonly host: Host) {}
+
+  set(sight: Sight): void {
+    if (JSON.stringify(sight) === JSON.stringify(this.current)) return;
+    this.current = sight;
+    this.host.changed('requests');
+  }
+
+  /** A server that worked gets one retry before it counts as unseen, unless it refuses us. */
+  fail(error: unknown): void {
+    const problem = problemOf(error);
+    const mayPass = this.current.state === 'online' && problem.cause !== 'wrong-secret';
+    this.set({ state: mayPass ? 'reconnecting' : 'unseen', problem });
+  }
+}
