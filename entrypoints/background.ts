@@ -1,12 +1,59 @@
 import { browser } from 'wxt/browser';
 import { defineBackground } from 'wxt/utils/define-background';
+import { handleCall } from '@/lib/browser/calls';
+import { openInbox, openInboxWindow } from '@/lib/browser/open-inbox';
+import { isOwnPage, Pages } from '@/lib/browser/pages';
+import { type Call, INBOX_PORT } from '@/lib/browser/protocol';
+import { applySettings, startCompanion } from '@/lib/browser/start-companion';
+import { eraseAbandonedDrafts } from '@/lib/storage/drafts';
+import { onSettingsChange } from '@/lib/storage/settings';
 
 export default defineBackground({
   // As a module, the worker shares its chunks with the pages instead of bundling its own copies.
   type: 'module',
+
+  // Every listener is added before the first `await`, or the event that woke us would be lost.
   main(): void {
+    const pages = new Pages();
+    const ready = startCompanion(pages);
+
+    async function reconfigure(): Promise<void> {
+      const companion = await ready;
+      await applySettings(companion);
+      companion.stayAwake();
+    }
+
+    async function showRequest(notificationId: string): Promise<void> {
+      const companion = await ready;
+      pages.reveal(companion.alerts.target(notificationId));
+      if (pages.audience().seesRequests) pages.publish(companion);
+      else await openInbox();
+    }
+
+    onSettingsChange(reconfigure);
+    browser.permissions.onAdded.addListener(reconfigure);
+    browser.permissions.onRemoved.addListener(reconfigure);
+    browser.alarms.onAlarm.addListener(async () => (await ready).inbox.refresh());
+    browser.commands.onCommand.addListener(openInboxWindow);
+    browser.runtime.onStartup.addListener(eraseAbandonedDrafts);
     browser.runtime.onInstalled.addListener(({ reason }) => {
       if (reason === 'install') void browser.runtime.openOptionsPage();
+    });
+
+    browser.runtime.onConnect.addListener((port) => {
+      if (port.name === INBOX_PORT && isOwnPage(port.sender)) pages.welcome(port, ready);
+      else port.disconnect();
+    });
+    browser.runtime.onMessage.addListener(
+      async (call: unknown, sender: Parameters<typeof isOwnPage>[0]) => {
+        if (!isOwnPage(sender)) throw new Error('Only the extension’s own pages may call it.');
+        return handleCall(await ready, call as Call);
+      },
+    );
+
+    browser.notifications.onClicked.addListener(showRequest);
+    browser.notifications.onButtonClicked.addListener(async (id, button) => {
+      if (!(await (await ready).pressButton(id, button))) await showRequest(id);
     });
   },
 });

@@ -2,9 +2,11 @@ import { browser } from 'wxt/browser';
 
 const VERSION = 1;
 const PREFIX = 'draft:';
+const ABANDONED_AFTER_MS = 90 * 86_400_000;
 
 interface StoredDraft {
   version: number;
+  savedAt: number;
   value: unknown;
 }
 
@@ -18,10 +20,19 @@ export async function readDraft<Value>(key: string): Promise<Value | undefined> 
 /** Pages write this themselves on each keystroke, so it does not depend on the worker. */
 export function saveDraft(key: string, value: unknown): Promise<void> {
   return browser.storage.local.set({
-    [PREFIX + key]: { version: VERSION, value } satisfies StoredDraft,
+    [PREFIX + key]: { version: VERSION, savedAt: Date.now(), value } satisfies StoredDraft,
   });
 }
 
 export function eraseDrafts(keys: string[]): Promise<void> {
   return browser.storage.local.remove(keys.map((key) => PREFIX + key));
+}
+
+/** A request settled while the browser was closed leaves its draft behind, as does a deleted session. */
+export async function eraseAbandonedDrafts(): Promise<void> {
+  const cutoff = Date.now() - ABANDONED_AFTER_MS;
+  const abandoned = Object.entries(await browser.storage.local.get(null)).filter(
+    ([key, draft]) => key.startsWith(PREFIX) && (draft as StoredDraft).savedAt < cutoff,
+  );
+  await browser.storage.local.remove(abandoned.map(([key]) => key));
 }

@@ -22,12 +22,17 @@ export async function readSettings(): Promise<StoredSettings> {
   };
 }
 
-/** Calls back now, and after each change from any page. */
+/** Calls back after each change, from any page. */
+export function onSettingsChange(listener: () => void): void {
+  browser.storage.local.onChanged.addListener((changes) => {
+    if ('settings' in changes || 'secrets' in changes) listener();
+  });
+}
+
+/** Calls back now, and after each change. */
 export function watchSettings(onRead: (stored: StoredSettings) => void): void {
   const read = (): void => void readSettings().then(onRead);
-  browser.storage.local.onChanged.addListener((changes) => {
-    if ('settings' in changes || 'secrets' in changes) read();
-  });
+  onSettingsChange(read);
   read();
 }
 

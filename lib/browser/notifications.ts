@@ -1,0 +1,53 @@
+import { browser } from 'wxt/browser';
+import type { Alert } from '@/lib/inbox/alert-text';
+import type { Notifier } from '@/lib/inbox/notifier';
+import { note } from '@/lib/inbox/status-alerts';
+
+type Options = Parameters<typeof browser.notifications.create>[0] & object;
+
+function optionsFor({ title, message, context, buttons, sticky }: Alert): Options {
+  const iconUrl = browser.runtime.getURL('/icon/128.png');
+  const basic = { type: 'basic', iconUrl, title, message } as const;
+  // Firefox throws on each of the other options.
+  if (import.meta.env.FIREFOX) return basic;
+  const extras = {
+    contextMessage: context ?? '',
+    buttons: buttons.map((button) => ({ title: button.title })),
+    requireInteraction: sticky,
+  };
+  return { ...basic, ...extras };
+}
+
+// In order, so that a clear cannot overtake the alert that it is meant for.
+let queue: Promise<unknown> = Promise.resolve();
+
+function enqueue(action: () => Promise<unknown>): void {
+  queue = queue.then(action).catch((error) => console.warn('A notification failed.', error));
+}
+
+async function show(id: string, alert: Alert): Promise<void> {
+  // Replacing one in place would be silent.
+  await browser.notifications.clear(id);
+  await browser.notifications.create(id, optionsFor(alert));
+}
+
+export const notifier: Notifier = {
+  show: (id, alert) => enqueue(() => show(id, alert)),
+  update(id, alert) {
+    // Firefox cannot update, and has no buttons to take back.
+    if (!import.meta.env.FIREFOX)
+      enqueue(() => browser.notifications.update(id, optionsFor(alert)));
+  },
+  clear: (id) => enqueue(() => browser.notifications.clear(id)),
+};
+
+/** Resolves to what went wrong, or null. */
+export function sendTestNotification(): Promise<string | null> {
+  return show(
+    'test',
+    note('Session Companion', 'This is how you will hear that an agent waits.'),
+  ).then(
+    () => null,
+    (error: Error) => `The browser could not show a notification: ${error.message}`,
+  );
+}

@@ -1,0 +1,70 @@
+import { browser } from 'wxt/browser';
+import { backends } from '@/lib/backends';
+import { type Prepared, prepare } from '@/lib/inbox/access';
+import { Companion } from '@/lib/inbox/companion';
+import { hostPattern } from '@/lib/model/address';
+import type { Connection } from '@/lib/model/connection';
+import { eraseDrafts } from '@/lib/storage/drafts';
+import { createLogWriter } from '@/lib/storage/event-log/writer';
+import { recordDecisions } from '@/lib/storage/history';
+import { readSettings } from '@/lib/storage/settings';
+import { readWorkerState, saveWorkerState } from '@/lib/storage/worker-state';
+import { showBadge } from './badge';
+import { notifier } from './notifications';
+import type { Pages } from './pages';
+import { postFromTab } from './tab-post';
+
+/** Wakes a sleeping or killed worker. Half a minute is the shortest that browsers allow. */
+const CHECK_ALARM = { name: 'check', periodInMinutes: 0.5 };
+
+export function prepareConnection(connection: Connection, secret: string): Promise<Prepared> {
+  return prepare(connection, secret, backends, (url) =>
+    browser.permissions.contains({ origins: [hostPattern(url)] }),
+  );
+}
+
+/** The one start-up path, whether the browser has just opened or the worker was killed. */
+export async function startCompanion(pages: Pages): Promise<Companion> {
+  const companion: Companion = new Companion(
+    {
+      backends,
+      fetch: (url, init) => fetch(url, init),
+      postFromTab,
+      log: createLogWriter(),
+      notifier,
+      showBadge,
+      publish: () => pages.publish(companion),
+      keepAwake: () => void browser.runtime.getPlatformInfo(),
+      save: saveWorkerState,
+      onSettled(decisions) {
+        void eraseDrafts(decisions.map(({ key }) => key));
+        void recordDecisions(decisions);
+      },
+    },
+    await readWorkerState(),
+  );
+  await applySettings(companion);
+  return companion;
+}
+
+export async function applySettings(companion: Companion): Promise<void> {
+  // In turn, so that an earlier change cannot be applied after a later one.
+  await navigator.locks.request('apply-settings', async () => {
+    const { settings, secrets, problem } = await readSettings();
+    if (problem) return companion.distrustSettings(problem);
+    const secretOf = new Map(Object.entries(secrets));
+    const prepared = settings.connections.map((c) =>
+      prepareConnection(c, secretOf.get(c.id) ?? ''),
+    );
+    companion.configure(settings, await Promise.all(prepared));
+    void setCheckAlarm(settings.connections.some(({ paused }) => !paused));
+  });
+}
+
+async function setCheckAlarm(wanted: boolean): Promise<void> {
+  const { name, periodInMinutes } = CHECK_ALARM;
+  if (!wanted) await browser.alarms.clear(name);
+  // Creating it again would put off its next tick.
+  else if (!(await browser.alarms.get(name)))
+    await browser.alarms.create(name, { periodInMinutes });
+}

@@ -1,0 +1,95 @@
+import { hidesCharacters } from '@/lib/model/hidden-characters';
+import type { Waiting } from '@/lib/model/inbox';
+import type { Answer, Request } from '@/lib/model/request';
+import { count, oneLine } from '@/lib/model/text';
+import { gist } from './request-gist';
+
+/** Systems cut longer text, and nobody may approve what they did not see. */
+const MAX_LINE = 60;
+const MAX_BUTTON = 24;
+
+export interface Alert {
+  title: string;
+  message: string;
+  /** Systems that lack a place for it leave it out. */
+  context?: string;
+  /** A button without an answer leads to the inbox. */
+  buttons: { title: string; answer?: Answer }[];
+  /** Stays until it is cleared, where the system allows. */
+  sticky: boolean;
+}
+
+export const REVIEW: Alert['buttons'] = [{ title: 'Review' }];
+
+export function requestAlert({ request, source }: Waiting, hideDetails: boolean): Alert {
+  if (hideDetails) {
+    return {
+      title: 'An agent is waiting',
+      message: 'It needs your decision.',
+      buttons: REVIEW,
+      sticky: true,
+    };
+  }
+  const session = oneLine(source.ancestry.at(-1) ?? '', 50);
+  const context = oneLine(
+    [source.server, source.project, source.branch].filter(Boolean).join(' · '),
+    60,
+  );
+  const quick = quickAnswers(request);
+  if (!quick)
+    return {
+      title: session,
+      message: oneLine(gist(request), 160),
+      context,
+      buttons: REVIEW,
+      sticky: true,
+    };
+  // The action comes first: a cut title must not hide whether a path is to be read or deleted.
+  const title = request.kind === 'approval' ? `${request.title} · ${session}` : session;
+  return { title, message: quick.line, context, buttons: quick.buttons, sticky: true };
+}
+
+export function summaryAlert(members: Waiting[], hideDetails: boolean): Alert {
+  const sessions = new Set(members.map(({ source }) => oneLine(source.ancestry.at(-1) ?? '', 40)));
+  return {
+    title: `${count(members.length, 'request')} waiting`,
+    message: hideDetails ? 'Your agents need decisions.' : oneLine([...sessions].join(', '), 160),
+    buttons: REVIEW,
+    sticky: true,
+  };
+}
+
+function fits(text: string, max: number): boolean {
+  return text.trim() !== '' && text.length <= max && !/[\t\n\r\u2028\u2029]/.test(text);
+}
+
+/** The whole request as one line, and its answers, if it is plain enough to decide on that. */
+function quickAnswers(request: Request): { line: string; buttons: Alert['buttons'] } | undefined {
+  const accept = request.choices.find(({ role }) => role === 'accept');
+  const refuse = request.choices.find(({ role }) => role === 'refuse');
+  if (!accept || !refuse || request.needsCard || request.warnings.length > 0) return undefined;
+  if ([accept, refuse].some(({ alsoSettles, note }) => alsoSettles?.length || note?.required))
+    return undefined;
+
+  if (request.kind === 'approval') {
+    const [only, ...more] = request.details;
+    if (only?.type !== 'code' || more.length > 0 || !fits(only.text, MAX_LINE)) return undefined;
+    if (hidesCharacters(request)) return undefined;
+    const buttons = [
+      { title: 'Allow', answer: { choiceId: accept.id } },
+      { title: 'Deny', answer: { choiceId: refuse.id } },
+    ];
+    return { line: only.text, buttons };
+  }
+
+  if (request.kind !== 'question' || request.details.length > 0) return undefined;
+  const [only, ...more] = request.questions;
+  if (!only || more.length > 0 || only.multiple || only.options.length !== 2) return undefined;
+  const plain = only.options.every(({ label, preview }) => fits(label, MAX_BUTTON) && !preview);
+  if (!plain || !fits(only.text, MAX_LINE) || hidesCharacters(request)) return undefined;
+  const buttons = only.options.map(({ label }) => ({
+    title: label,
+    answer: { choiceId: accept.id, replies: [{ picked: [label], ownWords: '' }] },
+  }));
+  return { line: only.text, buttons };
+}

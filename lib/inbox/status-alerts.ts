@@ -1,0 +1,94 @@
+import { type SessionView, sessionKey } from '@/lib/model/inbox';
+import type { SessionRef } from '@/lib/model/session';
+import type { Settings } from '@/lib/model/settings';
+import { oneLine, roughDuration } from '@/lib/model/text';
+import type { Alert } from './alert-text';
+import type { Inbox } from './inbox';
+import { isMuted, type Notifier } from './notifier';
+
+/** Alerts that ask for no answer: a sign-out, and sessions that end or go quiet. */
+export class StatusAlerts {
+  /** Ids of alerts about a condition that still holds, which is announced once. */
+  #standing: Set<string>;
+
+  constructor(
+    private readonly inbox: Inbox,
+    private readonly notifier: Notifier,
+    saved: string[] = [],
+  ) {
+    this.#standing = new Set(saved);
+  }
+
+  review(settings: Settings, ended: SessionRef[]): void {
+    const before = this.#standing;
+    this.#standing = new Set();
+    const hold = (id: string, ref: SessionRef, alert: Alert | undefined): void => {
+      if (before.has(id)) this.#standing.add(id);
+      else if (alert && !isMuted(settings, this.inbox, ref)) {
+        this.#standing.add(id);
+        this.notifier.show(id, alert);
+      }
+    };
+
+    const online = new Set<string>();
+    for (const { id, name, sight } of this.inbox.connections()) {
+      if (sight.state === 'online') online.add(id);
+      if (!('problem' in sight)) continue;
+      // A sign-out lasts until the server is seen again, even if it quits in between.
+      const { cause, message } = sight.problem;
+      const alert = cause === 'signed-out' ? note(`Signed out of ${name}`, message) : undefined;
+      hold(`signed-out:${id}`, { connectionId: id, sessionId: '' }, alert);
+    }
+
+    const { silenceMinutes, hideDetails } = settings.alerts;
+    const sessions = silenceMinutes > 0 || ended.length > 0 ? this.inbox.sessions() : [];
+    const endedKeys = new Set(ended.map(sessionKey));
+    for (const view of sessions) {
+      const { key, connectionId, session } = view;
+      const ref = { connectionId, sessionId: session.id };
+      if (endedKeys.has(key) && !isMuted(settings, this.inbox, ref))
+        this.#announceEnd(view, settings);
+      const silentMs = Date.now() - (session.heardAt ?? Date.now());
+      const watched = silenceMinutes > 0 && session.state === 'running' && online.has(connectionId);
+      if (!watched || silentMs < silenceMinutes * 60_000) continue;
+      const headline = `Silent for ${roughDuration(silentMs)}`;
+      hold(
+        `silent:${key}`,
+        ref,
+        sessionNote(headline, session.title, session.activity, hideDetails),
+      );
+    }
+
+    for (const id of before) if (!this.#standing.has(id)) this.notifier.clear(id);
+  }
+
+  save(): string[] {
+    return [...this.#standing];
+  }
+
+  #announceEnd({ key, session }: SessionView, { alerts }: Settings): void {
+    const finished = session.state === 'finished' && alerts.onFinish;
+    const failed =
+      (session.state === 'failed' || session.state === 'interrupted') && alerts.onFailure;
+    if (!finished && !failed) return;
+    const headline = `Session ${session.state}`;
+    this.notifier.show(
+      `ended:${key}`,
+      sessionNote(headline, session.title, session.lastMessage, alerts.hideDetails),
+    );
+  }
+}
+
+export function note(title: string, message: string): Alert {
+  return { title, message, buttons: [], sticky: false };
+}
+
+function sessionNote(
+  headline: string,
+  title: string,
+  detail: string | undefined,
+  hide: boolean,
+): Alert {
+  if (hide) return note(headline, 'Open Session Companion to see which.');
+  return note(`${headline}: ${oneLine(title, 50)}`, oneLine(detail ?? '', 160));
+}
