@@ -45,9 +45,9 @@ export default defineBackground({
       else port.disconnect();
     });
     browser.runtime.onMessage.addListener(
-      async (call: unknown, sender: Parameters<typeof isOwnPage>[0]) => {
+      async (call: Call, sender) => {
         if (!isOwnPage(sender)) throw new Error('Only the extension’s own pages may call it.');
-        return handleCall(await ready, call as Call);
+        return handleCall(await ready, call);
       },
     );
 

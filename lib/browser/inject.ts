@@ -1,6 +1,6 @@
-import { browser } from 'wxt/browser';
+import { type Browser, browser } from 'wxt/browser';
 
-type Tab = Awaited<ReturnType<typeof browser.tabs.get>>;
+type Tab = Browser.tabs.Tab;
 
 /** An injection into any other tab throws, or hangs and fires late. A private tab has other cookies. */
 export function takesScripts(tab: Tab): tab is Tab & { id: number; url: string } {

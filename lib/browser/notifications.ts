@@ -1,11 +1,11 @@
-import { browser } from 'wxt/browser';
+import { type Browser, browser } from 'wxt/browser';
 import type { Alert } from '@/lib/inbox/alert-text';
 import type { Notifier } from '@/lib/inbox/notifier';
 import { note } from '@/lib/inbox/status-alerts';
 
-type Options = Parameters<typeof browser.notifications.create>[0] & object;
 
-function optionsFor({ title, message, context, buttons, sticky }: Alert): Options {
+
+function optionsFor({ title, message, context, buttons, sticky }: Alert): Browser.notifications.NotificationCreateOptions {
   const iconUrl = browser.runtime.getURL('/icon/128.png');
   const basic = { type: 'basic', iconUrl, title, message } as const;
   // Firefox throws on each of the other options.

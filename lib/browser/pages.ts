@@ -1,10 +1,10 @@
-import { browser } from 'wxt/browser';
+import { type Browser, browser } from 'wxt/browser';
 import type { Audience, Companion } from '@/lib/inbox/companion';
 import type { SessionView, Waiting } from '@/lib/model/inbox';
 import { sameJson } from '@/lib/model/same-json';
 import type { InboxUpdate, Interest, Patch } from './protocol';
 
-type Port = ReturnType<typeof browser.runtime.connect>;
+type Port = Browser.runtime.Port;
 
 /** Scripts that we inject into a server's tab share our id, so the URL is what counts. */
 export function isOwnPage(sender: Port['sender']): boolean {
