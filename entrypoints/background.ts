@@ -44,12 +44,10 @@ export default defineBackground({
       if (port.name === INBOX_PORT && isOwnPage(port.sender)) pages.welcome(port, ready);
       else port.disconnect();
     });
-    browser.runtime.onMessage.addListener(
-      async (call: Call, sender) => {
-        if (!isOwnPage(sender)) throw new Error('Only the extension’s own pages may call it.');
-        return handleCall(await ready, call);
-      },
-    );
+    browser.runtime.onMessage.addListener(async (call: Call, sender) => {
+      if (!isOwnPage(sender)) throw new Error('Only the extension’s own pages may call it.');
+      return handleCall(await ready, call);
+    });
 
     browser.notifications.onClicked.addListener(showRequest);
     browser.notifications.onButtonClicked.addListener(async (id, button) => {

@@ -3,9 +3,13 @@ import type { Alert } from '@/lib/inbox/alert-text';
 import type { Notifier } from '@/lib/inbox/notifier';
 import { note } from '@/lib/inbox/status-alerts';
 
-
-
-function optionsFor({ title, message, context, buttons, sticky }: Alert): Browser.notifications.NotificationCreateOptions {
+function optionsFor({
+  title,
+  message,
+  context,
+  buttons,
+  sticky,
+}: Alert): Browser.notifications.NotificationCreateOptions {
   const iconUrl = browser.runtime.getURL('/icon/128.png');
   const basic = { type: 'basic', iconUrl, title, message } as const;
   // Firefox throws on each of the other options.

@@ -1,0 +1,195 @@
+import * as v from 'valibot';
+import type { Choice, Request } from '@/lib/model/request';
+import { type Fields, fieldsOf, shown, textOf, timeOf } from '../loose';
+import type { Row } from './api';
+import { approvalCard, DENY } from './approval-card';
+import type { Kind } from './event';
+import { formFields } from './form-fields';
+
+const MAX_ANSWER_LENGTH = 4_000;
+const note = v.nullish(v.string());
+
+const questionSchema = v.object({
+  questions: v.pipe(
+    v.array(
+      v.object({
+        id: v.string(),
+        question: v.string(),
+        header: note,
+        why: note,
+        multiSelect: v.optional(v.boolean(), false),
+        options: v.nullish(
+          v.array(
+            v.object({
+              label: v.string(),
+              description: v.optional(v.string()),
+              recommended: v.optional(v.boolean()),
+              preview: v.optional(v.string()),
+            }),
+          ),
+          [],
+        ),
+      }),
+    ),
+    v.nonEmpty(),
+  ),
+});
+
+const formSchema = v.variant('mode', [
+  v.object({
+    mode: v.literal('form'),
+    server: v.string(),
+    message: v.string(),
+    requestedSchema: formFields,
+  }),
+  v.object({ mode: v.literal('url'), server: v.string(), message: v.string(), url: v.string() }),
+]);
+
+const planSchema = v.object({
+  content: v.string(),
+  hash: v.string(),
+  revision: v.optional(v.number(), 1),
+});
+
+const SEND: Choice = { id: 'accept', label: 'Send answer', role: 'accept' };
+const SKIP: Choice = { id: 'skip', label: 'Skip', role: 'refuse' };
+const DECLINE: Choice = { id: 'decline', label: 'Decline', role: 'refuse' };
+const CANCEL: Choice = {
+  id: 'cancel',
+  label: 'Cancel',
+  role: 'other',
+  consequence: 'Closes the request without a yes or a no.',
+};
+
+/** Their ids are TALOS's own words for the four decisions. */
+const PLAN_CHOICES: Choice[] = [
+  {
+    id: 'procedi-con-conferma',
+    label: 'Approve plan',
+    role: 'accept',
+    consequence: 'The agent starts, and keeps asking for approvals.',
+  },
+  {
+    id: 'continua-a-pianificare',
+    label: 'Request changes',
+    role: 'refuse',
+    note: { label: 'Feedback', required: false, maxLength: MAX_ANSWER_LENGTH },
+  },
+  {
+    id: 'procedi-accetta-modifiche',
+    label: 'Approve and accept edits',
+    role: 'other',
+    consequence: 'The agent starts, and changes files in the project without asking.',
+  },
+  {
+    id: 'conversazione-pulita',
+    label: 'Approve in a new session',
+    role: 'other',
+    consequence:
+      'A fresh session carries out the plan, and changes files in the project without asking.',
+  },
+];
+
+const NOUNS: Record<Kind, string> = {
+  approval: 'An approval',
+  question: 'A question',
+  form: 'An MCP request',
+  plan: 'A plan',
+};
+
+/** Takes the body of a `…Requested` event or of `/pending`, which name their fields alike. */
+export function cardFor(kind: Kind, id: string, body: Fields, row: Row): Request {
+  const base = {
+    id,
+    sessionId: row.sessionId,
+    askedAt: timeOf(body.inAttesaDa ?? body.at),
+    details: [],
+    warnings: [],
+  };
+
+  if (kind === 'approval' && textOf(fieldsOf(body.azione).tipo)) {
+    return { ...base, kind, ...approvalCard(fieldsOf(body.azione), Boolean(row.padreId)) };
+  }
+
+  const asked = kind === 'question' && v.safeParse(questionSchema, body);
+  if (asked && asked.success) {
+    const questions = asked.output.questions.map((question) => ({
+      id: question.id,
+      text: question.question,
+      header: question.header ?? undefined,
+      reason: question.why ?? undefined,
+      options: question.options,
+      multiple: question.multiSelect,
+      allowsOwnWords: true,
+      maxLength: MAX_ANSWER_LENGTH,
+    }));
+    const title =
+      questions.length === 1 ? 'Answer a question' : `Answer ${questions.length} questions`;
+    return { ...base, kind: 'question', title, questions, choices: [SEND, SKIP] };
+  }
+
+  const form = kind === 'form' && v.safeParse(formSchema, body);
+  if (form && form.success) {
+    const { output } = form;
+    const shared = {
+      ...base,
+      kind: 'form' as const,
+      message: output.message,
+      choices: [SEND, DECLINE, CANCEL],
+    };
+    return output.mode === 'url'
+      ? { ...shared, title: `Visit a page for “${output.server}”`, fields: [], url: output.url }
+      : {
+          ...shared,
+          title: `Fill in a form for “${output.server}”`,
+          fields: output.requestedSchema,
+        };
+  }
+
+  const plan = kind === 'plan' && v.safeParse(planSchema, body);
+  if (plan && plan.success) {
+    const { content: markdown, revision, hash } = plan.output;
+    return {
+      ...base,
+      kind: 'plan',
+      title: 'Review a plan',
+      markdown,
+      revision,
+      choices: PLAN_CHOICES,
+      wire: hash,
+    };
+  }
+
+  // Saying no is safe without understanding the request; saying yes is not.
+  const refusal = { approval: [DENY], question: [SKIP], form: [DECLINE], plan: [] }[kind];
+  return {
+    ...blank(kind, id, row.sessionId),
+    details: [{ type: 'code', label: 'As TALOS sent it', text: shown(body) }],
+    warnings: ['This request has a form that Session Companion does not know. Accept it in TALOS.'],
+    choices: refusal,
+  };
+}
+
+/** Counts for a request that the list has flagged, until we have read what it asks. */
+export function placeholder(kind: Kind, sessionId: string): Request {
+  return {
+    ...blank(kind, `unread-${kind}`, sessionId),
+    partial: true,
+    unanswerable: 'Reading it from TALOS. If this lasts, answer it there.',
+  };
+}
+
+function blank(kind: Kind, id: string, sessionId: string): Request {
+  const base = {
+    id,
+    sessionId,
+    title: `${NOUNS[kind]} waits`,
+    details: [],
+    warnings: [],
+    choices: [],
+  };
+  if (kind === 'question') return { ...base, kind, questions: [] };
+  if (kind === 'form') return { ...base, kind, message: '', fields: [] };
+  if (kind === 'plan') return { ...base, kind, markdown: '', revision: 1 };
+  return { ...base, kind };
+}

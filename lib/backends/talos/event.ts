@@ -1,0 +1,88 @@
+import type { Request } from '@/lib/model/request';
+import { parseJson } from '@/lib/model/text';
+import { type Fields, fieldsOf, numberOf, textOf } from '../loose';
+
+/** One session event. A CUSTOM event goes by its own name, and its value is the body. */
+export interface TalosEvent {
+  type: string;
+  body: Fields;
+  custom: boolean;
+  /** Absent on events that TALOS never records. */
+  seq?: number;
+}
+
+export type Kind = Exclude<Request['kind'], 'tool-result'>;
+
+export const END_OF_REPLAY = 'talos.fine-rigiocata';
+
+export function parseEvent(data: string): TalosEvent | undefined {
+  return readEvent(parseJson(data));
+}
+
+export function readEvent(json: unknown): TalosEvent | undefined {
+  const fields = fieldsOf(json);
+  const type = textOf(fields.type);
+  if (type === undefined) return undefined;
+  const seq = numberOf(fields._sequenza);
+  if (type !== 'CUSTOM' && type !== 'Custom') {
+    return { type: type.includes('_') ? pascalCase(type) : type, body: fields, custom: false, seq };
+  }
+  return { type: textOf(fields.name) ?? type, body: fieldsOf(fields.value), custom: true, seq };
+}
+
+/** The reference prints `RunStarted`, while AG-UI's own wire name is `RUN_STARTED`. */
+function pascalCase(type: string): string {
+  return type.toLowerCase().replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+const PLAN_DECISIONS = new Map<unknown, string>([
+  ['approved', 'Plan approved'],
+  ['changes-requested', 'Changes requested'],
+  ['cancelled', 'Cancelled'],
+]);
+
+const ENDINGS = new Map<unknown, string>([
+  ['answered', 'Answered'],
+  ['accept', 'Answered'],
+  ['skipped', 'Skipped'],
+  ['decline', 'Declined'],
+  ['expired', 'Expired'],
+  ['unanswerable', 'Nobody could answer'],
+]);
+
+/** What an event says about a request. With no `decision`, it is the asking. */
+export interface RequestNews {
+  kind: Kind;
+  id: string;
+  decision?: string;
+}
+
+export function requestNews({ type, body }: TalosEvent): RequestNews | undefined {
+  const id = body.requestId;
+  if (typeof id !== 'string') return undefined;
+  switch (type) {
+    case 'ApprovalRequested':
+      return { kind: 'approval', id };
+    case 'ApprovalResolved':
+      // A stop looks exactly like a denial.
+      return {
+        kind: 'approval',
+        id,
+        decision: body.approvato === true ? 'Allowed' : 'Denied or stopped',
+      };
+    case 'UserQuestionRequested':
+      return { kind: 'question', id };
+    case 'UserQuestionResolved':
+      return { kind: 'question', id, decision: ENDINGS.get(body.status) ?? 'Cancelled' };
+    case 'McpElicitationRequested':
+      return { kind: 'form', id };
+    case 'McpElicitationResolved':
+      return { kind: 'form', id, decision: ENDINGS.get(body.action) ?? 'Cancelled' };
+    case 'talos.plan': {
+      const decision = PLAN_DECISIONS.get(body.status);
+      return decision || body.status === 'proposed' ? { kind: 'plan', id, decision } : undefined;
+    }
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,236 @@
+import type { Family } from '@/lib/model/dialect';
+import { count, oneLine, roughDuration } from '@/lib/model/text';
+import { type Fields, fieldsOf, listOf, numberOf, textOf } from '../loose';
+import { titleOf } from './approval-details';
+import { END_OF_REPLAY, requestNews, type TalosEvent } from './event';
+
+type Meaning = [family: Family, summary: (body: Fields, event: TalosEvent) => string];
+
+/** A headline, then whichever of the details are there. */
+function say(headline: string, ...details: unknown[]): string {
+  const known = details.filter((detail) => numberOf(detail) !== undefined || textOf(detail));
+  return known.length > 0 ? `${headline}: ${known.join(', ')}` : headline;
+}
+
+/** English for one of TALOS's words; a word that we do not know stays as it is. */
+export function english(words: Record<string, string>, word: unknown): string | undefined {
+  return typeof word === 'string' && Object.hasOwn(words, word) ? words[word] : textOf(word);
+}
+
+export function changedFile(pointer: unknown): string | undefined {
+  return textOf(pointer)
+    ?.match(/^\/file\/(.+)/s)?.[1]
+    ?.replaceAll('~1', '/')
+    .replaceAll('~0', '~');
+}
+
+export const MODES = { normale: 'normal mode', piano: 'plan mode' };
+
+const delta = (body: Fields): string => JSON.stringify(textOf(body.delta)?.slice(0, 200) ?? '');
+const exit = (code: unknown): string | undefined =>
+  numberOf(code) === undefined ? undefined : `exit code ${code}`;
+const resolved: Meaning = ['request', (_, event) => requestNews(event)?.decision ?? 'Resolved'];
+
+function stateChange({ path, value }: Fields): string {
+  const { prompt_tokens: input = 0, completion_tokens: output = 0 } = fieldsOf(value);
+  if (path === '/usage') return `Tokens this turn: ${input} in, ${output} out`;
+  if (path === '/recuperoCronologia') return 'History recovered';
+  return changedFile(path) ? `Wrote ${changedFile(path)}` : say('State changed', path);
+}
+
+function compaction({ fase, compattato, tokenPrima, tokenDopo }: Fields): string {
+  if (fase === 'inizio') return 'Compacting the conversation';
+  if (fase === 'annullata') return 'Compaction undone';
+  if (compattato === false) return 'Compaction changed nothing';
+  return tokenDopo === undefined
+    ? 'Compacted'
+    : `Compacted from ${tokenPrima} to ${tokenDopo} tokens`;
+}
+
+function retry({ fase, tentativo, tentativiMassimi, attesaMs, httpStatus }: Fields): string {
+  if (fase === 'fine') return 'Provider retries ended';
+  const wait =
+    fase === 'attesa' && numberOf(attesaMs) ? `in ${roughDuration(Number(attesaMs))}` : undefined;
+  const attempt = tentativo && `attempt ${tentativo} of ${tentativiMassimi}`;
+  return say('Retrying the provider', attempt, wait, httpStatus && `after a ${httpStatus}`);
+}
+
+function plan(body: Fields, event: TalosEvent): string {
+  if (body.status === 'unavailable') return 'Plan too large to show';
+  return say(
+    requestNews(event)?.decision ?? 'Plan proposed',
+    body.revision && `revision ${body.revision}`,
+    body.feedback,
+  );
+}
+
+/** Every event that TALOS streams for a session. */
+export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
+  Object.entries<Meaning>({
+    RunStarted: [
+      'run',
+      ({ contesto }) => say('Turn started', fieldsOf(contesto).progetto, fieldsOf(contesto).branch),
+    ],
+    RunFinished: ['run', ({ result }) => say('Turn finished', fieldsOf(result).detto)],
+    RunError: [
+      'run',
+      ({ code, message }) => (code === 'fermato' ? 'Turn stopped' : say('Turn failed', message)),
+    ],
+    RunRedirectRequested: ['run', ({ testo }) => say('Redirect sent', testo)],
+    RunRedirectApplied: ['run', ({ testo }) => say('Redirect reached the model', testo)],
+    RunRedirectCancelled: ['run', () => 'Redirect withdrawn'],
+    RunRedirectFailed: ['run', ({ message }) => say('Redirect failed', message)],
+    QueuedMessageDelivered: ['run', ({ testo }) => say('Queued message reached the model', testo)],
+    RuntimeFallback: [
+      'run',
+      ({ to, reason }) => say('Local model failed, carrying on in the cloud', to, reason),
+    ],
+    TextMessageStart: ['text', () => 'Message begins'],
+    TextMessageContent: ['text', delta],
+    TextMessageEnd: ['text', () => 'Message complete'],
+    ReasoningMessageStart: ['reasoning', () => 'Reasoning begins'],
+    ReasoningMessageContent: ['reasoning', delta],
+    ReasoningMessageEnd: ['reasoning', () => 'Reasoning complete'],
+    ToolCallStart: ['tool', ({ toolCallName }) => say('Tool called', toolCallName)],
+    ToolCallArgs: ['tool', delta],
+    ToolCallOutput: ['tool', delta],
+    ToolCallResult: [
+      'tool',
+      (b) => say(b.isError ? 'Tool failed' : 'Tool result', exit(b.exitCode), b.content),
+    ],
+    ComandoUtenteIniziato: ['tool', ({ comando }) => say('Your command started', comando)],
+    ComandoUtenteFinito: [
+      'tool',
+      ({ codice, errore }) => say('Your command ended', exit(codice), errore),
+    ],
+    HookInvoked: [
+      'tool',
+      ({ hookId, azione, esito }) => {
+        const { consentito, motivo } = fieldsOf(esito);
+        return say(consentito === false ? 'Hook blocked' : 'Hook allowed', hookId, azione, motivo);
+      },
+    ],
+    StateDelta: [
+      'state',
+      (body) => listOf(body.delta).map(fieldsOf).map(stateChange).join('; ') || 'State unchanged',
+    ],
+    ArtifactCreated: ['state', ({ titolo }) => say('Artifact created', titolo)],
+    WorkspaceChanged: [
+      'state',
+      ({ percorsi }) => say('Changed on disk', ...listOf(percorsi).slice(0, 20)),
+    ],
+    ApprovalRequested: [
+      'request',
+      ({ azione, rigiocoAttesa }) => {
+        const action = fieldsOf(azione);
+        return say(
+          `${rigiocoAttesa ? 'Still asks' : 'Asks'} for approval`,
+          titleOf(action),
+          action.comando ?? action.percorso,
+        );
+      },
+    ],
+    ApprovalResolved: resolved,
+    UserQuestionRequested: [
+      'request',
+      (b) => say('Asks', ...listOf(b.questions).map((q) => fieldsOf(q).question)),
+    ],
+    UserQuestionResolved: resolved,
+    McpElicitationRequested: [
+      'request',
+      ({ server, message }) => say('An MCP server asks', server, message),
+    ],
+    McpElicitationResolved: resolved,
+
+    'talos.plan': ['request', plan],
+    'attesa-approvazione-silenzio': [
+      'request',
+      (b) => `Approval unanswered for ${roughDuration(numberOf(b.attesaMs) ?? 0)}`,
+    ],
+    'talos.agenti': [
+      'custom',
+      ({ reason, agent, operation }) =>
+        say(
+          `Sub-agent ${textOf(reason) ?? 'changed'}`,
+          fieldsOf(agent).taskCorto,
+          fieldsOf(operation).label,
+        ),
+    ],
+    'talos.agent-dialogue': [
+      'custom',
+      (b) =>
+        say(`Question between agents ${textOf(b.status) ?? 'changed'}`, b.answer ?? b.question),
+    ],
+    'talos.coda': [
+      'custom',
+      (b) => `${count(listOf(b.voci).length, 'message')} queued${b.inPausa ? ', paused' : ''}`,
+    ],
+    'talos.compattazione': ['custom', compaction],
+    'talos.compattazione-progresso': [
+      'custom',
+      ({ fase }) =>
+        say(
+          'Compacting',
+          english(
+            { lettura: 'reading', riassunto: 'summarising', sostituzione: 'replacing' },
+            fase,
+          ),
+        ),
+    ],
+    'talos.processo-sfondo': [
+      'custom',
+      (b) =>
+        say(
+          'Background process ended',
+          english({ riuscito: 'succeeded', fallito: 'failed', terminato: 'killed' }, b.esito),
+          exit(b.codice),
+        ),
+    ],
+    'talos.impostazioni-sessione': [
+      'custom',
+      (b) => say('Settings changed', english(MODES, b.modalitaOperativa), b.permessi),
+    ],
+    'talos.richiesta-piano-fallita': [
+      'custom',
+      ({ message }) => say('Could not switch to plan mode', message),
+    ],
+    'talos.journal-riparato': [
+      'custom',
+      (b) => say('Journal repaired', `${count(numberOf(b.righeScartate) ?? 0, 'line')} dropped`),
+    ],
+    'talos.provider-retry': ['custom', retry],
+    'talos.fornitore-a-valle': [
+      'custom',
+      ({ fornitore, modello }) => say('Served by', fornitore, modello),
+    ],
+    'avviso-fornitore': ['custom', ({ messaggio }) => say('Provider note', messaggio)],
+    'cambio-fornitore': [
+      'custom',
+      ({ effettivo }) =>
+        say(
+          'Fell back to another provider',
+          fieldsOf(effettivo).provider,
+          fieldsOf(effettivo).model,
+        ),
+    ],
+    'consumo-fornitore': [
+      'custom',
+      ({ model, usage }) => {
+        const { prompt_tokens: input, completion_tokens: output, cost } = fieldsOf(usage);
+        return say(
+          'Provider call',
+          model,
+          input && `${input} tokens in`,
+          output && `${output} out`,
+          cost && `$${cost}`,
+        );
+      },
+    ],
+    [END_OF_REPLAY]: ['custom', () => 'End of the replay; what follows is live'],
+  }),
+);
+
+export function summarise(event: TalosEvent): string {
+  const summary = MEANINGS.get(event.type)?.[1](event.body, event);
+  return oneLine(summary ?? (event.custom ? 'A custom event' : 'An unknown event'), 200);
+}
