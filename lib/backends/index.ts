@@ -1,5 +1,9 @@
 import type { Backend } from '@/lib/model/backend';
 import { opencode } from './opencode';
+import { talos } from './talos';
 
 /** Every kind of server, by the `kind` that settings store. */
-export const backends: ReadonlyMap<string, Backend> = new Map([['opencode', opencode]]);
+export const backends: ReadonlyMap<string, Backend> = new Map([
+  ['talos', talos],
+  ['opencode', opencode],
+]);

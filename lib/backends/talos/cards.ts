@@ -97,23 +97,20 @@ const NOUNS: Record<Kind, string> = {
   plan: 'A plan',
 };
 
-/** Takes the body of a `…Requested` event or of `/pending`, which name their fields alike. */
-export function cardFor(kind: Kind, id: string, body: Fields, row: Row): Request {
-  const base = {
-    id,
-    sessionId: row.sessionId,
-    askedAt: timeOf(body.inAttesaDa ?? body.at),
-    details: [],
-    warnings: [],
-  };
+type Base = Pick<Request, 'id' | 'sessionId' | 'askedAt' | 'details' | 'warnings'>;
 
-  if (kind === 'approval' && textOf(fieldsOf(body.azione).tipo)) {
-    return { ...base, kind, ...approvalCard(fieldsOf(body.azione), Boolean(row.padreId)) };
-  }
+/** Each gives nothing if the body is not what it should be. */
+const READERS: Record<Kind, (base: Base, body: Fields, row: Row) => Request | undefined> = {
+  approval(base, { azione }, row) {
+    const action = fieldsOf(azione);
+    if (!textOf(action.tipo)) return undefined;
+    return { ...base, kind: 'approval', ...approvalCard(action, Boolean(row.padreId)) };
+  },
 
-  const asked = kind === 'question' && v.safeParse(questionSchema, body);
-  if (asked && asked.success) {
-    const questions = asked.output.questions.map((question) => ({
+  question(base, body) {
+    const { success, output } = v.safeParse(questionSchema, body);
+    if (!success) return undefined;
+    const questions = output.questions.map((question) => ({
       id: question.id,
       text: question.question,
       header: question.header ?? undefined,
@@ -123,51 +120,42 @@ export function cardFor(kind: Kind, id: string, body: Fields, row: Row): Request
       allowsOwnWords: true,
       maxLength: MAX_ANSWER_LENGTH,
     }));
-    const title =
-      questions.length === 1 ? 'Answer a question' : `Answer ${questions.length} questions`;
+    const title = questions.length === 1 ? 'Answer a question' : `Answer ${questions.length} questions`;
     return { ...base, kind: 'question', title, questions, choices: [SEND, SKIP] };
-  }
+  },
 
-  const form = kind === 'form' && v.safeParse(formSchema, body);
-  if (form && form.success) {
-    const { output } = form;
-    const shared = {
-      ...base,
-      kind: 'form' as const,
-      message: output.message,
-      choices: [SEND, DECLINE, CANCEL],
-    };
+  form(base, body) {
+    const { success, output } = v.safeParse(formSchema, body);
+    if (!success) return undefined;
+    const form = { ...base, kind: 'form' as const, message: output.message, choices: [SEND, DECLINE, CANCEL] };
     return output.mode === 'url'
-      ? { ...shared, title: `Visit a page for “${output.server}”`, fields: [], url: output.url }
-      : {
-          ...shared,
-          title: `Fill in a form for “${output.server}”`,
-          fields: output.requestedSchema,
-        };
-  }
+      ? { ...form, title: `Visit a page for “${output.server}”`, fields: [], url: output.url }
+      : { ...form, title: `Fill in a form for “${output.server}”`, fields: output.requestedSchema };
+  },
 
-  const plan = kind === 'plan' && v.safeParse(planSchema, body);
-  if (plan && plan.success) {
-    const { content: markdown, revision, hash } = plan.output;
-    return {
-      ...base,
-      kind: 'plan',
-      title: 'Review a plan',
-      markdown,
-      revision,
-      choices: PLAN_CHOICES,
-      wire: hash,
-    };
-  }
+  plan(base, body) {
+    const { success, output } = v.safeParse(planSchema, body);
+    if (!success) return undefined;
+    const { content: markdown, revision, hash } = output;
+    return { ...base, kind: 'plan', title: 'Review a plan', markdown, revision, choices: PLAN_CHOICES, wire: hash };
+  },
+};
 
-  // Saying no is safe without understanding the request; saying yes is not.
-  const refusal = { approval: [DENY], question: [SKIP], form: [DECLINE], plan: [] }[kind];
-  return {
-    ...blank(kind, id, row.sessionId),
-    details: [{ type: 'code', label: 'As TALOS sent it', text: shown(body) }],
-    warnings: ['This request has a form that Session Companion does not know. Accept it in TALOS.'],
-    choices: refusal,
-  };
+/** Saying no is safe without understanding a request; saying yes is not. */
+const REFUSALS: Record<Kind, Choice[]> = { approval: [DENY], question: [SKIP], form: [DECLINE], plan: [] };
+
+/** Takes the body of a `…Requested` event or of `/pending`, which name their fields alike. */
+export function cardFor(kind: Kind, id: string, body: Fields, row: Row): Request {
+  const { sessionId } = row;
+  const base = { id, sessionId, askedAt: timeOf(body.inAttesaDa ?? body.at), details: [], warnings: [] };
+  return (
+    READERS[kind](base, body, row) ?? {
+      ...blank(kind, id, sessionId),
+      details: [{ type: 'code', label: 'As TALOS sent it', text: shown(body) }],
+      warnings: ['Session Companion cannot read this request, so it can only be accepted in TALOS.'],
+      choices: REFUSALS[kind],
+    }
+  );
 }
 
 /** Counts for a request that the list has flagged, until we have read what it asks. */
