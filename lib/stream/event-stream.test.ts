@@ -24,7 +24,11 @@ async function read(...replies: ((signal: AbortSignal) => Response)[]) {
   const attempts: { at: number; lastEventId: string | null; init: RequestInit }[] = [];
   const drops: string[] = [];
   const fetch = async (_: string, init: RequestInit) => {
-    attempts.push({ at: Date.now(), lastEventId: new Headers(init.headers).get('last-event-id'), init });
+    attempts.push({
+      at: Date.now(),
+      lastEventId: new Headers(init.headers).get('last-event-id'),
+      init,
+    });
     return replies.shift()?.(init.signal as AbortSignal) ?? new Response(null, { status: 204 });
   };
   const done = follow(
@@ -53,13 +57,22 @@ const accents = (eol: string) => `data: perché 👩‍💻${eol}data: già${eol
 const FORMATS: [name: string, body: string, data: string[], ids?: string[]][] = [
   ['bom', '\uFEFFdata:1\n\n\uFEFFdata:2\n\ndata:3\n\n\n', ['1', '3']],
   ['bom-2', '\uFEFF\uFEFFdata:1\n\ndata:2\n\ndata:3\n\n\n', ['2', '3']],
-  ['comments', `data:1\r:\0\n:\r\ndata:2\n:${X}\rdata:3\n:data:fail\r:${X}\ndata:4\n\n`, ['1\n2\n3\n4']],
+  [
+    'comments',
+    `data:1\r:\0\n:\r\ndata:2\n:${X}\rdata:3\n:data:fail\r:${X}\ndata:4\n\n`,
+    ['1\n2\n3\n4'],
+  ],
   ['data-before-final-empty-line', 'retry:1000\ndata:test1\n\nid:test\ndata:test2\n', ['test1']],
   ['field-data', 'data:\n\ndata\ndata\n\ndata:test\n\n\n', ['', '\n', 'test']],
   ['field-event', 'event:test\ndata:x\n\ndata:x\n\n\n', ['x', 'x']],
   ['field-event-empty', 'event: \ndata:data\n\n\n', ['data']],
   ['field-id', 'id: …\nretry: 200\ndata: hello\n\n', ['hello'], ['…']],
-  ['field-id-3 a', 'id: 1\ndata: 1\n\ndata: 2\n\nid: 2\ndata:3\n\ndata:4\n\n', ['1', '2', '3', '4'], ['1', '1', '2', '2']],
+  [
+    'field-id-3 a',
+    'id: 1\ndata: 1\n\ndata: 2\n\nid: 2\ndata:3\n\ndata:4\n\n',
+    ['1', '2', '3', '4'],
+    ['1', '1', '2', '2'],
+  ],
   ['field-id-3 b', 'id: 1\ndata: 1\n\nid:\ndata:2\n\ndata:3\n\n', ['1', '2', '3'], ['1', '', '']],
   ['field-id-3 c', 'id: 1\ndata: 1\n\nid\ndata:2\n\ndata:3\n\n', ['1', '2', '3'], ['1', '', '']],
   ...['\0\0', 'x\0', '\0x', 'x\0x', ' \0'].map((id): [string, string, string[]] => [
@@ -75,7 +88,11 @@ const FORMATS: [name: string, body: string, data: string[], ids?: string[]][] = 
   ['field-retry', 'retry:03000\ndata:x\n\n\n', ['x']],
   ['field-retry-bogus', 'retry:3000\nretry:1000x\ndata:x\n\n\n', ['x']],
   ['field-retry-empty', 'retry\ndata:test\n\n\n', ['test']],
-  ['field-unknown', 'data:test\n data\ndata\nfoobar:xxx\njustsometext\n:thisisacommentyay\ndata:test\n\n\n', ['test\n\ntest']],
+  [
+    'field-unknown',
+    'data:test\n data\ndata\nfoobar:xxx\njustsometext\n:thisisacommentyay\ndata:test\n\n\n',
+    ['test\n\ntest'],
+  ],
   ['leading-space', 'data:\ttest\rdata: \ndata:test\n\n\n', ['\ttest\n\ntest']],
   ['newlines', 'data:test\r\ndata\ndata:test\r\n\r\n', ['test\n\ntest']],
   ['null-character', 'data:\0\n\n\n\n\n', ['\0']],
@@ -101,27 +118,40 @@ describe('the format', () => {
     }
   });
 
-  it.each(['text/event-stream;', 'text/event-stream; charset=windows-1252'])('reads %s as UTF-8', async (type) => {
-    const { events } = await read(reply([encode('data:ok…\n\n')], { type }));
-    expect(events).toMatchObject([{ data: 'ok…' }]);
-  });
+  it.each(['text/event-stream;', 'text/event-stream; charset=windows-1252'])(
+    'reads %s as UTF-8',
+    async (type) => {
+      const { events } = await read(reply([encode('data:ok…\n\n')], { type }));
+      expect(events).toMatchObject([{ data: 'ok…' }]);
+    },
+  );
 
   it.each(['x bogus', 'text/x-bogus', 'text/html'])('reads nothing from %s', async (type) => {
-    expect(await read(reply([encode('data: data\n\n\n')], { type }))).toMatchObject({ events: [], drops: ['wrong-server'] });
+    expect(await read(reply([encode('data: data\n\n\n')], { type }))).toMatchObject({
+      events: [],
+      drops: ['wrong-server'],
+    });
   });
 });
 
 describe('reconnecting', () => {
   it('sends the last id as UTF-8, and keeps it through connections that bring none', async () => {
-    const { events, attempts } = await read(reply([encode('id: …\ndata: a\n\n')]), reply([]), reply([encode('data: b\n\n')]));
+    const { events, attempts } = await read(
+      reply([encode('id: …\ndata: a\n\n')]),
+      reply([]),
+      reply([encode('data: b\n\n')]),
+    );
     const utf8 = '\xE2\x80\xA6';
     expect(attempts.map(({ lastEventId }) => lastEventId)).toEqual([null, utf8, utf8, utf8]);
     expect(events[1]).toMatchObject({ data: 'b', id: '…' });
   });
 
-  it.each(['retry:03000\n', 'retry:3000\nretry:1000x\n'])('waits as long as %j says', async (fields) => {
-    expect((await read(reply([encode(`${fields}data:x\n\n`)]))).waits).toEqual([3000]);
-  });
+  it.each(['retry:03000\n', 'retry:3000\nretry:1000x\n'])(
+    'waits as long as %j says',
+    async (fields) => {
+      expect((await read(reply([encode(`${fields}data:x\n\n`)]))).waits).toEqual([3000]);
+    },
+  );
 
   it('backs off with jitter up to 30 s while the server keeps failing', async () => {
     const { waits, drops } = await read(...Array(12).fill(() => new Response('', { status: 503 })));
@@ -141,11 +171,16 @@ describe('reconnecting', () => {
   });
 
   it('follows no redirect', async () => {
-    expect((await read()).attempts[0].init).toMatchObject({ redirect: 'manual', credentials: 'omit' });
+    expect((await read()).attempts[0].init).toMatchObject({
+      redirect: 'manual',
+      credentials: 'omit',
+    });
   });
 
   it('gives up on a stream that goes mute, and resumes from its cursor', async () => {
-    const { drops, attempts } = await read(reply([encode('id: 7\ndata: a\n\n')], { stayOpen: true }));
+    const { drops, attempts } = await read(
+      reply([encode('id: 7\ndata: a\n\n')], { stayOpen: true }),
+    );
     expect(drops).toEqual(['timeout']);
     expect(attempts[1].lastEventId).toBe('7');
   });
@@ -153,6 +188,9 @@ describe('reconnecting', () => {
   it('drops a line that never ends', async () => {
     const megabyte = encode('x'.repeat(2 ** 20));
     const line = [encode('data: '), ...Array(MAX_CHARACTERS / 2 ** 20 + 1).fill(megabyte)];
-    expect(await read(reply(line, { stayOpen: true }))).toMatchObject({ events: [], drops: ['server-error'] });
+    expect(await read(reply(line, { stayOpen: true }))).toMatchObject({
+      events: [],
+      drops: ['server-error'],
+    });
   });
 });

@@ -48,7 +48,9 @@ it('follows a check that is under way with another, on a recheck', async () => {
 });
 
 it('stays away for as long as the server asks, whoever asks for a check', async () => {
-  const { poller, starts } = start(() => Promise.reject(new ServerError('rate-limited', '', 429, 60_000)));
+  const { poller, starts } = start(() =>
+    Promise.reject(new ServerError('rate-limited', '', 429, 60_000)),
+  );
   await vi.advanceTimersByTimeAsync(30_000);
   poller.recheck();
   await vi.advanceTimersByTimeAsync(31_000);

@@ -120,14 +120,20 @@ const READERS: Record<Kind, (base: Base, body: Fields, row: Row) => Request | un
       allowsOwnWords: true,
       maxLength: MAX_ANSWER_LENGTH,
     }));
-    const title = questions.length === 1 ? 'Answer a question' : `Answer ${questions.length} questions`;
+    const title =
+      questions.length === 1 ? 'Answer a question' : `Answer ${questions.length} questions`;
     return { ...base, kind: 'question', title, questions, choices: [SEND, SKIP] };
   },
 
   form(base, body) {
     const { success, output } = v.safeParse(formSchema, body);
     if (!success) return undefined;
-    const form = { ...base, kind: 'form' as const, message: output.message, choices: [SEND, DECLINE, CANCEL] };
+    const form = {
+      ...base,
+      kind: 'form' as const,
+      message: output.message,
+      choices: [SEND, DECLINE, CANCEL],
+    };
     return output.mode === 'url'
       ? { ...form, title: `Visit a page for “${output.server}”`, fields: [], url: output.url }
       : { ...form, title: `Fill in a form for “${output.server}”`, fields: output.requestedSchema };
@@ -137,22 +143,43 @@ const READERS: Record<Kind, (base: Base, body: Fields, row: Row) => Request | un
     const { success, output } = v.safeParse(planSchema, body);
     if (!success) return undefined;
     const { content: markdown, revision, hash } = output;
-    return { ...base, kind: 'plan', title: 'Review a plan', markdown, revision, choices: PLAN_CHOICES, wire: hash };
+    return {
+      ...base,
+      kind: 'plan',
+      title: 'Review a plan',
+      markdown,
+      revision,
+      choices: PLAN_CHOICES,
+      wire: hash,
+    };
   },
 };
 
 /** Saying no is safe without understanding a request; saying yes is not. */
-const REFUSALS: Record<Kind, Choice[]> = { approval: [DENY], question: [SKIP], form: [DECLINE], plan: [] };
+const REFUSALS: Record<Kind, Choice[]> = {
+  approval: [DENY],
+  question: [SKIP],
+  form: [DECLINE],
+  plan: [],
+};
 
 /** Takes the body of a `…Requested` event or of `/pending`, which name their fields alike. */
 export function cardFor(kind: Kind, id: string, body: Fields, row: Row): Request {
   const { sessionId } = row;
-  const base = { id, sessionId, askedAt: timeOf(body.inAttesaDa ?? body.at), details: [], warnings: [] };
+  const base = {
+    id,
+    sessionId,
+    askedAt: timeOf(body.inAttesaDa ?? body.at),
+    details: [],
+    warnings: [],
+  };
   return (
     READERS[kind](base, body, row) ?? {
       ...blank(kind, id, sessionId),
       details: [{ type: 'code', label: 'As TALOS sent it', text: shown(body) }],
-      warnings: ['Session Companion cannot read this request, so it can only be accepted in TALOS.'],
+      warnings: [
+        'Session Companion cannot read this request, so it can only be accepted in TALOS.',
+      ],
       choices: REFUSALS[kind],
     }
   );
