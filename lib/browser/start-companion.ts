@@ -5,7 +5,7 @@ import { Companion } from '@/lib/inbox/companion';
 import { hostPattern } from '@/lib/model/address';
 import type { Connection } from '@/lib/model/connection';
 import { eraseDrafts } from '@/lib/storage/drafts';
-import { createLogWriter } from '@/lib/storage/event-log/writer';
+import { LogWriter } from '@/lib/storage/event-log/writer';
 import { recordDecisions } from '@/lib/storage/history';
 import { readSettings } from '@/lib/storage/settings';
 import { readWorkerState, saveWorkerState } from '@/lib/storage/worker-state';
@@ -30,7 +30,7 @@ export async function startCompanion(pages: Pages): Promise<Companion> {
       backends,
       fetch: (url, init) => fetch(url, init),
       postFromTab,
-      log: createLogWriter(),
+      log: new LogWriter(),
       notifier,
       showBadge,
       publish: () => pages.publish(companion),

@@ -1,6 +1,7 @@
 import type { Watcher } from '@/lib/model/backend';
 import type { Cause, Connection, Sight } from '@/lib/model/connection';
 import type { ConnectionView, Source, Waiting } from '@/lib/model/inbox';
+import { SERVER_EVENTS } from '@/lib/model/logged-event';
 import type { Answer, Outcome } from '@/lib/model/request';
 import type { Session } from '@/lib/model/session';
 import type { Prepared } from './access';
@@ -10,6 +11,8 @@ import { type Ticket, Tickets } from './tickets';
 
 /** A server that is simply not running gives these. */
 const ABSENT: ReadonlySet<Cause> = new Set(['unreachable', 'timeout']);
+
+const WHOLE_SERVER = { id: SERVER_EVENTS, title: 'Server events' };
 
 export interface SavedWatch {
   sight: Sight;
@@ -114,7 +117,7 @@ export class Watch {
     const sessions = this.watcher.sessions();
     this.#ended.push(...this.book.update(sessions, this.watcher.sight().state === 'online'));
     const { id: connectionId, kind, name: server } = this.connection;
-    for (const { id: sessionId, title } of sessions) {
+    for (const { id: sessionId, title } of [...sessions, WHOLE_SERVER]) {
       this.around.log.label({ connectionId, sessionId }, { kind, server, title });
     }
   }
