@@ -11,7 +11,10 @@ const SWITCHED_OFF = [
   'PROJECT_CONFIG',
 ];
 
-function configuration(modelUrl: string): object {
+// Never allow a glob in a test: OpenCode would try to download ripgrep.
+const ALWAYS = { glob: 'ask', webfetch: 'deny', websearch: 'deny' };
+
+function configuration(modelUrl: string, permission: object): object {
   const scripted = {
     tool_call: true,
     limit: { context: 100_000, output: 4000 },
@@ -33,21 +36,24 @@ function configuration(modelUrl: string): object {
         models: { scripted },
       },
     },
-    // Never allow a glob in a test: OpenCode would try to download ripgrep.
-    permission: { bash: 'ask', edit: 'ask', glob: 'ask', webfetch: 'deny', websearch: 'deny' },
+    permission: { ...permission, ...ALWAYS },
     agent: { general: { permission: { question: 'allow' } } },
   };
 }
 
 /** Furnishes a home in which OpenCode works offline, and returns its whole environment. */
-export function furnishHome(home: string, modelUrl: string): Record<string, string> {
+export function furnishHome(
+  home: string,
+  modelUrl: string,
+  permission: object,
+): Record<string, string> {
   const config = join(home, 'config/opencode');
   mkdirSync(join(home, 'tmp'));
   // Without these two, OpenCode downloads its plugin package.
   mkdirSync(join(config, 'node_modules'), { recursive: true });
   const lock = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
   writeFileSync(join(config, 'package-lock.json'), JSON.stringify(lock));
-  writeFileSync(join(config, 'opencode.json'), JSON.stringify(configuration(modelUrl)));
+  writeFileSync(join(config, 'opencode.json'), JSON.stringify(configuration(modelUrl, permission)));
   return {
     PATH: process.env.PATH ?? '',
     HOME: home,

@@ -21,13 +21,14 @@ export interface RealOpenCode {
   /** The same in the second engine, whose sessions take no title. */
   startV2(text: string): Promise<string>;
   prompt(sessionId: string, text: string): Promise<void>;
+  remove(sessionId: string): Promise<void>;
   /** Kills the server and starts it again on the same port, with the same data. */
   restart(): Promise<void>;
   close(): Promise<void>;
 }
 
 /** Given port 0, OpenCode would first try 4096, where the developer's own may be expected. */
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const probe = createServer();
   await once(probe.listen(0, '127.0.0.1'), 'listening');
   const { port } = probe.address() as AddressInfo;
@@ -56,12 +57,14 @@ function serve(port: number, cwd: string, env: Record<string, string>): Promise<
 }
 
 /** The real server with a scripted model: offline, on loopback, in a throwaway home. */
-export async function startOpenCode(): Promise<RealOpenCode> {
+export async function startOpenCode(
+  permission: object = { bash: 'ask', edit: 'ask' },
+): Promise<RealOpenCode> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'opencode-')));
   const project = join(home, 'café shop');
   const model = await startScriptedModel();
   const password = `pässword-${randomUUID()}`;
-  const env = { ...furnishHome(home, model.url), OPENCODE_SERVER_PASSWORD: password };
+  const env = { ...furnishHome(home, model.url, permission), OPENCODE_SERVER_PASSWORD: password };
   mkdirSync(project);
   const git = (...args: string[]): Buffer => execFileSync('git', args, { cwd: project, env });
   git('init', '--quiet', '--initial-branch=trunk');
@@ -75,9 +78,9 @@ export async function startOpenCode(): Promise<RealOpenCode> {
     if (child.kill('SIGKILL')) await once(child, 'exit');
   }
 
-  async function call<T>(path: string, body?: object): Promise<T> {
+  async function call<T>(path: string, body?: object, method = body ? 'POST' : 'GET'): Promise<T> {
     const response = await fetch(url + path, {
-      method: body ? 'POST' : 'GET',
+      method,
       body: body && JSON.stringify(body),
       headers: {
         authorization: `Basic ${Buffer.from(`opencode:${password}`).toString('base64')}`,
@@ -100,6 +103,7 @@ export async function startOpenCode(): Promise<RealOpenCode> {
     project,
     call,
     prompt,
+    remove: (sessionId) => call(`/session/${sessionId}`, undefined, 'DELETE'),
     async start(title, text): Promise<string> {
       const { id } = await call<{ id: string }>('/session', { title });
       await prompt(id, text);

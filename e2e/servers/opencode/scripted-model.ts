@@ -21,6 +21,29 @@ export function script(...calls: ToolCall[]): string {
   return MARKER + JSON.stringify(calls);
 }
 
+export function bash(command: string): ToolCall {
+  return { tool: 'bash', input: { command, description: 'A command' } };
+}
+
+/** The first engine reads `filePath`, the second `path`. */
+export function write(path: string, content: string): ToolCall {
+  return { tool: 'write', input: { filePath: path, path, content } };
+}
+
+export function question(text: string, ...labels: string[]): ToolCall {
+  const options = labels.map((label) => ({ label, description: `Choose ${label}` }));
+  return {
+    tool: 'question',
+    input: { questions: [{ question: text, header: 'Choice', options }] },
+  };
+}
+
+/** Starts a sub-agent that makes these calls. */
+export function task(...calls: ToolCall[]): ToolCall {
+  const input = { description: 'Helper', prompt: script(...calls), subagent_type: 'general' };
+  return { tool: 'task', input };
+}
+
 function nextDelta({ tools, messages }: Completion): { delta: object; finish: string } {
   const { role, content } = messages.at(-1) ?? {};
   const text = Array.isArray(content) ? content.map((part) => part.text).join('') : (content ?? '');

@@ -5,7 +5,7 @@ import { fieldsOf, textOf } from '../loose';
 import { type Api, type Engine, hasStatus, inDirectory, notOpenCode } from './api';
 import { type Ask, askOf, type Place, type Wire } from './asks';
 import { WITHDRAWN } from './ledger';
-import type { Tracked } from './roster';
+import { type Tracked, UNSEEN_LEFTOVER } from './roster';
 import { readTurn, type Turn } from './turn';
 import type { View } from './view';
 
@@ -117,7 +117,7 @@ export async function checkDirectory(
     session.engine = engine;
     if (session.stateAt < since) session.state = running.get(id) ?? 'running';
     if (session.endedAt < since && permission) session.abandoned.clear();
-    if (!permission) session.abandoned.add('edit');
+    if (!permission) session.abandoned.add(UNSEEN_LEFTOVER);
     takeTurn(session, turn, since);
     return session;
   });

@@ -16,7 +16,10 @@ function takeAsk(view: View, properties: Fields, place: Place): boolean {
   const isLive = !session || (isActive(session.state) && (!ask.call || call !== undefined));
   view.ledger.hold(ask);
   if (isLive) view.ledger.offer(ask.id, call);
-  return isLive;
+  // Only the list can tell whether "always" is safe after all.
+  return (
+    isLive && !session?.abandoned.has(textOf(properties.permission ?? properties.action) ?? '')
+  );
 }
 
 /** Applies one event. Returns false if only a check can tell what is true now. */
@@ -47,6 +50,7 @@ export function takeEvent(view: View, event: Envelope): boolean {
     roster.sessions.delete(session.id);
   } else if (type === 'session.created' || type === 'session.updated') {
     roster.learn(fieldsOf(properties.info));
+    if (type === 'session.created') session.abandoned.clear();
     if (isNew) session.stateAt = ledger.now();
     return roster.branches.has(session.directory) || !isNew;
   } else if (type.startsWith('session.next.')) {

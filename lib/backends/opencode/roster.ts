@@ -3,6 +3,9 @@ import { type Fields, fieldsOf, numberOf, textOf } from '../loose';
 import type { Engine } from './api';
 import { type Call, usageOf } from './calls';
 
+/** What we assume of a stop that we may have missed: only an edit still takes effect after one. */
+export const UNSEEN_LEFTOVER = 'edit';
+
 /** What is worth handing to the next worker. */
 export interface Remembered {
   id: string;
@@ -26,7 +29,7 @@ export interface Tracked extends Remembered {
   /** The text part that deltas are adding to. */
   speaking?: string;
   calls: Map<string, Call>;
-  /** Names of the permissions that a stopped turn left listed on the server. */
+  /** Names of the permissions that a stopped turn left, or may have left, listed on the server. */
   abandoned: Set<string>;
   /** On the ledger's clock: when an event last set its state, and last ended a call or a turn. */
   stateAt: number;
@@ -50,7 +53,7 @@ export class Roster {
       directory,
       state: 'finished',
       calls: new Map(),
-      abandoned: new Set(),
+      abandoned: new Set([UNSEEN_LEFTOVER]),
       stateAt: 0,
       endedAt: 0,
     };

@@ -32,7 +32,9 @@ export class View {
     for (const { id, directory, rule, sessionId } of this.ledger.held()) {
       const { choices } = host.known.find((request) => request.id === id) ?? {};
       const { abandoned } = this.roster.track(sessionId, directory);
-      if (rule && !choices?.some((choice) => choice.id === 'always')) abandoned.add(rule.name);
+      if (!rule) continue;
+      if (choices?.some((choice) => choice.id === 'always')) abandoned.delete(rule.name);
+      else abandoned.add(rule.name);
     }
   }
 

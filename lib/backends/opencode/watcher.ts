@@ -11,7 +11,7 @@ import { checkServer } from './check-server';
 import { Commander } from './commands';
 import { openEnvelope } from './envelope';
 import { takeEvent } from './events';
-import type { Tracked } from './roster';
+import { type Tracked, UNSEEN_LEFTOVER } from './roster';
 import { View } from './view';
 
 /** Heartbeats come every 10 s. */
@@ -58,7 +58,9 @@ export function watch(host: Host): Watcher {
   function onOpen(): void {
     connection = { swept: false };
     roster.branches.clear();
+    const waiting = new Set(ledger.offered().map(({ sessionId }) => sessionId));
     for (const session of roster.sessions.values()) {
+      if (!waiting.has(session.id)) session.abandoned.add(UNSEEN_LEFTOVER);
       session.calls.clear();
       session.endedAt = ledger.now();
       if (dropped && isActive(session.state)) markReconnect(session.id);
