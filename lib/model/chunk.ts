@@ -48,7 +48,12 @@ export function orderAt({ numbers }: Chunk, index: number): number {
   return numbers[index * WIDTH + ORDER] ?? 0;
 }
 
-export function eventAt({ text, numbers }: Chunk, index: number): LoggedEvent {
+export function originAt({ numbers }: Chunk, index: number): Origin {
+  return ORIGINS[numbers[index * WIDTH + ORIGIN] ?? 0] ?? 'live';
+}
+
+export function eventAt(chunk: Chunk, index: number): LoggedEvent {
+  const { text, numbers } = chunk;
   const read = (field: number): number | undefined => {
     const value = numbers[index * WIDTH + field];
     return value === ABSENT ? undefined : value;
@@ -61,7 +66,7 @@ export function eventAt({ text, numbers }: Chunk, index: number): LoggedEvent {
     return text.slice(end - length, end);
   };
   return {
-    origin: ORIGINS[read(ORIGIN) ?? 0] ?? 'live',
+    origin: originAt(chunk, index),
     at: read(AT),
     seq: read(SEQ),
     id: cut(ID_LENGTH),

@@ -1,22 +1,23 @@
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from 'idb';
 import type { Chunk } from '@/lib/model/chunk';
 import type { SessionRef } from '@/lib/model/session';
+import type { Coverage } from './holes';
 
 const VERSION = 1;
 
 /** The writer says here that the log has changed, so that panels need no port to the worker. */
 export const LOG_CHANNEL = 'event-log';
 
-export interface LoggedSession extends SessionRef {
+export interface LoggedSession extends SessionRef, Coverage {
   key: string;
   kind: string;
   server: string;
   title: string;
-  /** How many events are held, and how many older ones were evicted or lost to a full disk. */
+  /** How many events are held, and how many older ones were evicted, and how many a full disk lost. */
   events: number;
-  dropped: number;
+  evicted: number;
+  lost: number;
   bytes: number;
-  lastSeq: number;
   writtenAt: number;
 }
 

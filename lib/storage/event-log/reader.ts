@@ -1,4 +1,4 @@
-import type { Chunk } from '@/lib/model/chunk';
+import { type Chunk, lengthOf } from '@/lib/model/chunk';
 import {
   announceChange,
   chunksOf,
@@ -12,19 +12,52 @@ export async function loggedSessions(): Promise<LoggedSession[]> {
   return (await openLog()).getAll('sessions');
 }
 
-/** A session's chunks after a receipt, oldest first. With `newest`, only the last of them. */
-export async function readChunks(
-  session: string,
+export interface StoredChunk {
+  session: string;
+  receipt: number;
+  chunk: Chunk;
+}
+
+/** One read unpacks about this much, so that it never makes a long task. */
+const PAGE_CHARACTERS = 2 ** 21;
+const MAX_PAGE_CHUNKS = 128;
+
+/**
+ * Every record, and the chunks after a receipt of the sessions that `wants` picks, in the order of
+ * writing. Both are of one moment.
+ */
+export async function readLog(
+  wants: (session: LoggedSession) => boolean,
   afterReceipt: number,
-  newest = false,
-): Promise<{ receipt: number; chunk: Chunk }[]> {
+  signal?: AbortSignal,
+): Promise<{ sessions: LoggedSession[]; chunks: StoredChunk[] }> {
+  const tx = (await openLog()).transaction(['sessions', 'chunks']);
+  const store = tx.objectStore('chunks');
+  const sessions = await tx.objectStore('sessions').getAll();
+  const chunks: StoredChunk[] = [];
+  for (const { key: session } of sessions.filter(wants)) {
+    const keys = await store.getAllKeys(chunksOf(session, afterReceipt));
+    for (let at = 0, size = 4; at < keys.length && !signal?.aborted; ) {
+      const page = await store.getAll(chunksOf(session, keys[at - 1]?.[1] ?? afterReceipt), size);
+      for (const chunk of page) chunks.push({ session, receipt: keys[at++]?.[1] ?? 0, chunk });
+      const characters = page.reduce((sum, { text }) => sum + text.length, 1);
+      size = Math.min(MAX_PAGE_CHUNKS, size * 2, Math.ceil((size * PAGE_CHARACTERS) / characters));
+    }
+  }
+  return { sessions, chunks: chunks.sort((a, b) => a.receipt - b.receipt) };
+}
+
+/** A session's last chunks, oldest first: as few as hold that many events. */
+export async function readNewest(session: string, events: number): Promise<Chunk[]> {
   const { store } = (await openLog()).transaction('chunks');
-  const keys = (await store.getAllKeys(chunksOf(session, afterReceipt))).slice(newest ? -1 : 0);
-  // One by one: `getAll` would unpack them all in one long task.
-  const chunks = await Promise.all(keys.map((key) => store.get(key)));
-  return keys.flatMap(([, receipt], index) =>
-    chunks[index] ? { receipt, chunk: chunks[index] } : [],
-  );
+  const chunks: Chunk[] = [];
+  let held = 0;
+  for await (const { value } of store.iterate(chunksOf(session), 'prev')) {
+    chunks.unshift(value);
+    held += lengthOf(value);
+    if (held >= events) break;
+  }
+  return chunks;
 }
 
 export async function clearLog(): Promise<void> {

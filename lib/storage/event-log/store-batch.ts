@@ -1,6 +1,7 @@
 import { pack } from '@/lib/model/chunk';
 import type { LoggedEvent } from '@/lib/model/logged-event';
 import type { LoggedSession, LogTransaction } from './database';
+import { cover } from './holes';
 
 const CHUNK_EVENTS = 2_000;
 const CHUNK_CHARACTERS = 2 ** 19;
@@ -13,6 +14,8 @@ export interface Batch {
   orders: number[];
   /** Events that never reached the disk. */
   lost: number;
+  /** The `seq` of the event before these, if none was missed in between. */
+  previousSeq?: number;
 }
 
 /** Stores the events that the log lacks. Returns the bytes added. */
@@ -25,7 +28,9 @@ export async function storeBatch(tx: LogTransaction, batch: Batch): Promise<numb
       server: '',
       title: batch.names.sessionId,
       events: 0,
-      dropped: 0,
+      evicted: 0,
+      lost: 0,
+      holes: [],
       bytes: 0,
       lastSeq: 0,
     },
@@ -33,7 +38,7 @@ export async function storeBatch(tx: LogTransaction, batch: Batch): Promise<numb
     ...batch.names,
     writtenAt,
   };
-  session.dropped += batch.lost;
+  session.lost += batch.lost;
   const before = session.bytes;
 
   let events: LoggedEvent[] = [];
@@ -52,11 +57,20 @@ export async function storeBatch(tx: LogTransaction, batch: Batch): Promise<numb
     [events, orders, characters] = [[], [], 0];
   }
 
+  let previous = batch.previousSeq ?? Infinity;
   for (const [index, event] of batch.events.entries()) {
-    if (event.seq !== undefined && event.seq <= session.lastSeq) continue;
-    session.lastSeq = event.seq ?? session.lastSeq;
+    const { seq, origin } = event;
+    let order = batch.orders[index];
+    if (seq !== undefined) {
+      const after = origin === 'replay' && previous < seq ? previous : seq - 1;
+      order = cover(session, after, seq, order ?? 0);
+      previous = seq;
+    }
+    if (order === undefined) continue;
+    // Readers count on the order never falling within a chunk.
+    if (order < (orders.at(-1) ?? 0)) await cut();
     events.push(event);
-    orders.push(batch.orders[index] ?? 0);
+    orders.push(order);
     characters += event.data.length;
     if (events.length === CHUNK_EVENTS || characters > CHUNK_CHARACTERS) await cut();
   }

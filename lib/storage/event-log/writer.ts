@@ -5,6 +5,7 @@ import type { SessionRef } from '@/lib/model/session';
 import type { LogSettings } from '@/lib/model/settings';
 import { announceChange, type LogTransaction, openLog, STORES } from './database';
 import { evict } from './evict';
+import { wholeUpTo } from './holes';
 import { type Batch, storeBatch } from './store-batch';
 
 export const MAX_EVENT_CHARACTERS = 2 ** 20;
@@ -38,8 +39,11 @@ export class LogWriter implements EventSink {
   }
 
   append(connectionId: string, sessionId: string, event: LoggedEvent): void {
-    if (!this.#settings?.enabled) return;
     const batch = this.#batchOf(connectionId, sessionId);
+    if (!this.#settings?.enabled) {
+      batch.previousSeq = undefined;
+      return;
+    }
     if (event.data.length > MAX_EVENT_CHARACTERS) {
       event.cutFrom = event.data.length;
       event.data = event.data.slice(0, MAX_EVENT_CHARACTERS);
@@ -65,7 +69,8 @@ export class LogWriter implements EventSink {
   async lastSeq(session: SessionRef): Promise<number> {
     await this.stored();
     const read = openLog().then((log) => log.get('sessions', sessionKey(session)));
-    return (await read.catch(() => undefined))?.lastSeq ?? 0;
+    const record = await read.catch(() => undefined);
+    return record ? wholeUpTo(record) : 0;
   }
 
   stored(): Promise<void> {
@@ -105,7 +110,9 @@ export class LogWriter implements EventSink {
   async #write(): Promise<void> {
     const due = [...this.#due].map((batch) => {
       const taken = { ...batch };
-      Object.assign(batch, { events: [], orders: [], lost: 0, hasRecord: true });
+      const last = taken.events.findLast(({ seq }) => seq !== undefined);
+      const previousSeq = taken.lost > 0 ? undefined : (last?.seq ?? taken.previousSeq);
+      Object.assign(batch, { events: [], orders: [], lost: 0, hasRecord: true, previousSeq });
       return [batch, taken] as const;
     });
     this.#due.clear();
@@ -124,7 +131,12 @@ export class LogWriter implements EventSink {
 
   async #transact(work: (tx: LogTransaction) => Promise<void>): Promise<void> {
     const tx = (await openLog()).transaction(STORES, 'readwrite', { durability: 'relaxed' });
-    await Promise.all([work(tx), tx.done]);
+    // A failure that the database did not cause must not leave half a write behind.
+    const working = work(tx).catch((error: unknown) => {
+      if (!tx.error) tx.abort();
+      throw error;
+    });
+    await Promise.all([working, tx.done]);
     announceChange();
   }
 

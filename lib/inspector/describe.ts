@@ -1,0 +1,26 @@
+import type { Description, Dialect } from '@/lib/model/dialect';
+import type { LoggedEvent } from '@/lib/model/logged-event';
+import { oneLine } from '@/lib/model/text';
+import { closeCutJson } from './json-text';
+
+/** An event's data, as JSON that parses if the log's cut is all that is wrong with it. */
+export function readableData({ data, cutFrom }: LoggedEvent): string {
+  return cutFrom === undefined ? data : closeCutJson(data);
+}
+
+/** Describes any row of the log: a server's frame, or one of our own. */
+export function describeEvent(event: LoggedEvent, dialect: Dialect): Description {
+  const { origin, name = '', data } = event;
+  switch (origin) {
+    case 'reconnect':
+      return { type: 'Reconnect', family: 'run', summary: 'The stream was opened again' };
+    case 'sent':
+      return { type: 'Sent', family: 'request', summary: oneLine(`${name} ${data}`, 200) };
+    case 'reply':
+      return { type: 'Reply', family: 'request', summary: oneLine(`${name} ${data}`, 200) };
+  }
+  if (event.cutFrom === undefined) return dialect.describe(event);
+  // What the cut broke is not the server's fault, and half a file would make a false diff.
+  const description = dialect.describe({ ...event, data: readableData(event) });
+  return { ...description, flaw: undefined, changes: undefined };
+}

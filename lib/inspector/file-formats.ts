@@ -1,0 +1,120 @@
+import { createParser } from 'eventsource-parser';
+import { fieldsOf, listOf, numberOf, textOf } from '@/lib/backends/loose';
+import type { Frame, LoggedEvent, Origin } from '@/lib/model/logged-event';
+import { parseJson } from '@/lib/model/text';
+import type { Source } from './event-table';
+import { FORMAT, VERSION } from './export';
+import { arrayElements, type Piece } from './json-text';
+
+export interface BadLine {
+  line: number;
+  reason: string;
+}
+
+/** `session` is a position in the export's header. Other formats have none. */
+export type Entry = { event: LoggedEvent; session?: number } | BadLine;
+
+export interface Contents {
+  sessions?: Omit<Source, 'key' | 'dialect'>[];
+  entries: Iterable<Entry>;
+}
+
+const ORIGINS: Origin[] = ['live', 'replay', 'sent', 'reply', 'reconnect'];
+
+function* linesOf(text: string): Generator<Piece> {
+  let [start, line] = [0, 1];
+  for (const { 0: ending, index } of text.matchAll(/\r\n?|\n/g)) {
+    yield { text: text.slice(start, index), line: line++ };
+    start = index + ending.length;
+  }
+  yield { text: text.slice(start), line };
+}
+
+/** A capture tells nothing of when or how its frames arrived. */
+function captured(frame: Frame): Entry {
+  return { event: { ...frame, origin: 'live' } };
+}
+
+function* readStream(text: string): Generator<Entry> {
+  const found: Entry[] = [];
+  let [line, dataLine] = [0, 0];
+  const parser = createParser({
+    onEvent({ id, event: name, data }): void {
+      if (parseJson(data) === undefined)
+        found.push({ line: dataLine, reason: 'its data is not JSON, and was loaded as text' });
+      found.push(captured({ id, name, data }));
+    },
+    onError: () => found.push({ line, reason: 'not a field of an event stream' }),
+  });
+  // Line by line, to know where a fault is.
+  for (const piece of linesOf(text)) {
+    line = piece.line;
+    if (piece.text.startsWith('data')) dataLine = line;
+    parser.feed(`${piece.text.trim() && piece.text}\n`);
+    yield* found.splice(0);
+  }
+  // A capture is often stopped before its last blank line.
+  parser.feed('\n');
+  yield* found;
+}
+
+function* readObjects(pieces: Iterable<Piece>): Generator<Entry> {
+  for (const { text, line } of pieces) {
+    if (!text.trim()) continue;
+    const json = parseJson(text);
+    if (json === undefined) yield { line, reason: 'not valid JSON' };
+    else if (fieldsOf(json) !== json || Array.isArray(json))
+      yield { line, reason: 'not an object' };
+    else yield captured({ data: /[\r\n]/.test(text) ? JSON.stringify(json) : text.trim() });
+  }
+}
+
+function* readExport(lines: Iterable<Piece>, sessions: number): Generator<Entry> {
+  for (const { text, line } of lines) {
+    if (!text.trim()) continue;
+    const json = parseJson(text);
+    const { session, origin: named, at, seq, id, name, data, cutFrom } = fieldsOf(json);
+    const origin = ORIGINS.find((each) => each === named);
+    if (json === undefined) yield { line, reason: 'not valid JSON' };
+    else if (!origin || typeof data !== 'string')
+      yield { line, reason: 'it lacks `origin` or `data`' };
+    else if (!Number.isInteger(session) || Number(session) < 0 || Number(session) >= sessions)
+      yield { line, reason: 'its `session` is not in the header' };
+    else {
+      const numbers = { at: numberOf(at), seq: numberOf(seq), cutFrom: numberOf(cutFrom) };
+      const event = { origin, id: textOf(id), name: textOf(name), data, ...numbers };
+      yield { event, session: Number(session) };
+    }
+  }
+}
+
+/** Tells the format by the text, since file names lie. Throws a sentence if it cannot be read. */
+export function readContents(file: string): Contents {
+  const text = file.replace(/^\uFEFF/, '');
+  if (text.slice(0, 100).includes('\0'))
+    throw new Error('It is not UTF-8 text. If it was saved as UTF-16, save it again as UTF-8.');
+  if (/^\s*\[/.test(text)) return { entries: readObjects(arrayElements(text)) };
+  if (/^data:/m.test(text.slice(0, 2 ** 16))) return { entries: readStream(text) };
+
+  const start = Math.max(0, text.search(/\S/));
+  const [first] = linesOf(text.slice(start));
+  if (first?.text.trim() === '{')
+    throw new Error('It holds a JSON object. Give an array of events, or one event on each line.');
+  const header = fieldsOf(parseJson(first?.text ?? ''));
+  if (header.format !== FORMAT) return { entries: readObjects(linesOf(text)) };
+  if (header.version !== VERSION)
+    throw new Error(
+      `It is an export of version ${header.version}, and this reads version ${VERSION}.`,
+    );
+  const sessions = listOf(header.sessions)
+    .map(fieldsOf)
+    .map(({ kind, title, evicted, lost }) => ({
+      kind: textOf(kind) ?? '',
+      title: textOf(title) ?? '',
+      evicted: numberOf(evicted) ?? 0,
+      lost: numberOf(lost) ?? 0,
+    }));
+  // The header's line is emptied, not removed, so that the others keep their numbers.
+  const body = text.slice(0, start) + text.slice(start + (first?.text.length ?? 0));
+  return { sessions, entries: readExport(linesOf(body), sessions.length) };
+}

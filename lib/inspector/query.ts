@@ -1,0 +1,62 @@
+import type { Family } from '@/lib/model/dialect';
+import type { LoggedEvent } from '@/lib/model/logged-event';
+import type { Gist } from './story';
+
+/** An event must hold every word and match every pattern. Of the other lists, one entry will do. */
+export interface Query {
+  words: RegExp[];
+  /** The person's own regular expressions, which only a worker may run. */
+  patterns: string[];
+  types: string[];
+  notTypes: string[];
+  tools: string[];
+  families: Family[];
+}
+
+const TERM =
+  /(-type|type|tool):("[^"]*"|\S*)|\/((?:\\.|[^\\/])+)\/i?(?=\s|$)|"([^"]+)"(?=\s|$)|\S+/gi;
+
+/** So that `ToolCall` finds `TOOL_CALL_START` too. */
+function plain(name: string): string {
+  return name.toLowerCase().replace(/["_]/g, '');
+}
+
+/** Throws a `SyntaxError` for a regular expression that is not valid. */
+export function parseQuery(text: string, families: Family[] = []): Query {
+  const query: Query = { words: [], patterns: [], types: [], notTypes: [], tools: [], families };
+  const lists = { type: query.types, '-type': query.notTypes, tool: query.tools };
+  for (const [term, field, name, pattern, phrase] of text.matchAll(TERM)) {
+    if (field) {
+      if (name) lists[field.toLowerCase() as keyof typeof lists].push(plain(name));
+    } else if (pattern) query.patterns.push(new RegExp(pattern).source);
+    else query.words.push(new RegExp((phrase ?? term).replace(/[^\w\s]/g, '\\$&'), 'i'));
+  }
+  return query;
+}
+
+export function isEmpty(query: Query): boolean {
+  return Object.values(query).every((list) => list.length === 0);
+}
+
+export function hasOnlyWords(query: Query): boolean {
+  return query.words.length > 0 && isEmpty({ ...query, words: [] });
+}
+
+/** Everything but the patterns. Without a gist, only the frame's own text is searched. */
+export function matches(query: Query, { data, name }: LoggedEvent, gist?: Gist): boolean {
+  const { words, types, notTypes, tools, families } = query;
+  if (gist) {
+    const isType = (type: string): boolean => plain(gist.type).includes(type);
+    const isTool = (tool: string): boolean =>
+      gist.item?.kind === 'tool' && plain(gist.item.label ?? '').includes(tool);
+    if (families.length > 0 && !families.includes(gist.family)) return false;
+    if (notTypes.some(isType) || (types.length > 0 && !types.some(isType))) return false;
+    if (tools.length > 0 && !tools.some(isTool)) return false;
+  }
+  return words.every(
+    (word) =>
+      word.test(data) ||
+      (name !== undefined && word.test(name)) ||
+      (gist !== undefined && (word.test(gist.summary) || word.test(gist.type))),
+  );
+}

@@ -1,0 +1,32 @@
+import { parseJson } from '@/lib/model/text';
+import { describeEvent } from './describe';
+import type { EventTable } from './event-table';
+import type { Item } from './thread';
+
+/** The items that a person would read as the conversation. */
+export function transcriptOf(items: Item[]): Item[] {
+  return items.filter(({ kind, text }) =>
+    kind === 'message' || kind === 'reasoning'
+      ? text?.trim()
+      : kind !== 'model' && kind !== 'phase',
+  );
+}
+
+/** A call's arguments by name, so that a command reads as it was typed, without escapes. */
+export function argumentsOf(text: string): [name: string, value: string][] {
+  const json = parseJson(text);
+  if (typeof json !== 'object' || json === null || Array.isArray(json)) return [['input', text]];
+  return Object.entries(json).map(([name, value]) => [
+    name,
+    typeof value === 'string' ? value : JSON.stringify(value),
+  ]);
+}
+
+/** The text that a run of deltas carries. */
+export function joinDeltas(table: EventTable, indexes: number[]): string {
+  const deltas = indexes.map((index) => {
+    const step = describeEvent(table.event(index), table.source(index).dialect).steps?.at(-1);
+    return step?.text ?? step?.output ?? '';
+  });
+  return deltas.join('');
+}
