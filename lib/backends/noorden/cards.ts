@@ -1,0 +1,101 @@
+import type { Choice, Detail, Request } from '@/lib/model/request';
+import { fieldsOf, shown } from '../loose';
+import type { Call, Calls } from './calls';
+import { type Config, splitNames } from './config';
+
+const CONFIRM: Choice[] = [
+  { id: 'allow', label: 'Allow once', role: 'accept' },
+  {
+    id: 'deny',
+    label: 'Deny',
+    role: 'refuse',
+    note: { label: 'Reason', required: false, maxLength: 10_000 },
+  },
+];
+const SEND: Choice = { id: 'send', label: 'Send result', role: 'accept' };
+
+/** A custom tool can want a confirmation and then a result, which are two requests. */
+export function requestIdOf({ id, custom, needs }: Call): string {
+  return custom && needs === 'confirmation' ? `${id}/confirmation` : id;
+}
+
+function code(label: string, value: unknown): Detail {
+  return { type: 'code', label, text: shown(value) };
+}
+
+/** The command, if the call is a shell's and has one. */
+export function commandOf({ name, input, custom }: Call): string | undefined {
+  const { command } = fieldsOf(input);
+  return !custom && /^(bash|shell)$/i.test(name) && typeof command === 'string'
+    ? command
+    : undefined;
+}
+
+function detailsOf(call: Call): Detail[] {
+  if (call.unreadable) return [code('As Noorden sent it', call.unreadable)];
+  if (call.input === undefined || call.input === null) return [code('Tool', call.name)];
+  if (commandOf(call) === undefined) {
+    // A notification shows a lone detail alone, and an input means nothing without its tool.
+    return call.needs === 'result'
+      ? [code('Input', call.input)]
+      : [code('Tool', call.name), code('Input', call.input)];
+  }
+  const { command, ...rest } = fieldsOf(call.input);
+  return [
+    code('Command', command),
+    ...(Object.keys(rest).length > 0 ? [code('Other input', rest)] : []),
+  ];
+}
+
+function preferencesFor(name: string, { alwaysTools, neverTools }: Config): Request['preferences'] {
+  if (splitNames(name)[0] !== name) return undefined;
+  const others = alwaysTools.filter((tool) => tool !== name);
+  const never = {
+    label: 'Never for people',
+    options: { neverTools: [...neverTools, name].join(', '), alwaysTools: others.join(', ') },
+  };
+  const always = {
+    label: 'Always for people',
+    options: { alwaysTools: [...others, name].join(', ') },
+  };
+  return alwaysTools.includes(name) ? [never] : [always, never];
+}
+
+export function cardFor(sessionId: string, call: Call, config: Config): Request {
+  const common = {
+    id: requestIdOf(call),
+    sessionId,
+    askedAt: call.since,
+    details: detailsOf(call),
+    warnings:
+      call.input === undefined && !call.unreadable
+        ? ["The call's input is not in the session's history."]
+        : [],
+    wire: call.id,
+  };
+  const request: Request =
+    call.needs === 'result'
+      ? {
+          ...common,
+          kind: 'tool-result',
+          title: `Give the result of ${call.name}`,
+          choices: [SEND],
+          preferences: preferencesFor(call.name, config),
+        }
+      : {
+          ...common,
+          kind: 'approval',
+          title: commandOf(call) === undefined ? `Use ${call.name}` : 'Run a command',
+          choices: CONFIRM,
+        };
+  if (!call.unreadable) return request;
+  return { ...request, choices: [], unanswerable: 'The event names no call to answer.' };
+}
+
+/** How a request that no longer waits was settled. */
+export function decisionOn({ kind, wire }: Request, calls: Calls, config: Config): string {
+  const stored = (kind === 'approval' ? calls.confirmations : calls.results).get(String(wire));
+  if (!stored) return calls.open.has(String(wire)) ? 'Left to your backend' : 'Withdrawn';
+  if (kind === 'approval') return stored.decision === config.allowWord ? 'Allowed' : 'Denied';
+  return stored.isError ? 'Error sent' : 'Result sent';
+}

@@ -1,0 +1,36 @@
+import type { Access } from '@/lib/model/backend';
+import type { Problem } from '@/lib/model/connection';
+import { open, REPLY_TIMEOUT_MS } from '@/lib/stream/http';
+import { problemOf, refusal, silence } from '@/lib/stream/server-error';
+import { watchdog } from '@/lib/stream/timing';
+import { Api, onRoute } from './api';
+import { readConfig } from './config';
+import { followed } from './roster';
+
+async function tryStream(api: Api, url: string): Promise<void> {
+  const { signal, release } = watchdog(REPLY_TIMEOUT_MS);
+  try {
+    const reply = await open(api.client, url, { signal, headers: { accept: 'text/event-stream' } });
+    const streams = reply.ok && reply.headers.get('content-type')?.startsWith('text/event-stream');
+    if (!streams && reply.status !== 204) throw refusal(reply);
+  } catch (error) {
+    throw onRoute('stream', url, silence(signal.reason ?? error, url));
+  } finally {
+    release();
+  }
+}
+
+/** Tries each route that only reads. The post route cannot be tried without disturbing a session. */
+export async function testConnection(access: Access): Promise<Problem | undefined> {
+  try {
+    const api = new Api(access, readConfig(access));
+    const sessions = followed((await api.list()) ?? [], api.config);
+    const sample = sessions.find(({ status }) => status !== 'terminated');
+    if (!sample) return undefined;
+    const { events } = await api.history(sample.id, 0);
+    await tryStream(api, api.url('stream', sample.id, events.at(-1)?.seq));
+    return undefined;
+  } catch (error) {
+    return problemOf(error);
+  }
+}

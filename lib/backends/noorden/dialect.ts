@@ -1,0 +1,180 @@
+import type { Description, Dialect, Family, ItemKind, Step } from '@/lib/model/dialect';
+import type { Frame } from '@/lib/model/logged-event';
+import { count, oneLine } from '@/lib/model/text';
+import { type Fields, fieldsOf, listOf, numberOf, shown, textOf } from '../loose';
+import {
+  contentOf,
+  errorOf,
+  type NoordenEvent,
+  permissionOf,
+  readEvent,
+  seconds,
+  toolNameOf,
+  toolUseIdOf,
+  usageOf,
+} from './event';
+import { mountingText } from './progress';
+
+type Meaning = [family: Family, summary: (fields: Fields) => string];
+
+function saying(lead: string, detail: string | undefined): string {
+  return detail ? `${lead}: ${oneLine(detail)}` : lead;
+}
+
+function call(lead: string): Meaning {
+  return [
+    'tool',
+    (f) =>
+      saying(
+        `${permissionOf(f) === 'ask' ? 'Asks to use' : 'Uses'} ${lead}${toolNameOf(f)}`,
+        JSON.stringify(f.input),
+      ),
+  ];
+}
+
+function outcome(lead: string): Meaning {
+  return ['tool', (f) => saying(`${lead} ${f.isError ? 'failed' : 'returned'}`, contentOf(f))];
+}
+
+function amount(list: unknown, noun: string): string | undefined {
+  return Array.isArray(list) ? count(list.length, noun) : undefined;
+}
+
+function requirement({ reason, pendingToolCalls }: Fields): string {
+  if (reason !== 'custom_tool') return saying('Ignored a pause of unknown reason', shown(reason));
+  const names = listOf(pendingToolCalls).map((pending) => toolNameOf(fieldsOf(pending)));
+  return `Waits for the result of ${names.join(', ') || 'a custom tool'}`;
+}
+
+function failure(fields: Fields): string {
+  const { message, fatal } = errorOf(fields);
+  return saying(
+    fatal === undefined ? 'Error' : fatal ? 'Fatal error' : 'Recoverable error',
+    message,
+  );
+}
+
+function modelEnd(fields: Fields): string {
+  const usage = usageOf(fields);
+  const tokens =
+    usage && `${count(usage.input, 'token')} in, ${usage.output.toLocaleString('en')} out`;
+  return saying('Model call ended', tokens);
+}
+
+const MEANINGS = new Map<string, Meaning>(
+  Object.entries<Meaning>({
+    'user.message': ['text', (f) => saying('User', contentOf(f))],
+    'user.interrupt': ['run', () => 'Asked to stop'],
+    'user.custom_tool_result': outcome('Custom tool'),
+    'user.tool_confirmation': [
+      'request',
+      (f) => saying(`Tool use answered with “${shown(f.decision)}”`, textOf(f.reason)),
+    ],
+    'agent.message': ['text', (f) => saying('Agent', contentOf(f))],
+    'agent.thinking': ['reasoning', (f) => saying('Thinking', contentOf(f))],
+    'agent.tool_use': call(''),
+    'agent.tool_result': outcome('Tool'),
+    'agent.custom_tool_use': call('custom tool '),
+    'agent.mcp_tools_listed': ['state', (f) => saying('MCP tools listed', amount(f.tools, 'tool'))],
+    'agent.mcp_tool_use': call('MCP tool '),
+    'agent.mcp_tool_result': outcome('MCP tool'),
+    'agent.memory_read': ['state', (f) => saying('Read from memory', textOf(f.path))],
+    'agent.memory_write': ['state', (f) => saying('Wrote to memory', textOf(f.path))],
+    'agent.outputs_captured': [
+      'state',
+      (f) => saying('Outputs captured', amount(f.artifacts ?? f.outputs, 'artifact')),
+    ],
+    'agent.skills_mounting': ['state', (f) => `Mounting ${mountingText(f)}`],
+    'agent.skills_mounted': ['state', () => 'Skills mounted'],
+    'session.sandbox_starting': ['state', () => 'Starting the sandbox'],
+    'session.sandbox_started': [
+      'state',
+      ({ ms }) => `Sandbox ready${typeof ms === 'number' ? ` in ${seconds(ms)}` : ''}`,
+    ],
+    'session.requires_action': ['request', requirement],
+    'session.status_idle': ['run', () => 'Idle: ready, or waiting for an answer'],
+    'session.status_running': ['run', () => 'Running'],
+    'session.status_rescheduled': ['run', () => 'Rescheduled to continue'],
+    'session.status_terminated': ['run', () => 'Terminated'],
+    'session.error': ['run', failure],
+    'span.model_request_start': ['run', () => 'Model call started'],
+    'span.model_request_end': ['run', modelEnd],
+  }),
+);
+
+function stepsOf({ type, fields, seq }: NoordenEvent, summary: string): Step[] {
+  const step = (kind: ItemKind, action: Step['action'], more?: Partial<Step>): Step[] => [
+    { kind, action, ...more },
+  ];
+  const own = `event-${seq}`;
+  const id = toolUseIdOf(fields);
+  const ending = { id, output: contentOf(fields), failed: fields.isError === true };
+  switch (type) {
+    case 'user.message':
+    case 'agent.message': {
+      const label = type === 'user.message' ? 'user' : 'assistant';
+      return step('message', 'whole', { id: own, label, text: contentOf(fields) });
+    }
+    case 'agent.thinking':
+      return step('reasoning', 'whole', { id: own, text: contentOf(fields) });
+    case 'agent.tool_use':
+    case 'agent.mcp_tool_use':
+    case 'agent.custom_tool_use': {
+      const start = { id: id ?? textOf(fields.id) ?? own, label: toolNameOf(fields) };
+      const asks = permissionOf(fields) === 'ask' || type === 'agent.custom_tool_use';
+      return [
+        ...step('tool', 'start', { ...start, text: shown(fields.input) }),
+        ...(asks ? step('request', 'start', start) : []),
+      ];
+    }
+    case 'agent.tool_result':
+    case 'agent.mcp_tool_result':
+      return step('tool', 'end', ending);
+    case 'user.custom_tool_result':
+      return [...step('tool', 'end', ending), ...step('request', 'end', { id, output: summary })];
+    case 'user.tool_confirmation':
+      return step('request', 'end', { id, output: summary });
+    case 'session.sandbox_starting':
+      return step('phase', 'start', { id: 'sandbox', label: 'Sandbox' });
+    case 'session.sandbox_started':
+      return step('phase', 'end', { id: 'sandbox', durationMs: numberOf(fields.ms) });
+    case 'agent.skills_mounting':
+      return step('phase', 'start', { id: own, label: summary });
+    case 'agent.skills_mounted':
+      return step('phase', 'end');
+    case 'session.status_running':
+      return step('turn', 'start', { id: own });
+    case 'session.status_idle':
+      return step('turn', 'end', { output: 'Idle' });
+    case 'session.status_rescheduled':
+    case 'session.status_terminated':
+      return step('turn', 'end', { output: summary });
+    case 'session.error':
+      return errorOf(fields).fatal ? step('turn', 'end', { output: summary, failed: true }) : [];
+    case 'span.model_request_start':
+      return step('model', 'start', { id: own, label: textOf(fields.model) });
+    case 'span.model_request_end':
+      return step('model', 'end', { durationMs: numberOf(fields.durationMs ?? fields.ms) });
+    default:
+      return [];
+  }
+}
+
+function describe(frame: Frame): Description {
+  const event = readEvent(frame);
+  if (!event) {
+    const type = frame.name ?? 'message';
+    return { type, family: 'custom', summary: oneLine(frame.data), flaw: 'not-json' };
+  }
+  const { type, fields, seq, time } = event;
+  const place = { type: type || 'message', seq, time, sessionId: textOf(fields.sessionId) };
+  const [family, summarise] = MEANINGS.get(type) ?? [];
+  if (!family || !summarise) {
+    return { ...place, family: 'custom', summary: oneLine(frame.data), flaw: 'unknown-type' };
+  }
+  const summary = oneLine(summarise(fields));
+  const usage = type === 'span.model_request_end' ? usageOf(fields) : undefined;
+  return { ...place, family, summary, steps: stepsOf(event, summary), usage };
+}
+
+export const dialect: Dialect = { describe, needStart: ['tool'], turnEndClosesRequests: false };
