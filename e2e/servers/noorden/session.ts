@@ -1,4 +1,7 @@
+import { Outlet } from '../outlet';
 import { type PostedEvent, Refusal } from './posts';
+
+const HEARTBEAT_MS = 15_000;
 
 export interface EventBody {
   type: string;
@@ -20,13 +23,17 @@ export interface SessionOptions {
 /** `agent.tool_use` and `agent.mcp_tool_use` wait for a confirmation, a custom tool for a result. */
 type CallType = 'agent.tool_use' | 'agent.mcp_tool_use' | 'agent.custom_tool_use';
 
+function frameOf(event: StoredEvent): string {
+  return `id: ${event.seq}\nevent: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
+}
+
 /** One session's log, and an agent that waits for its calls to be answered. */
 export class SimulatedSession {
   readonly events: StoredEvent[] = [];
-  readonly listeners = new Set<(event: StoredEvent) => void>();
   readonly pending = new Map<string, CallType>();
   status = 'idle';
   readonly #keys = new Set<string>();
+  #outlets: Outlet[] = [];
 
   constructor(
     readonly id: string,
@@ -40,12 +47,24 @@ export class SimulatedSession {
     return this.options.agentId ?? 'agent_main';
   }
 
+  get streams(): Outlet[] {
+    return this.#outlets.filter(({ open }) => open);
+  }
+
+  /** The events after `afterSeq`, then live ones. */
+  subscribe(afterSeq: number): Response {
+    const outlet = new Outlet(':\n\n', HEARTBEAT_MS);
+    this.#outlets = [...this.streams, outlet];
+    outlet.write(`:\n\n${this.events.slice(afterSeq).map(frameOf).join('')}`);
+    return outlet.response;
+  }
+
   emit(body: EventBody): StoredEvent {
     const event = { ...body, seq: this.events.length + 1, createdAt: new Date().toISOString() };
     this.events.push(event);
     this.status = /^session\.status_(.+)/.exec(body.type)?.[1] ?? this.status;
     if (this.status === 'terminated') this.pending.clear();
-    for (const listener of this.listeners) listener(event);
+    for (const outlet of this.#outlets) outlet.write(frameOf(event));
     return event;
   }
 

@@ -1,4 +1,4 @@
-import { eventStream, type OpenStream } from './event-stream';
+import type { Outlet } from '../outlet';
 import { type PostedEvent, Refusal, readPost } from './posts';
 import { type EventBody, type SessionOptions, SimulatedSession, type StoredEvent } from './session';
 
@@ -25,9 +25,13 @@ export class NoordenSimulator {
   readonly posted: (PostedEvent & { sessionId: string })[] = [];
   /** Every request, as `GET /v1/sessions`. */
   readonly requests: string[] = [];
-  readonly streams = new Set<OpenStream>();
   #limitedUntil = 0;
   #calls = 0;
+
+  /** The event streams that are open now. */
+  get streams(): Outlet[] {
+    return [...this.sessions.values()].flatMap((session) => session.streams);
+  }
 
   addSession(options: SessionOptions = {}): string {
     const id = options.id ?? `sess_${this.sessions.size + 1}`;
@@ -113,7 +117,7 @@ export class NoordenSimulator {
   }
 
   async #route(request: Request, url: URL): Promise<Response> {
-    const { method, signal } = request;
+    const { method } = request;
     if (method === 'GET' && url.pathname === '/v1/sessions' && this.hasList) {
       const data = [...this.sessions.values()].map(({ id, status, agentId, options }) => {
         return { id, title: options.title, status, agentId, parentSessionId: options.parentId };
@@ -125,7 +129,7 @@ export class NoordenSimulator {
     const session = this.#session(decodeURIComponent(id));
     if (method === 'GET') {
       const afterSeq = readAfterSeq(url);
-      if (isStream) return eventStream(session, afterSeq, signal, this.streams);
+      if (isStream) return session.subscribe(afterSeq);
       return Response.json({ data: session.events.slice(afterSeq, afterSeq + this.pageSize) });
     }
     if (method !== 'POST' || isStream) throw new Refusal(405, 'Method not allowed.');

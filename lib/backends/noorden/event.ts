@@ -18,7 +18,7 @@ export function readEvent(frame: Frame, json = parseJson(frame.data)): NoordenEv
   if (json === undefined) return undefined;
   const outer = fieldsOf(json);
   const fields = { ...fieldsOf(outer.payload), ...outer };
-  const seq = Number(fields.seq ?? (frame.id || undefined));
+  const seq = numberOf(fields.seq) ?? Number(textOf(fields.seq ?? frame.id) || undefined);
   return {
     type: textOf(fields.type) ?? frame.name ?? '',
     seq: Number.isSafeInteger(seq) ? seq : undefined,

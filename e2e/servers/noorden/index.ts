@@ -1,1 +1,0 @@
-export { NoordenSimulator } from './simulator';
