@@ -3,6 +3,7 @@ import { demand, type Json } from './envelope';
 
 /** A workflow run, whose stream has named events and no replay boundary. */
 export class WorkflowRun {
+  paused = false;
   #done = 0;
   #outlets: Outlet[] = [];
 
@@ -18,7 +19,8 @@ export class WorkflowRun {
 
   graph(): Json {
     const { runId, total } = this;
-    const status = this.#done < total ? 'running' : 'succeeded';
+    const unfinished = this.paused ? 'paused' : 'running';
+    const status = this.#done < total ? unfinished : 'succeeded';
     return {
       schema: 'talos.workflow-graph-view.v2',
       runId,

@@ -1,6 +1,6 @@
 import type { Usage } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
-import { type Fields, fieldsOf, numberOf, textOf } from '../loose';
+import { type Fields, fieldsOf, numberOf, shown, textOf } from '../loose';
 
 /** A tool call that has not ended. */
 export interface Call {
@@ -14,7 +14,7 @@ export interface Call {
 
 /** Some providers number their calls afresh in each message. */
 export function callKey(messageId: unknown, callId: unknown): string {
-  return `${String(messageId)}/${String(callId)}`;
+  return `${shown(messageId)}/${shown(callId)}`;
 }
 
 export function hasEnded(state: Fields): boolean {

@@ -55,7 +55,7 @@ export function describePart(part: Fields): Meaning {
     return { family: 'run', summary: 'The model finished a step', usage: usageOf(part) };
   }
   if (part.type !== 'text' && part.type !== 'reasoning') {
-    return { family: 'run', summary: OTHER_PARTS.get(String(part.type)) ?? 'A message changed' };
+    return { family: 'run', summary: OTHER_PARTS.get(shown(part.type)) ?? 'A message changed' };
   }
   const text = textOf(part.text) ?? '';
   const label = part.type === 'reasoning' ? 'reasoning' : part.time ? 'assistant' : 'user';

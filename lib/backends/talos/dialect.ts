@@ -3,9 +3,9 @@ import type { Frame } from '@/lib/model/logged-event';
 import type { FileChange } from '@/lib/model/request';
 import type { Usage } from '@/lib/model/session';
 import { oneLine, parseJson } from '@/lib/model/text';
-import { type Fields, fieldsOf, listOf, numberOf, textOf, timeOf } from '../loose';
+import { fieldsOf, listOf, numberOf, textOf, timeOf } from '../loose';
 import { readEvent, requestNews, type TalosEvent } from './event';
-import { changedFile, MEANINGS, summarise } from './summaries';
+import { changedFile, MEANINGS, summarise, summariseRun } from './summaries';
 
 export function usageOf(value: unknown): Usage | undefined {
   const { prompt_tokens: input, completion_tokens: output, cost } = fieldsOf(value);
@@ -100,22 +100,12 @@ function changesOf(operations: unknown): FileChange[] {
   });
 }
 
-function describeRun(
-  name: string,
-  { status, terminated, total, resync, code }: Fields,
-): Description {
-  const summary =
-    name === 'run-error'
-      ? `Workflow stream failed: ${code}`
-      : `Workflow ${status}: ${terminated} of ${total} steps done${resync ? ', to be read again' : ''}`;
-  return { type: name, family: 'run', summary: oneLine(summary) };
-}
-
 function describe({ name, data }: Frame): Description {
   const json = parseJson(data);
   if (json === undefined)
     return { type: name ?? 'message', family: 'custom', summary: oneLine(data), flaw: 'not-json' };
-  if (name === 'run-update' || name === 'run-error') return describeRun(name, fieldsOf(json));
+  if (name === 'run-update' || name === 'run-error')
+    return { type: name, family: 'run', summary: summariseRun(name, fieldsOf(json)) };
   const event = readEvent(json) ?? { type: name ?? 'message', body: {}, custom: false };
   const { type, body, seq } = event;
   const [family] = MEANINGS.get(type) ?? [];

@@ -109,7 +109,8 @@ export function absorb(digest: Digest, event: TalosEvent): void {
       digest.retrying = body.fase !== 'fine';
       return;
     case 'talos.compattazione':
-      doing(digest, body.fase === 'inizio' ? 'compacting the conversation' : undefined);
+      // It runs in the background, so a tool call under way stays in view.
+      digest.activity = body.fase === 'inizio' ? 'compacting the conversation' : undefined;
       break;
     case 'consumo-fornitore': {
       const cost = numberOf(fieldsOf(body.usage).cost ?? body.costoDichiarato);

@@ -72,10 +72,13 @@ export class History {
     const wanted = session.awaitsReplay();
     try {
       const { eventi } = await this.api.read('sessions', session.id, 'export');
-      for (const json of listOf(eventi))
-        this.#take(session, { data: JSON.stringify(json) }, readEvent(json));
-      session.concludeReplay(wanted);
-      this.host.changed('requests');
+      // A stream that caught up meanwhile knows more, and old events would pass for live ones.
+      if (!session.live) {
+        for (const json of listOf(eventi))
+          this.#take(session, { data: JSON.stringify(json) }, readEvent(json));
+        session.concludeReplay(wanted);
+        this.host.changed('requests');
+      }
     } catch {
       // The list's own check reports a server in trouble; the inquiry stays open meanwhile.
       await sleep(EXPORT_RETRY_MS, this.host.signal);

@@ -1,10 +1,10 @@
 import type { Session, SessionState } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
 import { textOf, timeOf } from '../loose';
-import { awaited, isRunning, type TalosApi } from './api';
+import { awaited, isRunning, type Row, type TalosApi } from './api';
 import { ON_QUEUED, SEND, WHILE_RUNNING } from './commands';
 import { usageOf } from './dialect';
-import { activityOf, lastSaid } from './digest';
+import { activityOf, type Digest, lastSaid } from './digest';
 import { english, MODES } from './summaries';
 import type { TrackedSession } from './tracked-session';
 
@@ -24,14 +24,22 @@ function stateOf({ row, digest, ledger, live, erroredAt }: TrackedSession): Sess
     : 'failed';
 }
 
+/** The row decides, since a session without a stream may have run again since we heard of it. */
+function failureOf(row: Row, { facts }: Digest): string | undefined {
+  if (row.motivoChiusura === 'giri-finiti') return 'Reached the limit on steps';
+  const failed =
+    !isRunning(row) && row.ultimoEsito === 'errore' && row.motivoChiusura !== 'fermata';
+  return failed ? facts?.Ended : undefined;
+}
+
 function factsOf({ row, digest }: TrackedSession): Session['facts'] {
   const facts = {
     Model: textOf(row.modello),
     Mode: [english(MODES, row.modalitaOperativa), textOf(row.permessi)].filter(Boolean).join(', '),
-    Ended: row.motivoChiusura === 'giri-finiti' ? 'Reached the limit on steps' : undefined,
     'Files changed': digest.files?.join(', '),
     Queue: digest.queuePaused && digest.queue?.length ? 'Paused' : undefined,
     ...digest.facts,
+    Ended: failureOf(row, digest),
   };
   return Object.entries(facts).flatMap(([label, value]) => (value ? [{ label, value }] : []));
 }

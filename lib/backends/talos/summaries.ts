@@ -27,13 +27,20 @@ export function changedFile(pointer: unknown): string | undefined {
 export const MODES = { normale: 'normal mode', piano: 'plan mode' };
 
 const delta = (body: Fields): string => JSON.stringify(textOf(body.delta)?.slice(0, 200) ?? '');
-const exit = (code: unknown): string | undefined =>
-  numberOf(code) === undefined ? undefined : `exit code ${code}`;
+
+/** Puts numbers in place of each `#`, or gives nothing if one of them is missing. */
+function figures(phrase: string, ...amounts: unknown[]): string | undefined {
+  if (amounts.some((amount) => numberOf(amount) === undefined)) return undefined;
+  return phrase.replaceAll('#', () => String(amounts.shift()));
+}
+
+const exit = (code: unknown): string | undefined => figures('exit code #', code);
 const resolved: Meaning = ['request', (_, event) => requestNews(event)?.decision ?? 'Resolved'];
 
 function stateChange({ path, value }: Fields): string {
-  const { prompt_tokens: input = 0, completion_tokens: output = 0 } = fieldsOf(value);
-  if (path === '/usage') return `Tokens this turn: ${input} in, ${output} out`;
+  const { prompt_tokens: input, completion_tokens: output } = fieldsOf(value);
+  if (path === '/usage')
+    return say('Tokens this turn', figures('# in', input), figures('# out', output));
   if (path === '/recuperoCronologia') return 'History recovered';
   return changedFile(path) ? `Wrote ${changedFile(path)}` : say('State changed', path);
 }
@@ -42,24 +49,22 @@ function compaction({ fase, compattato, tokenPrima, tokenDopo }: Fields): string
   if (fase === 'inizio') return 'Compacting the conversation';
   if (fase === 'annullata') return 'Compaction undone';
   if (compattato === false) return 'Compaction changed nothing';
-  return tokenDopo === undefined
-    ? 'Compacted'
-    : `Compacted from ${tokenPrima} to ${tokenDopo} tokens`;
+  return figures('Compacted from # to # tokens', tokenPrima, tokenDopo) ?? 'Compacted';
 }
 
 function retry({ fase, tentativo, tentativiMassimi, attesaMs, httpStatus }: Fields): string {
   if (fase === 'fine') return 'Provider retries ended';
   const wait =
     fase === 'attesa' && numberOf(attesaMs) ? `in ${roughDuration(Number(attesaMs))}` : undefined;
-  const attempt = tentativo && `attempt ${tentativo} of ${tentativiMassimi}`;
-  return say('Retrying the provider', attempt, wait, httpStatus && `after a ${httpStatus}`);
+  const attempt = figures('attempt # of #', tentativo, tentativiMassimi);
+  return say('Retrying the provider', attempt, wait, figures('after a #', httpStatus));
 }
 
 function plan(body: Fields, event: TalosEvent): string {
   if (body.status === 'unavailable') return 'Plan too large to show';
   return say(
     requestNews(event)?.decision ?? 'Plan proposed',
-    body.revision && `revision ${body.revision}`,
+    figures('revision #', body.revision),
     body.feedback,
   );
 }
@@ -220,9 +225,9 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
         return say(
           'Provider call',
           model,
-          input && `${input} tokens in`,
-          output && `${output} out`,
-          cost && `$${cost}`,
+          figures('# tokens in', input),
+          figures('# out', output),
+          figures('$#', cost),
         );
       },
     ],
@@ -233,4 +238,12 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
 export function summarise(event: TalosEvent): string {
   const summary = MEANINGS.get(event.type)?.[1](event.body, event);
   return oneLine(summary ?? (event.custom ? 'A custom event' : 'An unknown event'), 200);
+}
+
+/** Of a frame of a workflow run's stream. */
+export function summariseRun(name: string, body: Fields): string {
+  if (name === 'run-error') return oneLine(say('Workflow stream failed', body.code));
+  const progress = figures('# of # steps done', body.terminated, body.total);
+  const resync = body.resync ? 'to be read again' : undefined;
+  return oneLine(say(`Workflow ${textOf(body.status) ?? 'changed'}`, progress, resync));
 }

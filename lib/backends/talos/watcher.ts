@@ -187,8 +187,11 @@ export class TalosWatcher implements Watcher {
     const moved =
       row.conclusa !== known.row.conclusa ||
       row.ultimaRispostaAlle !== known.row.ultimaRispostaAlle;
-    if (moved && isRunning(known.row) && row.ultimoEsito === 'errore' && 'conclusa' in known.row)
+    if (moved && isRunning(known.row) && row.ultimoEsito === 'errore' && 'conclusa' in known.row) {
       known.erroredAt = Date.now();
+      // Only its events tell what went wrong, or that it was merely stopped.
+      if (!known.live && row.motivoChiusura !== 'fermata') void this.#history.export(known);
+    }
     known.row = row;
     if (known.live) known.digest.saidAt = row.ultimaRispostaAlle;
     else if (moved && known.digest.queue?.length) void this.#readQueue(known);

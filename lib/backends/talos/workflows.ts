@@ -2,7 +2,7 @@ import type { Host } from '@/lib/model/backend';
 import type { WorkflowRun } from '@/lib/model/session';
 import { oneLine, parseJson } from '@/lib/model/text';
 import { follow } from '@/lib/stream/event-stream';
-import { type Fields, fieldsOf, listOf, numberOf, textOf } from '../loose';
+import { type Fields, fieldsOf, listOf, numberOf, shown, textOf } from '../loose';
 import { isRunning, MUTE_AFTER_MS, type Row, type TalosApi } from './api';
 
 const ENDED = new Set(['succeeded', 'failed', 'cancelled']);
@@ -46,20 +46,24 @@ export class Workflows {
       });
   }
 
-  /** The runs whose stream has something to tell. An ended one only matters to an inspector. */
+  /** The runs whose stream has something to tell. One at rest only matters to an inspector. */
   streamable(inspected: string[]): Run[] {
+    const owesLastUpdate = ({ id, status }: Run): boolean =>
+      ENDED.has(status) && this.cursors.has(id);
     return [...this.#bySession.values()]
       .flatMap(({ runs }) => runs)
       .filter(
         (run) =>
           !run.drained &&
-          (!ENDED.has(run.status) || this.cursors.has(run.id) || inspected.includes(run.sessionId)),
+          (run.status === 'running' || owesLastUpdate(run) || inspected.includes(run.sessionId)),
       );
   }
 
   /** Lists the runs of the sessions most due for it. Takes the rows newest first. */
   async review(rows: Row[], inspected: string[]): Promise<void> {
     if (this.#listing) return;
+    const listed = new Set(rows.map(({ sessionId }) => sessionId));
+    for (const id of this.#bySession.keys()) if (!listed.has(id)) this.#bySession.delete(id);
     const owned = new Set(
       [...this.#bySession.values()].flatMap(({ runs }) => runs.map(({ id }) => id)),
     );
@@ -96,11 +100,15 @@ export class Workflows {
       cursor: () => cursors.get(run.id),
       muteAfterMs: MUTE_AFTER_MS,
       signal,
+      onOpen: () => {
+        run.streamError = undefined;
+        host.changed('sessions');
+      },
       onFrame: (frame) => {
         host.log(run.sessionId, { ...frame, origin: 'live', at: Date.now() });
         const body = fieldsOf(parseJson(frame.data));
         if (frame.id) cursors.set(run.id, frame.id);
-        run.streamError = frame.name === 'run-error' ? String(body.code) : undefined;
+        run.streamError = frame.name === 'run-error' ? shown(body.code) : undefined;
         this.#advance(run, body);
         // Too much changed for one frame to tell, so the overview is read again.
         if (body.resync)
@@ -128,6 +136,7 @@ export class Workflows {
 
   async #list(sessionId: string, stamp: string): Promise<void> {
     const before = this.#bySession.get(sessionId)?.runs ?? [];
+    const heard = new Map(this.cursors);
     const reply = await this.api.read('sessions', sessionId, 'workflows').catch(() => undefined);
     const runs = listOf(reply?.items).map((item) => {
       const { runId, title, status, steps } = fieldsOf(item);
@@ -143,7 +152,8 @@ export class Workflows {
       };
       run.title = oneLine(textOf(title) ?? id);
       const { terminal: terminated, total } = fieldsOf(steps);
-      this.#advance(run, { status, terminated, total });
+      // A frame that came meanwhile knows better than the list does.
+      if (heard.get(id) === this.cursors.get(id)) this.#advance(run, { status, terminated, total });
       return run;
     });
     this.#bySession.set(sessionId, { runs: reply ? runs : before, listedAt: Date.now(), stamp });

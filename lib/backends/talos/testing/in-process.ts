@@ -1,5 +1,4 @@
 import { TalosSimulator } from '@/e2e/servers/talos/simulator';
-import { Rig } from '@/lib/inbox/testing/rig';
 import type { Fetch, Host } from '@/lib/model/backend';
 import { talos } from '..';
 
@@ -29,15 +28,4 @@ export function inProcess() {
       return { delivery: 'replied', status: reply.status, body: await reply.text() };
     };
   return { server, backend: talos, connection: { url }, fetch, postFromTab };
-}
-
-export function talosRig(options = {}) {
-  const { server, fetch, postFromTab } = inProcess();
-  const rig = new Rig({
-    backend: talos,
-    connection: { url, options },
-    fetch,
-    postFromTab: postFromTab(fetch),
-  });
-  return { server, rig };
 }

@@ -1,0 +1,138 @@
+import { expect, test } from 'vitest';
+import { Refusal } from '@/e2e/servers/talos/envelope';
+import { loggingWatcher, pass, talosRig } from './testing/rig';
+
+test('a streamed request is counted without waiting for the list', async () => {
+  const { server, session, rig } = await talosRig();
+  server.intercept = () => new Promise(() => {});
+  session.approval('make');
+  await pass(0);
+  expect(rig.badge?.text).toBe('1');
+});
+
+test('forty running sessions share four streams, and none misses a request', async () => {
+  const { server, rig, cards } = await talosRig();
+  const sessions = Array.from({ length: 39 }, (_, n) => server.start(`Session ${n}`));
+  let most = 0;
+  server.intercept = ({ url }) => {
+    if (url.endsWith('/events')) most = Math.max(most, server.streams.length + 1);
+    return undefined;
+  };
+  await pass();
+  sessions[0].approval('make');
+  await pass(550);
+  expect(rig.badge?.text).toBe('1');
+  for (const [n, session] of sessions.slice(1).entries()) {
+    if (n % 2) session.plan(`# Plan ${n}`);
+    else session.elicit({ message: 'Details?', requestedSchema: {} });
+  }
+  await pass(550);
+  expect(rig.badge?.text).toBe('39');
+  await pass();
+  expect(cards().filter(({ partial }) => partial)).toEqual([]);
+  await pass(20_000);
+  expect([most, server.streams.length]).toEqual([4, 4]);
+});
+
+test('no stream is open while nothing runs, and polling stops after a quarter of an hour', async () => {
+  const { server, session, rig, reads } = await talosRig();
+  session.finish();
+  await pass(3_000);
+  expect(server.streams).toEqual([]);
+  await pass(16 * 60_000);
+  const before = reads('');
+  await pass(60_000);
+  expect(reads('')).toBe(before);
+  rig.inbox.refresh();
+  await pass();
+  expect([reads('') - before, reads('/events')]).toEqual([1, 1]);
+});
+
+test('poll only opens no stream, and does not fetch the history on every poll', async () => {
+  const { session, card, reads } = await talosRig({ options: { pollOnly: true } });
+  session.plan('# One');
+  await pass(30_000);
+  expect(await card()).toMatchObject({ markdown: '# One' });
+  expect([reads('/events'), reads('/export')]).toEqual([0, 1]);
+});
+
+test.each([false, true])('history is fetched once inspected (poll only: %s)', async (pollOnly) => {
+  const { server, watcher, logged } = loggingWatcher({ pollOnly });
+  const session = server.start('Old');
+  session.say('Hello');
+  session.finish();
+  await pass();
+  expect(logged).toEqual([]);
+  watcher.inspect([session.id]);
+  await pass();
+  const recorded = logged.filter(({ seq }) => seq);
+  expect(recorded.map(({ data }) => JSON.parse(data))).toEqual(session.journal.events);
+  expect(recorded.map(({ origin }) => origin)).not.toContain('live');
+  expect(server.streams).toHaveLength(pollOnly ? 0 : 1);
+  watcher.inspect([]);
+  await pass();
+  expect(server.streams).toEqual([]);
+});
+
+test('an inspected session takes a slot from a running one', async () => {
+  const { server, session, rig } = await talosRig({ crowded: true });
+  rig.inbox.inspect([{ connectionId: 'c1', sessionId: session.id }]);
+  await pass();
+  expect([session.journal.outlets.length, server.streams.length]).toEqual([1, 4]);
+});
+
+test.each(['closes', 'goes mute'])('a stream that %s resumes where it was', async (fault) => {
+  const { server, logged } = loggingWatcher();
+  const session = server.start('Flaky');
+  await pass(2_000);
+  session.say('One');
+  if (fault === 'closes') server.streams[0].close();
+  else server.streams[0].mute = true;
+  session.say('Two');
+  await pass(37_000);
+  expect(session.journal.cursors).toEqual([null, '4']);
+  expect(logged.flatMap(({ seq }) => seq ?? [])).toEqual([1, 2, 3, 4, 5, 6, 7]);
+  expect(logged.filter(({ origin }) => origin === 'reconnect')).toHaveLength(1);
+});
+
+test('a replayed request that a restart lost never counts', async () => {
+  const { server, rig } = await talosRig();
+  const session = server.start('Lost');
+  session.approval('make');
+  server.restart();
+  session.begin();
+  await pass(3_000);
+  expect(session.journal.outlets).toHaveLength(1);
+  expect([rig.badges.filter(({ text }) => text), rig.inbox.count()]).toEqual([[], 0]);
+});
+
+test('a release without the pending route is read from its stream', async () => {
+  const { server, session, card } = await talosRig({ crowded: true });
+  server.intercept = ({ url }) =>
+    url.endsWith('/pending') ? new Refusal(404, 'NOT_FOUND').toResponse() : undefined;
+  const { id } = session.approval('make');
+  expect(await card()).toMatchObject({ id, title: 'Run a command' });
+});
+
+test('a deleted session loses its card and its stream', async () => {
+  const { server, session, card, cards, view } = await talosRig();
+  session.approval('make');
+  await card();
+  server.sessions.delete(session.id);
+  await pass();
+  expect([cards(), view(), session.journal.outlets]).toEqual([[], undefined, []]);
+});
+
+test('a sign-out is announced once, and ends by itself', async () => {
+  const { server, session, rig, card } = await talosRig();
+  const { token } = server;
+  server.relaunch();
+  await pass(60_000);
+  expect([rig.badge?.text, rig.alerted]).toEqual(['!', ['signed-out:c1']]);
+  expect(rig.onScreen.get('signed-out:c1')?.message).toContain('Apri nel browser');
+  server.token = token;
+  session.approval('make');
+  await pass(4_000);
+  await card();
+  expect(rig.onScreen.has('signed-out:c1')).toBe(false);
+});
