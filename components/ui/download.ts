@@ -4,3 +4,7 @@ export function download(name: string, parts: BlobPart[], type = 'application/js
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
+
+export function downloadJson(name: string, value: unknown): void {
+  download(name, [JSON.stringify(value, null, 2), '\n']);
+}

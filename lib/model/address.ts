@@ -22,6 +22,10 @@ export function serverAddress(typed: string, keepsPath: boolean): string | undef
   return url.origin + (keepsPath ? url.pathname.replace(/\/+$/, '') : '');
 }
 
+export function originOf(typed: string): string | undefined {
+  return serverAddress(typed, false);
+}
+
 /** Whether a secret sent to this address would cross a network unencrypted. */
 export function isExposed(address: string): boolean {
   const url = new URL(address);

@@ -64,3 +64,10 @@ export function updateConnection(
     if (connection) edit(connection);
   });
 }
+
+/** The way out of unusable settings, taken only at the user's word. Nothing is erased. */
+export async function setSettingsAside(): Promise<void> {
+  const stored = await browser.storage.local.get(['settings', 'secrets']);
+  await browser.storage.local.set({ [`set-aside:${new Date().toISOString()}`]: stored });
+  await browser.storage.local.remove(['settings', 'secrets']);
+}

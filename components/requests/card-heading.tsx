@@ -1,0 +1,38 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { Waiting } from '@/lib/model/inbox';
+import { Elapsed } from '../ui/elapsed';
+import { VisibleText } from '../ui/visible-text';
+
+export function sessionName({ source }: Waiting): string {
+  return source.ancestry.join(' › ');
+}
+
+/** Who asks, from where, and since when. */
+export function CardHeading(props: {
+  waiting: Waiting;
+  children?: ComponentChildren;
+}): JSX.Element {
+  const { source, since } = props.waiting;
+  const place = [source.server, source.project, source.branch].filter(Boolean);
+  return (
+    <div class="card-heading">
+      <h2>
+        {source.ancestry.map((title, depth) => (
+          <span key={depth} class={depth < source.ancestry.length - 1 ? 'ancestor' : undefined}>
+            {depth > 0 && ' › '}
+            <bdi>
+              <VisibleText text={title} />
+            </bdi>
+          </span>
+        ))}
+      </h2>
+      <span class="waited hint" title="Time waited">
+        <Elapsed since={since} />
+      </span>
+      {props.children}
+      <p class="hint">
+        <VisibleText text={place.join(' · ')} />
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { count } from '@/lib/model/text';
+import { CopyButton } from '../ui/copy-button';
+import { VisibleText } from '../ui/visible-text';
+import { Gap } from './gap';
+import { endsOf } from './text-ends';
+import './code.css';
+
+/** Shows the start and the end of a long text, and says plainly what lies between. */
+export function CodeBlock({ label, text }: { label: string; text: string }): JSX.Element {
+  const [whole, setWhole] = useState(false);
+  const ends = whole ? undefined : endsOf(text);
+  return (
+    <div>
+      <div class="row spread">
+        <span class="hint">
+          <VisibleText text={label} />
+        </span>
+        <CopyButton text={text} label={`Copy ${label.toLowerCase()}`} />
+      </div>
+      <pre class="code">
+        <VisibleText text={ends?.head ?? text} />
+        {ends && (
+          <>
+            <Gap onOpen={() => setWhole(true)}>
+              {ends.lines > 0 && `${count(ends.lines, 'line')}, `}
+              {count(ends.characters, 'character')} hidden here. Show all
+            </Gap>
+            <VisibleText text={ends.tail} />
+          </>
+        )}
+      </pre>
+    </div>
+  );
+}

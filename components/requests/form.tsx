@@ -1,0 +1,122 @@
+import type { JSX } from 'preact';
+import { useId } from 'preact/hooks';
+import { webUrl } from '@/lib/model/address';
+import type { FormField } from '@/lib/model/request';
+import { VisibleText } from '../ui/visible-text';
+import { WebLink } from '../ui/web-link';
+import { type DraftProps, own } from './draft';
+import { type Entry, entryOf, readField } from './form-values';
+
+export function FormEntry({
+  field,
+  draft,
+  edit,
+  tried,
+}: DraftProps & { field: FormField }): JSX.Element {
+  const id = useId();
+  const entry = entryOf(field, draft.entries);
+  const touched = tried || own(draft.entries, field.key) !== undefined;
+  const fault = touched ? readField(field, entry).fault : undefined;
+  const set = (value: Entry): void => edit({ entries: { ...draft.entries, [field.key]: value } });
+  const shared = { id, 'aria-describedby': `${id}-notes`, 'aria-invalid': Boolean(fault) };
+
+  const label = <VisibleText text={field.label} />;
+  const notes = (
+    <div id={`${id}-notes`}>
+      <p class="hint" dir="auto">
+        {!field.required && field.type !== 'boolean' && 'Optional. '}
+        <VisibleText text={field.description ?? ''} />
+      </p>
+      {fault && <p class="fault">{fault}</p>}
+    </div>
+  );
+
+  if (field.type === 'boolean') {
+    return (
+      <div>
+        <label class="option">
+          <input
+            {...shared}
+            type="checkbox"
+            checked={entry === true}
+            onChange={() => set(entry !== true)}
+          />
+          <span class="option-label">{label}</span>
+        </label>
+        {notes}
+      </div>
+    );
+  }
+
+  if (field.type === 'text' || field.type === 'number') {
+    return (
+      <div class="stack tight">
+        <label for={id}>{label}</label>
+        <input
+          {...shared}
+          type="text"
+          dir="auto"
+          autocomplete="off"
+          inputMode={field.type === 'number' ? 'decimal' : 'text'}
+          aria-required={field.required}
+          value={typeof entry === 'string' ? entry : ''}
+          data-enter-sends
+          onInput={(event) => set(event.currentTarget.value)}
+        />
+        {notes}
+      </div>
+    );
+  }
+
+  const single = field.type === 'one-of';
+  const options = single ? field.options : field.options.map((value) => ({ value, label: value }));
+  const picked = [entry].flat().filter((value) => typeof value === 'string');
+  const toggled = (value: string): string[] =>
+    picked.includes(value) ? picked.filter((other) => other !== value) : [...picked, value];
+  return (
+    <fieldset class="stack tight" aria-describedby={`${id}-notes`}>
+      <legend>{label}</legend>
+      {options.map(({ value, label }) => (
+        <label key={value} class="option">
+          <input
+            type={single ? 'radio' : 'checkbox'}
+            name={id}
+            checked={picked.includes(value)}
+            onChange={() => set(single ? value : toggled(value))}
+          />
+          <span class="option-label" dir="auto">
+            <VisibleText text={label} />
+          </span>
+        </label>
+      ))}
+      {single && !field.required && picked.length > 0 && (
+        <div>
+          <button type="button" class="quiet small" onClick={() => set([])}>
+            Clear
+          </button>
+        </div>
+      )}
+      {notes}
+    </fieldset>
+  );
+}
+
+/** The host is shown as the browser will resolve it, so a look-alike name shows as punycode. */
+export function PageToVisit({ address }: { address: string }): JSX.Element {
+  const url = webUrl(address);
+  return (
+    <div class="stack tight">
+      <code class="code">
+        <VisibleText text={address} />
+      </code>
+      {url ? (
+        <p>
+          <WebLink href={address}>Open {url.host}</WebLink>, then choose Send answer when you are
+          done there.
+        </p>
+      ) : (
+        <p class="notice caution">This is not a web address, so it cannot be opened from here.</p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,129 @@
+import type { JSX } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { call } from '@/lib/browser/inbox-client';
+import type { SessionView } from '@/lib/model/inbox';
+import type { Outcome } from '@/lib/model/request';
+import type { Command, CommandCall } from '@/lib/model/session';
+import { Confirm } from '../ui/confirm';
+import { useDraft } from '../ui/use-draft';
+import { VisibleText } from '../ui/visible-text';
+
+const INTERRUPTED: Outcome = {
+  status: 'failed',
+  message: 'The extension restarted while sending. Check whether it arrived before trying again.',
+};
+
+/** The id changes with the text, so a retry of the same words can be told from a new message. */
+interface MessageDraft {
+  text: string;
+  attemptId: string;
+}
+
+export function SessionCommands({
+  view: { key, connectionId, session },
+}: {
+  view: SessionView;
+}): JSX.Element {
+  const [{ text = '', attemptId = '' }, edit] = useDraft<MessageDraft>(key);
+  const [sending, setSending] = useState(false);
+  const [confirming, setConfirming] = useState<Command>();
+  const [outcome, setOutcome] = useState<Outcome>();
+  const box = useRef<HTMLTextAreaElement>(null);
+  /** The ids of attempts that failed, for a retry to reuse. */
+  const retries = useRef(new Map<string, string>());
+
+  async function run(command: Command, messageId?: string): Promise<void> {
+    if (sending) return;
+    if (command.takesText && !text.trim()) return box.current?.focus();
+    const what = `${command.id}/${messageId}`;
+    const attempt = retries.current.get(what) ?? crypto.randomUUID();
+    const order: CommandCall = command.takesText
+      ? { commandId: command.id, text, attemptId }
+      : { commandId: command.id, messageId, attemptId: attempt };
+    setSending(true);
+    const result = await call('command', { connectionId, sessionId: session.id }, order).catch(
+      () => INTERRUPTED,
+    );
+    setSending(false);
+    setOutcome(result);
+    if (result.status === 'failed') retries.current.set(what, attempt);
+    else retries.current.delete(what);
+    if (result.status === 'done' && command.takesText) edit({ text: '' });
+  }
+
+  const button = (command: Command, messageId?: string): JSX.Element => (
+    <button
+      key={command.id}
+      type="button"
+      class={command.needsConfirmation ? 'small danger' : 'small'}
+      aria-description={command.consequence}
+      title={command.consequence}
+      aria-disabled={sending}
+      onClick={() => (command.needsConfirmation ? setConfirming(command) : run(command, messageId))}
+    >
+      {command.label}
+    </button>
+  );
+
+  const messengers = session.commands.filter(({ takesText }) => takesText);
+  function onKeyDown(event: KeyboardEvent): void {
+    const sends = event.key === 'Enter' && (event.ctrlKey || event.metaKey);
+    if (sends && !event.isComposing && !event.repeat && messengers[0]) void run(messengers[0]);
+  }
+
+  return (
+    <>
+      {session.queue?.map(({ id, text, commands }) => (
+        <div key={id} class="queued row">
+          <p dir="auto">
+            <span class="tag neutral">Queued</span> <VisibleText text={text} />
+          </p>
+          {commands.map((command) => button(command, id))}
+        </div>
+      ))}
+      {(messengers.length > 0 || text) && (
+        <textarea
+          ref={box}
+          dir="auto"
+          rows={2}
+          aria-label="Message"
+          placeholder="Message"
+          value={text}
+          readOnly={sending}
+          onInput={(event) =>
+            edit({ text: event.currentTarget.value, attemptId: crypto.randomUUID() })
+          }
+          onKeyDown={onKeyDown}
+        />
+      )}
+      <div class="row">{session.commands.map((command) => button(command))}</div>
+      {messengers
+        .filter(({ consequence }) => consequence)
+        .map(({ id, label, consequence }) => (
+          <p key={id} class="hint">
+            <b>{label}:</b> {consequence}
+          </p>
+        ))}
+      <div role="status">
+        {outcome && (
+          <p class={outcome.status === 'failed' ? 'notice danger' : 'notice'}>
+            {outcome.message ?? 'Sent.'}
+          </p>
+        )}
+      </div>
+      {confirming && (
+        <Confirm
+          title={`${confirming.label} this session?`}
+          action={confirming.label}
+          onConfirm={() => run(confirming)}
+          onClose={() => setConfirming(undefined)}
+        >
+          <b>
+            <VisibleText text={session.title} />.
+          </b>{' '}
+          {confirming.consequence}
+        </Confirm>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Settings } from '@/lib/model/settings';
+import { count } from '@/lib/model/text';
+import { updateSettings } from '@/lib/storage/settings';
+import { exportable, mergeImported, readSettingsFile } from '@/lib/storage/settings-file';
+import { downloadJson } from '../ui/download';
+import { Section } from './fields';
+
+export function Backup({ settings }: { settings: Settings }): JSX.Element {
+  const [result, setResult] = useState<{ tone: string; text: string }>();
+
+  async function importFrom(input: HTMLInputElement): Promise<void> {
+    const file = input.files?.[0];
+    if (!file) return;
+    try {
+      const imported = await readSettingsFile(file);
+      await updateSettings((current, secrets) => mergeImported(imported, current, secrets));
+      const text = `Imported, with ${count(imported.connections.length, 'connection')}. Enter any missing key or password under Edit.`;
+      setResult({ tone: 'good', text });
+    } catch (error) {
+      setResult({ tone: 'danger', text: `Nothing was imported. ${(error as Error).message}` });
+    }
+    input.value = '';
+  }
+
+  return (
+    <Section title="Export and import">
+      <div class="box stack roomy">
+        <p class="muted">
+          The file holds no keys or passwords. Importing keeps the connections that the file does
+          not name.
+        </p>
+        <div class="row">
+          <button
+            type="button"
+            onClick={() => downloadJson('session-companion-settings.json', exportable(settings))}
+          >
+            Export settings
+          </button>
+          <label class="file-button">
+            Import settings
+            <input
+              type="file"
+              class="visually-hidden"
+              accept=".json"
+              onChange={(event) => importFrom(event.currentTarget)}
+            />
+          </label>
+        </div>
+        <div role="status">{result && <p class={`notice ${result.tone}`}>{result.text}</p>}</div>
+      </div>
+    </Section>
+  );
+}

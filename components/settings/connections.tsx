@@ -1,0 +1,75 @@
+import type { JSX } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import type { Connection, Profile } from '@/lib/model/connection';
+import type { ConnectionView } from '@/lib/model/inbox';
+import { newConnection, type StoredSettings } from '@/lib/storage/settings';
+import { ConnectionForm } from './connection-form';
+import { ConnectionRow } from './connection-row';
+import { Section } from './fields';
+import { Offers } from './offers';
+
+interface Props {
+  stored: StoredSettings;
+  views: ConnectionView[];
+  profiles: ReadonlyMap<string, Profile>;
+}
+
+export function Connections({
+  stored: { settings, secrets },
+  views,
+  profiles,
+}: Props): JSX.Element {
+  const [editing, setEditing] = useState<Connection>();
+  const adders = useRef<HTMLDivElement>(null);
+  const profile = editing && profiles.get(editing.kind);
+
+  function finish(): void {
+    setEditing(undefined);
+    adders.current?.querySelector('button')?.focus();
+  }
+
+  const form = editing && profile && (
+    <ConnectionForm
+      key={editing.id}
+      profile={profile}
+      initial={editing}
+      storedSecret={secrets[editing.id] ?? ''}
+      onDone={finish}
+    />
+  );
+  return (
+    <Section title="Connections">
+      {settings.connections.length === 0 && (
+        <p class="muted">Start here: add the server that runs your agents.</p>
+      )}
+      {settings.connections.map((connection) =>
+        connection.id === editing?.id ? (
+          form
+        ) : (
+          <ConnectionRow
+            key={connection.id}
+            connection={connection}
+            kindLabel={profiles.get(connection.kind)?.label ?? connection.kind}
+            view={views.find(({ id }) => id === connection.id)}
+            onEdit={profiles.has(connection.kind) ? () => setEditing(connection) : undefined}
+          />
+        ),
+      )}
+      <Offers />
+      <div ref={adders} class="row">
+        {[...profiles].map(([kind, { label, defaultUrl = '' }]) => (
+          <button
+            key={kind}
+            type="button"
+            onClick={() =>
+              setEditing(newConnection({ kind, name: '', url: defaultUrl, options: {} }))
+            }
+          >
+            Add {label}
+          </button>
+        ))}
+      </div>
+      {!settings.connections.some(({ id }) => id === editing?.id) && form}
+    </Section>
+  );
+}

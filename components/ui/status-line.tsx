@@ -1,0 +1,24 @@
+import { signal } from '@preact/signals';
+import type { JSX } from 'preact';
+
+const SHOWN_MS = 8_000;
+const status = signal<{ text: string; lasting: boolean }>();
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+/** Says how something ended, after what it concerns has left the page. */
+export function report(text: string, lasting = false): void {
+  clearTimeout(timer);
+  status.value = { text, lasting };
+  if (lasting) return;
+  timer = setTimeout(() => {
+    status.value = undefined;
+  }, SHOWN_MS);
+}
+
+export function StatusLine(): JSX.Element {
+  return (
+    <p role="status" class={status.value?.lasting ? 'status-line lasting' : 'status-line'}>
+      {status.value?.text}
+    </p>
+  );
+}

@@ -1,0 +1,7 @@
+import '@/components/ui/base.css';
+import { render } from 'preact';
+import { Popup } from '@/components/inbox/popup';
+import { connectInbox } from '@/lib/browser/inbox-client';
+
+const inbox = connectInbox({ showsRequests: document.hasFocus() });
+render(<Popup inbox={inbox} isWindow={location.search === '?window'} />, document.body);
