@@ -1,0 +1,75 @@
+import AxeBuilder from '@axe-core/playwright';
+import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import type { TalosSession } from '../servers/talos/session';
+import { Extension } from './extension';
+import { type Noorden, startNoorden, startTalos, type Talos } from './servers';
+
+export { expect };
+
+interface Fixtures {
+  /** Freshly installed, with no connection and no page open. */
+  extension: Extension;
+  /** Running, but neither signed in to nor connected. */
+  talosServer: Talos;
+  /** Signed in to in `tab`, connected, and in sight. */
+  talos: Talos & { tab: Page };
+  /** Running, and not connected. */
+  noorden: Noorden;
+}
+
+export const test = base.extend<Fixtures>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  async extension({}, use) {
+    const extension = await Extension.launch();
+    await extension.closeOptions();
+    await use(extension);
+    await extension.close();
+    expect(extension.pageErrors).toEqual([]);
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  async talosServer({}, use) {
+    const talos = await startTalos();
+    await use(talos);
+    await talos.close();
+    expect(talos.violations).toEqual([]);
+  },
+
+  async talos({ extension, talosServer }, use) {
+    const tab = await extension.open(talosServer.signInLink());
+    await extension.configure([talosServer.connection]);
+    await expect.poll(() => extension.tooltip()).toContain('Nothing waiting');
+    await use(Object.assign(talosServer, { tab }));
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  async noorden({}, use) {
+    const noorden = await startNoorden();
+    await use(noorden);
+    await noorden.close();
+  },
+});
+
+export function card(page: Page, session: string): Locator {
+  return page.getByRole('article', { name: session });
+}
+
+export function button(within: Page | Locator, name: string): Locator {
+  return within.getByRole('button', { name, exact: true });
+}
+
+/** Resolves to the session once the extension streams it. */
+export async function streamed(session: TalosSession): Promise<TalosSession> {
+  await expect.poll(() => session.journal.outlets.length, { intervals: [25] }).toBe(1);
+  return session;
+}
+
+export async function expectAccessible(page: Page): Promise<void> {
+  // A control in mid-fade has a contrast that it will not keep.
+  await page.evaluate(() =>
+    Promise.allSettled(document.getAnimations().map(({ finished }) => finished)),
+  );
+  // Otherwise axe opens a page of its own, which closes the popup.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+}
