@@ -5,6 +5,8 @@ import { type PatternTester, Search } from './search';
 import { Slices } from './slices';
 import { Story } from './story';
 
+const NO_ROWS = new Matches(false);
+
 /** A table, its story and its filter, kept up to date in slices of time. */
 export class Inspection {
   readonly table = new EventTable();
@@ -24,7 +26,7 @@ export class Inspection {
   ) {}
 
   get rows(): Rows {
-    if (this.failure) return new Matches(false);
+    if (this.failure) return NO_ROWS;
     return (this.#draft ?? this.#search)?.rows ?? this.#everything;
   }
 

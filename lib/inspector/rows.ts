@@ -6,7 +6,10 @@ export interface Rows {
   /** How many events the rows hold. */
   readonly events: number;
   first(row: number): number;
-  all(row: number): number[];
+  last(row: number): number;
+  count(row: number): number;
+  /** A row's events, or the first `limit` of them. */
+  all(row: number, limit?: number): number[];
 }
 
 export function everyEvent(table: { length: number }): Rows {
@@ -18,6 +21,8 @@ export function everyEvent(table: { length: number }): Rows {
       return table.length;
     },
     first: (row) => row,
+    last: (row) => row,
+    count: () => 1,
     all: (row) => [row],
   };
 }
@@ -55,8 +60,17 @@ export class Matches implements Rows {
     return this.#indexes[this.#starts[row] ?? 0] ?? 0;
   }
 
-  all(row: number): number[] {
-    return this.#indexes.slice(this.#starts[row], this.#starts[row + 1]);
+  last(row: number): number {
+    return this.#indexes[(this.#starts[row + 1] ?? this.events) - 1] ?? 0;
+  }
+
+  count(row: number): number {
+    return (this.#starts[row + 1] ?? this.events) - (this.#starts[row] ?? 0);
+  }
+
+  all(row: number, limit = Infinity): number[] {
+    const start = this.#starts[row] ?? 0;
+    return this.#indexes.slice(start, start + Math.min(limit, this.count(row)));
   }
 }
 

@@ -5,11 +5,15 @@ import { describeEvent } from './describe';
 import type { EventTable, Source } from './event-table';
 import { type Item, Thread } from './thread';
 
+const FAR_BEHIND_EVENTS = 10_000;
+
 /** What is kept of each event's description, for filtering and folding. */
 export interface Gist {
   type: string;
   family: Family;
   summary: string;
+  /** The server's own. */
+  time?: number;
   item?: Item;
   isDelta: boolean;
 }
@@ -49,6 +53,11 @@ export class Story {
     return this.gists.length === this.table.length;
   }
 
+  /** Whether a view of it would be out of date at once. */
+  get isFarBehind(): boolean {
+    return this.table.length - this.gists.length > FAR_BEHIND_EVENTS;
+  }
+
   /** What had begun and not ended by the last event. */
   get open(): Item[] {
     return [...this.#threads.values()].flatMap(({ open }) => [...open]);
@@ -67,6 +76,7 @@ export class Story {
       type: this.#types.get(type) ?? type,
       family,
       summary,
+      time: description.time,
       item: this.#followPost(event, index, thread),
       isDelta: steps.at(-1)?.action === 'delta',
     };

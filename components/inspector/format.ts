@@ -1,0 +1,30 @@
+import type { Usage } from '@/lib/model/session';
+
+export function amount(number: number): string {
+  return number.toLocaleString('en');
+}
+
+/** Local time of day, to the millisecond. */
+export function clockTime(time: number): string {
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return '';
+  return `${date.toTimeString().slice(0, 8)}.${String(date.getMilliseconds()).padStart(3, '0')}`;
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
+  if (ms < 3_600_000) return `${(ms / 60_000).toFixed(1)} min`;
+  return `${(ms / 3_600_000).toFixed(1)} h`;
+}
+
+/** Counts a character as a byte, which is exact for the ASCII that most events are. */
+export function size(characters: number): string {
+  if (characters < 1024) return `${characters} B`;
+  if (characters < 2 ** 20) return `${(characters / 1024).toFixed(1)} kB`;
+  return `${(characters / 2 ** 20).toFixed(1)} MB`;
+}
+
+export function tokens({ input, output, cost }: Usage): string {
+  return `${amount(input)} in, ${amount(output)} out${cost ? `, $${cost.toFixed(cost < 1 ? 4 : 2)}` : ''}`;
+}

@@ -1,0 +1,154 @@
+import 'fake-indexeddb/auto';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { eventAt, lengthOf, orderAt } from '@/lib/model/chunk';
+import type { LoggedEvent, Origin } from '@/lib/model/logged-event';
+import { clearLog, loggedSessions, readLog, readNewest, watchLog } from './reader';
+import { LogWriter, MAX_EVENT_CHARACTERS } from './writer';
+
+const SETTINGS = { enabled: true, maxDays: 7, maxMegabytes: 256 };
+const SESSION = { connectionId: 'c1', sessionId: 's1' };
+let writer: LogWriter;
+
+beforeEach(async () => {
+  await clearLog();
+  writer = new LogWriter();
+  writer.configure(SETTINGS);
+});
+
+afterEach(async () => {
+  await writer.stored();
+  vi.restoreAllMocks();
+});
+
+function write(seqs: number[], origin: Origin = 'live', data = '', session = 's1'): Promise<void> {
+  for (const seq of seqs) writer.append('c1', session, { origin, seq, data });
+  return writer.stored();
+}
+
+/** In the order in which the panel lists them. */
+async function held(session = 's1'): Promise<LoggedEvent[]> {
+  const { chunks } = await readLog(({ sessionId }) => sessionId === session, 0);
+  const placed = chunks.flatMap(({ chunk }) =>
+    Array.from(
+      { length: lengthOf(chunk) },
+      (_, at) => [orderAt(chunk, at), eventAt(chunk, at)] as const,
+    ),
+  );
+  return placed.sort((a, b) => a[0] - b[0]).map(([, event]) => event);
+}
+
+const heldSeqs = async (session?: string) => (await held(session)).map(({ seq }) => seq);
+const upTo = (last: number): number[] => Array.from({ length: last }, (_, index) => index + 1);
+
+it('keeps each event once, across workers', async () => {
+  await write([1, 2]);
+  writer = new LogWriter();
+  writer.configure(SETTINGS);
+  expect(await writer.lastSeq(SESSION)).toBe(2);
+  await write([1, 2, 3], 'replay');
+  expect(await heldSeqs()).toEqual([1, 2, 3]);
+});
+
+it('reads a long session whole, from a receipt on, or only its end', async () => {
+  await write(upTo(21_000));
+  expect(await heldSeqs()).toEqual(upTo(21_000));
+  const { chunks } = await readLog(() => true, 0);
+  const later = await readLog(() => true, chunks[8]?.receipt ?? 0);
+  expect(later.chunks.map(({ chunk }) => eventAt(chunk, 0).seq)).toEqual([18_001, 20_001]);
+  expect((await readNewest('c1/s1', 1_500)).map(lengthOf)).toEqual([2_000, 1_000]);
+});
+
+it('names a session that has events, and keeps no record of one that has none', async () => {
+  const names = { kind: 'talos', server: 'Desk', title: 'First' };
+  writer.label(SESSION, names);
+  writer.label({ ...SESSION, sessionId: 'idle' }, names);
+  await write([1]);
+  writer.label(SESSION, { ...names, title: 'Second' });
+  await writer.stored();
+  expect(await loggedSessions()).toMatchObject([{ title: 'Second', server: 'Desk', events: 1 }]);
+});
+
+it('tells readers of each change', async () => {
+  const listener = vi.fn();
+  await writer.stored();
+  const stop = watchLog(listener);
+  listener.mockClear();
+  await write([1]);
+  await vi.waitFor(() => expect(listener).toHaveBeenCalled());
+  stop();
+});
+
+it('cuts an oversized event, and says how long it was', async () => {
+  await write([1], 'live', 'x'.repeat(3 * MAX_EVENT_CHARACTERS));
+  const [event] = await held();
+  expect([event?.data.length, event?.cutFrom]).toEqual([
+    MAX_EVENT_CHARACTERS,
+    3 * MAX_EVENT_CHARACTERS,
+  ]);
+});
+
+describe('eviction', () => {
+  it('takes the oldest events of any session once the log is too large', async () => {
+    writer.configure({ ...SETTINGS, maxMegabytes: 2 });
+    const data = 'x'.repeat(600_000);
+    await write([1, 2], 'live', data);
+    await write([1], 'live', data, 's2');
+    await write([3], 'live', data);
+    expect([await heldSeqs(), await heldSeqs('s2')]).toEqual([[2, 3], [1]]);
+    expect(await loggedSessions()).toMatchObject([{ events: 2, evicted: 1 }, { evicted: 0 }]);
+    // Or opening the session would fetch what must be evicted again.
+    expect(await writer.lastSeq(SESSION)).toBe(3);
+  });
+
+  it('takes what is too old, and forgets a session with nothing left', async () => {
+    await write([1, 2]);
+    vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 8 * 86_400_000);
+    await write([1], 'live', '', 's2');
+    expect(await loggedSessions()).toMatchObject([{ sessionId: 's2', events: 1 }]);
+    expect(await writer.lastSeq(SESSION)).toBe(0);
+  });
+});
+
+describe('history that the log missed', () => {
+  it('is asked for and put first, after the log was cleared', async () => {
+    await write([1, 2, 3, 4]);
+    await clearLog();
+    await write([5, 6]);
+    expect(await writer.lastSeq(SESSION)).toBe(0);
+    // A replay joins deltas, and so skips numbers.
+    await write([1], 'replay');
+    await write([3, 4, 5, 6, 7], 'replay');
+    expect(await heldSeqs()).toEqual([1, 3, 4, 5, 6, 7]);
+    expect(await writer.lastSeq(SESSION)).toBe(7);
+  });
+
+  it('is put in the middle, after the log was off', async () => {
+    await write([1]);
+    writer.configure({ ...SETTINGS, enabled: false });
+    await write([2, 3]);
+    writer.configure(SETTINGS);
+    await write([4], 'replay');
+    expect([await heldSeqs(), await writer.lastSeq(SESSION)]).toEqual([[1, 4], 1]);
+    await write([2, 3, 4], 'replay');
+    expect([await heldSeqs(), await writer.lastSeq(SESSION)]).toEqual([[1, 2, 3, 4], 4]);
+  });
+
+  it('is still asked for after a replay that began inside it', async () => {
+    await write([5]);
+    await write([3, 4, 5], 'replay');
+    expect(await writer.lastSeq(SESSION)).toBe(0);
+  });
+});
+
+it('survives a full disk: it counts what was lost, and writes again when it can', async () => {
+  await write([1]);
+  vi.spyOn(console, 'warn').mockImplementation(() => {});
+  const full = vi.spyOn(IDBObjectStore.prototype, 'put').mockImplementation(() => {
+    throw new DOMException('No space.', 'QuotaExceededError');
+  });
+  await expect(write([2, 3])).resolves.toBeUndefined();
+  full.mockRestore();
+  await write([4]);
+  expect(await loggedSessions()).toMatchObject([{ events: 2, lost: 2 }]);
+  expect([await heldSeqs(), await writer.lastSeq(SESSION)]).toEqual([[1, 4], 1]);
+});
