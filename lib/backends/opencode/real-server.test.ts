@@ -13,7 +13,7 @@ let server: RealOpenCode;
 let live: Observer;
 const observers: Observer[] = [];
 
-function observe(overrides: Partial<Host> = {}) {
+function observe(overrides: Partial<Host> & { url?: string } = {}) {
   observers.push(new Observer({ url: server.url, secret: server.password, fetch, ...overrides }));
   return observers[observers.length - 1];
 }

@@ -92,7 +92,11 @@ export class Inquiries {
     if (Math.abs((next.approvalSince ?? 0) - (last.approvalSince ?? 0)) > SAME_START_MS)
       return true;
     const inHistory = kind === 'form' || kind === 'plan';
-    if (inHistory && session.live) return false;
+    if (inHistory && session.live) {
+      // The replay after a reconnection can hold a newer request, which opens only by an inquiry.
+      const latest = session.lastAsked.get(kind);
+      return latest !== undefined && latest.id !== session.ledger.requests(kind)[0]?.id;
+    }
     const againMs =
       inHistory && this.host.connection.options.pollOnly ? EXPORT_AGAIN_MS : READ_AGAIN_MS[kind];
     return next.startedAt - last.startedAt >= againMs;

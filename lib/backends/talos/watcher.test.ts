@@ -106,6 +106,17 @@ test('a replayed request that a restart lost never counts', async () => {
   expect([rig.badges.filter(({ text }) => text), rig.inbox.count()]).toEqual([[], 0]);
 });
 
+test('a form that replaces a lost one while the stream is down is noticed', async () => {
+  const { server, session, card } = await talosRig();
+  const form = { message: 'Details?', requestedSchema: {} };
+  session.elicit(form);
+  await pass(6_000);
+  server.restart();
+  const { id } = session.elicit(form);
+  await pass();
+  expect(await card()).toMatchObject({ id });
+});
+
 test('a release without the pending route is read from its stream', async () => {
   const { server, session, card } = await talosRig({ crowded: true });
   server.intercept = ({ url }) =>
