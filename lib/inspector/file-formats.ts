@@ -94,7 +94,7 @@ export function readContents(file: string): Contents {
   if (text.slice(0, 100).includes('\0'))
     throw new Error('It is not UTF-8 text. If it was saved as UTF-16, save it again as UTF-8.');
   if (/^\s*\[/.test(text)) return { entries: readObjects(arrayElements(text)) };
-  if (/^data:/m.test(text.slice(0, 2 ** 16))) return { entries: readStream(text) };
+  if (/(^|[\r\n])data:/.test(text.slice(0, 2 ** 16))) return { entries: readStream(text) };
 
   const start = Math.max(0, text.search(/\S/));
   const [first] = linesOf(text.slice(start));

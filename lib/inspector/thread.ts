@@ -67,7 +67,7 @@ export class Thread {
 
   #begin({ kind, id, action }: Step, { index, time }: Moment): Item {
     // A message sent in mid-turn can begin a turn too, but only `start` shows that the last is over.
-    if (kind === 'turn' && action === 'start') for (const each of this.open) this.#overtake(each);
+    if (kind === 'turn' && action === 'start') this.#overtakeOpen({ index, time });
     const item: Item = { kind, id, source: this.source, first: index, last: index };
     if (kind !== 'turn') item.turn = this.turn;
     if (action !== 'end' && action !== 'whole') item.startedAt = time;
@@ -82,18 +82,17 @@ export class Thread {
     item.end = moment.index;
     item.endedAt = moment.time;
     this.open.delete(item);
-    if (item.kind !== 'turn') return;
-    for (const other of this.open) {
-      if (other.kind === 'request' && this.source.dialect.turnEndClosesRequests) {
-        other.output = 'Withdrawn when the turn ended';
-        this.#end(other, moment);
-      } else this.#overtake(other);
-    }
+    if (item.kind === 'turn') this.#overtakeOpen(moment);
   }
 
-  #overtake(item: Item): void {
-    item.overtaken = true;
-    this.open.delete(item);
+  #overtakeOpen(moment: Moment): void {
+    for (const item of this.open) {
+      if (item.kind === 'request' && this.source.dialect.turnEndClosesRequests) {
+        item.output = 'Closed with its turn';
+        this.#end(item, moment);
+      } else item.overtaken = true;
+    }
+    this.open.clear();
   }
 }
 

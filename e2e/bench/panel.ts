@@ -1,0 +1,179 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, type Page } from '@playwright/test';
+import type { TalosSession } from '../servers/talos/session';
+import { Extension } from '../support/extension';
+import { startTalos } from '../support/servers';
+
+const EVENTS = 200_000;
+const RUNS = 5;
+const TAIL = { perSecond: 2_000, seconds: 5 };
+const SCROLL_FRAMES = 240;
+const NEEDLE = 'needle-in-the-log';
+const GRID = '[role="grid"]';
+
+export interface Figure {
+  measure: string;
+  result: string;
+  target: string;
+  met: boolean;
+}
+
+declare global {
+  var firstRowsAt: number | undefined;
+  var longestTask: number;
+}
+
+function figure(measure: string, value: number, limit: number, unit = 'ms'): Figure {
+  const result = `${Math.round(value)} ${unit}`;
+  return { measure, result, target: `≤ ${limit} ${unit}`, met: value <= limit };
+}
+
+/** The browser reports only tasks of 50 ms or more. */
+function taskFigure(during: string, ms: number): Figure {
+  const row = figure(`Panel: longest task while ${during}`, ms, 100);
+  return ms > 0 ? row : { ...row, result: '< 50 ms' };
+}
+
+function median(values: number[]): number {
+  return values.sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
+
+/** 100 events, as a working agent makes them: mostly deltas, and a call with 2 kB of output. */
+function step(session: TalosSession): void {
+  session.say('Weighing what the failing test says. '.repeat(5), 'Reasoning');
+  session.say('The total leaves out the tax. '.repeat(10));
+  session.call('shell', { comando: 'npm test' })('ok cart adds an item\n'.repeat(100), {
+    exitCode: 0,
+  });
+  session.spend(1200, 80, 0.001);
+  session.emit({ type: 'StateDelta', delta: [] });
+  session.emit({ type: 'ArtifactCreated', titolo: 'Report' });
+}
+
+function observe(): void {
+  globalThis.longestTask = 0;
+  new PerformanceObserver((list) => {
+    for (const { duration } of list.getEntries()) longestTask = Math.max(longestTask, duration);
+  }).observe({ type: 'longtask' });
+  new MutationObserver((_, observer) => {
+    if (!document.querySelector('[role="row"]')) return;
+    observer.disconnect();
+    requestAnimationFrame(() => {
+      globalThis.firstRowsAt = performance.now();
+    });
+  }).observe(document, { childList: true, subtree: true });
+}
+
+async function expectRows(page: Page, atLeast: number): Promise<void> {
+  await page.waitForFunction(
+    ([grid, rows]) => Number(document.querySelector(grid)?.ariaRowCount) >= rows,
+    [GRID, atLeast] as const,
+    { timeout: 120_000, polling: 20 },
+  );
+}
+
+/** From the keystroke to the frame that shows the one match, which is the last event. */
+function timeFilter(page: Page, text: string): Promise<number> {
+  return page.evaluate(
+    async ([grid, value]) => {
+      const box = document.querySelector('input[type="search"]') as HTMLInputElement;
+      const start = performance.now();
+      box.value = value;
+      box.dispatchEvent(new Event('input', { bubbles: true }));
+      while (document.querySelector(grid)?.ariaRowCount !== '1')
+        await new Promise(requestAnimationFrame);
+      return performance.now() - start;
+    },
+    [GRID, text] as const,
+  );
+}
+
+async function longestTaskOf(page: Page, work: () => Promise<unknown>): Promise<number> {
+  await page.evaluate('longestTask = 0');
+  await work();
+  await sleep(200);
+  return page.evaluate(() => longestTask);
+}
+
+/** Alternates jumps across the whole list with wheel-sized steps. */
+function scroll(page: Page): Promise<void> {
+  return page.locator(GRID).evaluate(async (grid, frames) => {
+    for (let frame = 0; frame < frames; frame++) {
+      if (frame % 4 === 0) grid.scrollTop = grid.scrollHeight * ((frame * 0.0917) % 1);
+      else grid.scrollTop += 120;
+      await new Promise(requestAnimationFrame);
+    }
+  }, SCROLL_FRAMES);
+}
+
+async function tail(page: Page, session: TalosSession): Promise<void> {
+  const { events } = session.journal;
+  const [before, start] = [events.length, performance.now()];
+  while (events.length - before < TAIL.perSecond * TAIL.seconds) {
+    const due = ((performance.now() - start) / 1000) * TAIL.perSecond;
+    if (events.length - before < due) step(session);
+    else await sleep(5);
+  }
+  await expectRows(page, events.length);
+}
+
+async function measure(extension: Extension, session: TalosSession): Promise<Figure[]> {
+  const page = await extension.context.newPage();
+  await page.addInitScript(observe);
+  const url = extension.url(`/panel.html?connection=desk&session=${session.id}`);
+  await page.goto(url);
+  await expectRows(page, EVENTS);
+
+  const times = { first: [] as number[], all: [] as number[], text: [] as number[] };
+  for (let run = 0; run < RUNS; run++) {
+    await page.goto('about:blank');
+    await page.goto(url);
+    await expectRows(page, EVENTS);
+    times.all.push(await page.evaluate(() => performance.now()));
+    // At once, while the events are still being read for the other views: the slowest moment.
+    times.text.push(await timeFilter(page, NEEDLE));
+    times.first.push(await page.evaluate(() => firstRowsAt ?? Number.NaN));
+  }
+  await page.getByRole('searchbox').fill('');
+  await expectRows(page, EVENTS);
+  const scrolling = await longestTaskOf(page, () => scroll(page));
+  await page.getByRole('button', { name: 'Follow the latest' }).click();
+  const tailing = await longestTaskOf(page, () => tail(page, session));
+
+  // Without a collection first, and with the typed arrays that live outside the heap proper.
+  const heap = await (await extension.context.newCDPSession(page)).send('Runtime.getHeapUsage');
+  const megabytes = (heap.usedSize + heap.backingStorageSize) / 2 ** 20;
+  return [
+    figure('Panel: first rows of 200,000 events, from opening', median(times.first), 300),
+    {
+      ...figure('Panel: all 200,000 listed, from opening', median(times.all), Infinity),
+      target: 'none',
+    },
+    figure('Panel: text filter over 200,000 events', median(times.text), 1000),
+    taskFigure('scrolling', scrolling),
+    taskFigure('tailing 2,000 events a second', tailing),
+    figure('Panel: heap with 210,000 events', megabytes, 300, 'MB'),
+  ];
+}
+
+/** The inspector on one long session, streamed into the log by the built extension. */
+export async function benchPanel(): Promise<Figure[]> {
+  const talos = await startTalos();
+  const extension = await Extension.launch();
+  try {
+    await extension.closeOptions();
+    await extension.open(talos.signInLink());
+    await extension.configure([talos.connection]);
+    const session = talos.start('A long session');
+    await expect.poll(() => session.journal.outlets.length, { timeout: 30_000 }).toBe(1);
+    while (session.journal.events.length < EVENTS) {
+      step(session);
+      await sleep(1);
+    }
+    session.emit({ type: 'ArtifactCreated', titolo: NEEDLE });
+    return await measure(extension, session);
+  } finally {
+    await extension.close();
+    await talos.close();
+  }
+}
