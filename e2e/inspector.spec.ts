@@ -50,7 +50,7 @@ test('the devtools panel lists a session live, filters it, and answers its reque
   talos,
 }) => {
   const session = await streamed(talos.start('Fix the cart'));
-  const { panel } = await extension.openPanel();
+  const { devtools, panel } = await extension.openPanel();
   await panel.getByRole('combobox', { name: 'Session' }).selectOption({ label: 'Fix the cart' });
   await expect(rows(panel).first()).toContainText(/Replayed history.*–.*RunStarted/);
 
@@ -76,6 +76,12 @@ test('the devtools panel lists a session live, filters it, and answers its reque
     await button(details(panel), `Go to ${link}`).click();
     await expect(grid(panel).getByRole('row', { selected: true })).toContainText(String(type));
   }
+
+  await expect(panel.getByRole('main')).toHaveCSS('background-color', 'rgb(255, 255, 255)');
+  await devtools.evaluate(
+    `import('./core/common/common.js').then((common) => common.Settings.Settings.instance().moduleSetting('ui-theme').set('dark'))`,
+  );
+  await expect(panel.getByRole('main')).not.toHaveCSS('background-color', 'rgb(255, 255, 255)');
 });
 
 test('each view shows a healthy session, as text and accessibly', async ({ extension, talos }) => {

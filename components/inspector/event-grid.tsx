@@ -16,24 +16,31 @@ export function EventGrid({ bench }: { bench: Workbench }): JSX.Element {
   const grid = useRef<HTMLDivElement>(null);
   const scrolledTo = useRef(0);
   const dividers = dividersOf(table);
-  const heightOf = (row: number): number => ROW_PIXELS * (dividers.has(rows.first(row)) ? 2 : 1);
-  const list = useVirtualizer(grid, rows.length, heightOf, [rows, dividers.size]);
+  const heightOf = (row: number): number =>
+    ROW_PIXELS * (row < rows.length && dividers.has(rows.first(row)) ? 2 : 1);
+  const reached = rows.length > 0 ? rows.first(rows.length - 1) : -1;
+  const layout = [rows, [...dividers.keys()].filter((index) => index <= reached).length];
+  const { virtualizer: list, items, height } = useVirtualizer(grid, rows.length, heightOf, layout);
   const opened = bench.opened.value;
   const selected = typeof opened === 'number' ? rowOf(rows, opened) : -1;
   const follows = bench.follows.value;
   const target = bench.target.value;
-  const items = list.getVirtualItems();
   const withSessions = table.firsts.size > 1;
+
+  // The open event stays in view through a change of view, filter or size.
+  useLayoutEffect(() => {
+    if (typeof opened === 'number' && !follows) bench.target.value = { index: opened };
+  }, [rows, list.scrollRect?.height]);
 
   useLayoutEffect(() => {
     if (!grid.current) return;
     if (follows) grid.current.scrollTop = grid.current.scrollHeight;
     const row = target ? rowOf(rows, target.index) : -1;
-    if (row >= 0) {
+    if (row >= 0 && list.scrollRect?.height) {
       bench.target.value = undefined;
       list.scrollToIndex(row);
       // The link that led here has gone with its view.
-      if (document.activeElement === document.body) grid.current.focus();
+      if (document.hasFocus() && document.activeElement === document.body) grid.current.focus();
     }
     // Only a move by the person may count as scrolling.
     if (follows || row >= 0) scrolledTo.current = grid.current.scrollTop;
@@ -89,7 +96,7 @@ export function EventGrid({ bench }: { bench: Workbench }): JSX.Element {
         onScroll={onScroll}
         onKeyDown={onKeyDown}
       >
-        <div style={{ height: `${list.getTotalSize()}px` }}>
+        <div style={{ height: `${height}px` }}>
           {items.map(({ index, start }) => (
             <EventRow
               key={index}

@@ -85,7 +85,7 @@ function Tally({ bench }: { bench: Workbench }): JSX.Element {
   const { table, rows, isFiltering } = bench.inspection;
   const evicted = [...table.firsts.keys()].reduce((sum, source) => sum + source.evicted, 0);
   const paused = bench.paused.value;
-  const facts = [
+  const facts = (): (string | false)[] => [
     `${rows.events === table.length ? '' : `${amount(rows.events)} of `}${count(table.length, 'event')}`,
     rows.length < rows.events && count(rows.length, 'row'),
     evicted > 0 && `${amount(evicted)} evicted`,
@@ -95,7 +95,7 @@ function Tally({ bench }: { bench: Workbench }): JSX.Element {
   return (
     <div class="bar tally">
       <span class="muted">
-        {bench.loading.value ? 'Loading…' : facts.filter(Boolean).join(' · ')}
+        {bench.loading.value ? 'Loading…' : facts().filter(Boolean).join(' · ')}
       </span>
       {!bench.imported.value && (
         <>

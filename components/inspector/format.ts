@@ -8,7 +8,8 @@ export function amount(number: number): string {
 export function clockTime(time: number): string {
   const date = new Date(time);
   if (Number.isNaN(date.getTime())) return '';
-  return `${date.toTimeString().slice(0, 8)}.${String(date.getMilliseconds()).padStart(3, '0')}`;
+  const pad = (number: number, digits = 2): string => String(number).padStart(digits, '0');
+  return `${pad(date.getHours())}:${pad(date.getMinutes())}:${pad(date.getSeconds())}.${pad(date.getMilliseconds(), 3)}`;
 }
 
 export function duration(ms: number): string {

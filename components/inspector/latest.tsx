@@ -17,15 +17,27 @@ export function Latest<Entry>({ entries, empty, draw }: Props<Entry>): JSX.Eleme
   /** Where the page begins, once the person has left the end. */
   const [pinned, setPinned] = useState<number>();
   const landing = useRef<'top' | 'bottom'>(undefined);
+  const scrolledTo = useRef(0);
   const lastPage = Math.max(0, entries.length - PAGE);
   const from = Math.min(pinned ?? lastPage, lastPage);
   const later = lastPage - from;
 
+  function scrollTo(side: 'top' | 'bottom'): void {
+    const box = scroller.current;
+    box?.scrollTo(0, side === 'top' ? 0 : box.scrollHeight);
+    scrolledTo.current = box?.scrollTop ?? 0;
+  }
+
   useLayoutEffect(() => {
-    const side = landing.current ?? (pinned === undefined && 'bottom');
+    const content = scroller.current?.firstElementChild;
+    if (landing.current) scrollTo(landing.current);
     landing.current = undefined;
-    if (side) scroller.current?.scrollTo(0, side === 'top' ? 0 : scroller.current.scrollHeight);
-  });
+    if (pinned !== undefined || !content) return undefined;
+    // Entries also grow by themselves, as when a diff has loaded.
+    const observer = new ResizeObserver(() => scrollTo('bottom'));
+    observer.observe(content);
+    return () => observer.disconnect();
+  }, [pinned]);
 
   function turnTo(start: number | undefined, side: 'top' | 'bottom'): void {
     landing.current = side;
@@ -35,34 +47,38 @@ export function Latest<Entry>({ entries, empty, draw }: Props<Entry>): JSX.Eleme
   function onScroll({ currentTarget }: { currentTarget: HTMLElement }): void {
     const { scrollTop, scrollHeight, clientHeight } = currentTarget;
     const atEnd = later === 0 && scrollHeight - scrollTop - clientHeight < NEAR_PIXELS;
-    setPinned(atEnd ? undefined : from);
+    if (scrollTop > scrolledTo.current && atEnd) setPinned(undefined);
+    if (scrollTop < scrolledTo.current && !atEnd) setPinned(from);
+    scrolledTo.current = scrollTop;
   }
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <div ref={scroller} class="stack scroller" tabIndex={0} onScroll={onScroll}>
-      {entries.length === 0 && <p class="empty">{empty}</p>}
-      {from > 0 && (
-        <div class="row">
-          <button type="button" onClick={() => turnTo(Math.max(0, from - PAGE), 'bottom')}>
-            Earlier ({amount(from)})
-          </button>
-          <button type="button" onClick={() => turnTo(0, 'top')}>
-            First
-          </button>
-        </div>
-      )}
-      {entries.slice(from, from + PAGE).map((entry, offset) => draw(entry, from + offset))}
-      {later > 0 && (
-        <div class="row">
-          <button type="button" onClick={() => turnTo(from + PAGE, 'top')}>
-            Later ({amount(later)})
-          </button>
-          <button type="button" onClick={() => turnTo(undefined, 'bottom')}>
-            Latest
-          </button>
-        </div>
-      )}
+    <div ref={scroller} class="scroller" tabIndex={0} onScroll={onScroll}>
+      <div class="stack">
+        {entries.length === 0 && <p class="empty">{empty}</p>}
+        {from > 0 && (
+          <div class="row">
+            <button type="button" onClick={() => turnTo(Math.max(0, from - PAGE), 'bottom')}>
+              Earlier ({amount(from)})
+            </button>
+            <button type="button" onClick={() => turnTo(0, 'top')}>
+              First
+            </button>
+          </div>
+        )}
+        {entries.slice(from, from + PAGE).map((entry, offset) => draw(entry, from + offset))}
+        {later > 0 && (
+          <div class="row">
+            <button type="button" onClick={() => turnTo(from + PAGE, 'top')}>
+              Later ({amount(later)})
+            </button>
+            <button type="button" onClick={() => turnTo(undefined, 'bottom')}>
+              Latest
+            </button>
+          </div>
+        )}
+      </div>
     </div>
   );
 }

@@ -8,6 +8,8 @@ import { loggedSessions, readLog, readNewest } from '@/lib/storage/event-log/rea
 const PREVIEW_ABOVE = 5_000;
 const PREVIEW_EVENTS = 100;
 const PREVIEW_SESSIONS = 5;
+/** Lets the preview be painted before the long read. A hidden page has no frame to wait for. */
+const PAINT_MS = 50;
 /** What the log has evicted stays in view, until the panel holds this much more than the log. */
 const SPARE_CHARACTERS = 64 * 2 ** 20;
 
@@ -72,6 +74,7 @@ export class LogFeed {
       }),
     );
     if (!this.#stop.signal.aborted) this.listener.show(parts.flat(), true);
+    await new Promise((resolve) => setTimeout(resolve, PAINT_MS));
   }
 
   async #read(): Promise<void> {

@@ -120,7 +120,7 @@ function Bar({ bench, lane, span, withSession }: Props): JSX.Element {
         )}
       </span>
       <span class="muted">
-        {ms === undefined ? lacking : `${duration(ms)}${running ? '…' : ''}`}
+        {ms === undefined ? lacking : `${duration(ms)}${running ? ' so far' : ''}`}
       </span>
     </button>
   );

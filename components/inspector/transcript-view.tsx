@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Item } from '@/lib/inspector/thread';
-import { argumentsOf, transcriptOf } from '@/lib/inspector/transcript';
+import { argumentsOf, transcriptOf, withoutColours } from '@/lib/inspector/transcript';
 import type { FileChange } from '@/lib/model/request';
 import { oneLine } from '@/lib/model/text';
 import { lazy } from '../ui/lazy';
@@ -97,7 +97,7 @@ function Body({ item: { kind, text, output, change } }: { item: Item }): JSX.Ele
           ))}
         </dl>
       )}
-      {output && <LongText text={output} code />}
+      {output && <LongText text={withoutColours(output)} code />}
     </>
   );
 }

@@ -2,23 +2,32 @@ import {
   elementScroll,
   observeElementOffset,
   observeElementRect,
+  type VirtualItem,
   Virtualizer,
 } from '@tanstack/virtual-core';
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 
-const OVERSCAN_ROWS = 12;
+const OVERSCAN_ROWS = 6;
+/** The virtualizer places every row again when its count changes, so it gets room to grow into. */
+const SPARE_ROWS = 2 ** 14;
 
-/** Heights are taken from `heightOf` again whenever `count` or one of `layout` changes. */
+export interface VirtualList {
+  virtualizer: Virtualizer<HTMLElement, HTMLElement>;
+  items: VirtualItem[];
+  height: number;
+}
+
+/** `heightOf` is also asked about rows to come. It is asked again when one of `layout` changes. */
 export function useVirtualizer(
   scroller: RefObject<HTMLElement | null>,
   count: number,
   heightOf: (row: number) => number,
   layout: unknown[],
-): Virtualizer<HTMLElement, HTMLElement> {
+): VirtualList {
   const [, redraw] = useState({});
   const options = {
-    count,
+    count: Math.ceil(count / SPARE_ROWS) * SPARE_ROWS,
     estimateSize: heightOf,
     getItemKey: useMemo(() => (row: number) => row, layout),
     overscan: OVERSCAN_ROWS,
@@ -32,5 +41,6 @@ export function useVirtualizer(
   virtualizer.setOptions(options);
   useLayoutEffect(() => virtualizer._didMount(), []);
   useLayoutEffect(() => virtualizer._willUpdate());
-  return virtualizer;
+  const items = virtualizer.getVirtualItems().filter(({ index }) => index < count);
+  return { virtualizer, items, height: virtualizer.measurementsCache[count - 1]?.end ?? 0 };
 }

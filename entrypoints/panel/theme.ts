@@ -13,7 +13,7 @@ export function followDevtoolsTheme(): void {
   const panels = browser.devtools?.panels;
   if (!panels) return;
   const apply: Listener = (theme) => {
-    document.documentElement.style.colorScheme = theme === 'dark' ? 'dark' : 'light';
+    document.documentElement.dataset.theme = theme === 'dark' ? 'dark' : 'light';
   };
   apply(panels.themeName);
   (panels as ThemeEvents).setThemeChangeHandler?.(apply);

@@ -69,6 +69,11 @@ function* readObjects(pieces: Iterable<Piece>): Generator<Entry> {
   }
 }
 
+function* readArray(text: string, opening: number): Generator<Entry> {
+  yield* readObjects(linesOf(text.slice(0, opening)));
+  yield* readObjects(arrayElements(text));
+}
+
 function* readExport(lines: Iterable<Piece>, sessions: number): Generator<Entry> {
   for (const { text, line } of lines) {
     if (!text.trim()) continue;
@@ -93,8 +98,9 @@ export function readContents(file: string): Contents {
   const text = file.replace(/^\uFEFF/, '');
   if (text.slice(0, 100).includes('\0'))
     throw new Error('It is not UTF-8 text. If it was saved as UTF-16, save it again as UTF-8.');
-  if (/^\s*\[/.test(text)) return { entries: readObjects(arrayElements(text)) };
   if (/(^|[\r\n])data:/.test(text.slice(0, 2 ** 16))) return { entries: readStream(text) };
+  const opening = text.search(/[[{]/);
+  if (text[opening] === '[') return { entries: readArray(text, opening) };
 
   const start = Math.max(0, text.search(/\S/));
   const [first] = linesOf(text.slice(start));

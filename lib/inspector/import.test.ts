@@ -37,6 +37,7 @@ describe('a bad line', () => {
     ['a stream', `data: ${a}\n\nHTTP/1.1 200 OK\n\ndata: ${b}\n\n`, [3]],
     ['an array', `[\n  ${a},\n  {"type": oops},\n  ${b}\n]`, [3]],
     ['an array, cut inside a string', `[\n  ${a},\n  {"type": "RUN\n  ${b}\n]`, [3]],
+    ['an array inside a Markdown fence', `~~~json\n[${a},${b}]\n~~~`, [1, 3]],
     ['an array that stops short', `[${a},${b},\n{"type":`, [2]],
   ])('in %s is reported by number, and the rest loads', async (_, text, numbers) => {
     const { loaded, badLines } = await open(text);

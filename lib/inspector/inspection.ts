@@ -5,6 +5,8 @@ import { type PatternTester, Search } from './search';
 import { Slices } from './slices';
 import { Story } from './story';
 
+/** Drawing after every slice would take as long as the work itself. */
+const SLICES_PER_CHANGE = 5;
 const NO_ROWS = new Matches(false);
 
 /** A table, its story and its filter, kept up to date in slices of time. */
@@ -64,10 +66,11 @@ export class Inspection {
   async #work(): Promise<void> {
     const slices = new Slices();
     await slices.next();
+    let spent = 0;
     while (!this.#stopped && (!this.story.isComplete || this.isFiltering)) {
       await this.#step(slices);
       if (!slices.isSpent) continue;
-      this.onChange();
+      if (++spent % SLICES_PER_CHANGE === 1) this.onChange();
       await slices.next();
     }
     this.#draft = undefined;
@@ -80,6 +83,7 @@ export class Inspection {
     const [draft, search] = [this.#draft, this.#search];
     if (draft && draft.checked < table.length) {
       await draft.advance(table.length, slices, this.test);
+      if (draft.checked === table.length) this.onChange();
     } else if (search && search.checked < story.gists.length) {
       await search.advance(story.gists.length, slices, this.test).catch((error: Error) => {
         if (search !== this.#search) return;

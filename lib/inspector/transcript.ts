@@ -22,6 +22,12 @@ export function argumentsOf(text: string): [name: string, value: string][] {
   ]);
 }
 
+/** A command's output without its terminal colours, which the raw event still shows. */
+export function withoutColours(output: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code begins with an escape
+  return output.replace(/\x1b\[[\d;]*m/g, '');
+}
+
 /** The text that a run of deltas carries. */
 export function joinDeltas(table: EventTable, indexes: number[]): string {
   const deltas = indexes.map((index) => {
