@@ -25,7 +25,7 @@ export default defineConfig({
       content_security_policy: { extension_pages: CONTENT_SECURITY_POLICY },
     }),
     commands: {
-      _execute_action: { suggested_key: { default: 'Alt+Shift+A' } },
+      _execute_action: { suggested_key: { default: 'Alt+Shift+S' } },
       'open-inbox-window': {
         description: 'Open the inbox in a window',
         // Chrome allows only Ctrl+Shift+digit as the default of a system-wide shortcut.

@@ -1,6 +1,7 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import type { ComponentChildren, JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { webUrl } from '@/lib/model/address';
 import { VisibleText } from '../ui/visible-text';
 import { WebLink } from '../ui/web-link';
 
@@ -69,6 +70,7 @@ function nodeOf(token: MarkedToken): ComponentChildren {
         </code>
       );
     case 'link':
+      if (!webUrl(token.href)) return <VisibleText text={token.raw} />;
       return <WebLink href={token.href}>{nodesOf(token.tokens)}</WebLink>;
     case 'text':
       return token.tokens ? nodesOf(token.tokens) : <VisibleText text={token.text} />;

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ConnectionView, SessionView } from '@/lib/model/inbox';
 import type { Session, SessionState, Usage } from '@/lib/model/session';
 import { oneLine, roughDuration, tail } from '@/lib/model/text';
@@ -35,10 +36,19 @@ interface Props {
 export function SessionRow({ view, server, depth, unread, open, onToggle }: Props): JSX.Element {
   const { session } = view;
   const [state, tone] = STATES[session.state];
+  const row = useRef<HTMLLIElement>(null);
+  useLayoutEffect(() => {
+    if (open) row.current?.scrollIntoView({ block: 'nearest' });
+  }, [open]);
   const isSeen = server?.sight.state === 'online';
   const place = [server?.name, session.project, session.branch, ...spending(session.usage)];
   return (
-    <li class="session" data-depth={depth} style={{ '--depth': Math.min(depth, MAX_INDENT) }}>
+    <li
+      ref={row}
+      class="session"
+      data-depth={depth}
+      style={{ '--depth': Math.min(depth, MAX_INDENT) }}
+    >
       <button type="button" class="session-title" aria-expanded={open} onClick={onToggle}>
         {depth > 0 && <span class="visually-hidden">Sub-agent: </span>}
         <bdi>

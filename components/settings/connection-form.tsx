@@ -100,7 +100,7 @@ export function ConnectionForm({ profile, initial, storedSecret, onDone }: Props
         <div key={text} class="stack tight">
           <p class="muted">{text}</p>
           {copy && (
-            <div class="code row spread">
+            <div class="to-copy row spread">
               <code>{copy}</code>
               <CopyButton text={copy} label={`Copy ${copy}`} />
             </div>

@@ -25,6 +25,8 @@ export interface StoredConnection {
   [setting: string]: unknown;
 }
 
+type Alert = Browser.notifications.NotificationCreateOptions;
+
 type LaunchOptions = Parameters<typeof chromium.launchPersistentContext>[1] & {
   folder?: string;
   /** A profile folder to use again. By default it is a throwaway one. */
@@ -124,6 +126,32 @@ export class Extension {
   /** The ids of the notifications on show. */
   async notifications(): Promise<string[]> {
     return Object.keys(await this.probe.evaluate(() => chrome.notifications.getAll())).sort();
+  }
+
+  /** Records what this life of the worker shows from now on, however briefly. */
+  async recordCalls(): Promise<{ badges(): Promise<string[]>; alerts(): Promise<Alert[]> }> {
+    const record = await this.worker.evaluateHandle(() => {
+      const calls = { badges: [] as string[], alerts: [] as unknown[] };
+      const { setBadgeText } = chrome.action;
+      const { create } = chrome.notifications;
+      Object.assign(chrome.action, {
+        setBadgeText(details: { text: string }) {
+          calls.badges.push(details.text);
+          return setBadgeText(details);
+        },
+      });
+      Object.assign(chrome.notifications, {
+        create(id: string, options: never) {
+          calls.alerts.push(options);
+          return create(id, options);
+        },
+      });
+      return calls;
+    });
+    return {
+      badges: () => record.evaluate(({ badges }) => badges),
+      alerts: () => record.evaluate(({ alerts }) => alerts as Alert[]),
+    };
   }
 
   /** The real action popup. */

@@ -1,6 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import type { TalosSession } from '../servers/talos/session';
+import { findOnPath } from './chromium';
 import { Extension } from './extension';
 import { type Noorden, startNoorden, startTalos, type Talos } from './servers';
 
@@ -50,6 +51,14 @@ export const test = base.extend<Fixtures>({
   },
 });
 
+/** Skips a test whose programs are not installed. In CI, that is a failure. */
+export function needs(...programs: string[]): void {
+  const missing = programs.filter((program) => !findOnPath(program)).join(', ');
+  if (process.env.CI) expect(missing, 'programs to install').toBe('');
+  if (missing) console.warn(`Skipped “${test.info().title}”: ${missing} not found.`);
+  test.skip(Boolean(missing));
+}
+
 export function card(page: Page, session: string): Locator {
   return page.getByRole('article', { name: session });
 }
@@ -72,4 +81,10 @@ export async function expectAccessible(page: Page): Promise<void> {
   // Otherwise axe opens a page of its own, which closes the popup.
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
   expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+}
+
+/** Goes to the Sessions view, and unfolds one session. */
+export async function openSession(popup: Page, title: string): Promise<void> {
+  await popup.getByRole('tab', { name: 'Sessions' }).click();
+  await popup.getByRole('button', { name: title }).click();
 }

@@ -8,7 +8,7 @@ import { type SessionOptions, TalosSession } from './session';
 const PAGE = `<!doctype html><html lang="en" data-talos-entrypoint="app"><meta charset="utf-8">
 <title>TALOS simulator</title><link rel="stylesheet" href="/styles.css">
 <h1>TALOS simulator</h1><p>This is a demo: the agents are scripted, and nothing that they ask for is really run.
-<p>Pin Session Companion from the toolbar's extensions menu, or press Alt+Shift+A, to answer them.
+<p>Pin Session Companion from the toolbar's extensions menu, or press Alt+Shift+S, to answer them.
 Their raw events are in the Events panel of the developer tools.`;
 const STYLES =
   ':root { color-scheme: light dark; font: 16px/1.5 system-ui; max-width: 40em; margin: 4em auto }';

@@ -1,0 +1,73 @@
+import type { Page } from '@playwright/test';
+import { button, expect, expectAccessible, openSession, test } from './support/fixtures';
+import { DATABASE, edit, TARGETS, TICKET_FORM } from './support/requests';
+
+/** At 200% zoom, the largest popup that Chrome allows is 400 by 300. */
+async function expectFits(page: Page): Promise<void> {
+  await page.setViewportSize({ width: 400, height: 300 });
+  const overflowing = await page.evaluate(() =>
+    [...document.querySelectorAll('main *, header *, footer *')]
+      .filter(
+        (element) =>
+          element.getBoundingClientRect().right > innerWidth + 1 && !element.closest('.one-line'),
+      )
+      .map(({ outerHTML }) => outerHTML.slice(0, 100)),
+  );
+  expect(overflowing).toEqual([]);
+}
+
+for (const colorScheme of ['light', 'dark'] as const) {
+  test(`axe finds nothing, and all fits at 200% zoom (${colorScheme})`, async ({
+    extension,
+    talos,
+    noorden,
+  }) => {
+    const popup = await extension.open('/popup.html');
+    const check = async (page = popup) => {
+      await page.emulateMedia({ colorScheme });
+      await expect(page.locator('[aria-disabled=true]')).toHaveCount(0);
+      await expectAccessible(page);
+      await expectFits(page);
+    };
+    await expect(popup.getByText('Nothing waiting')).toBeVisible();
+    await check();
+
+    const session = talos.start(`Unbroken${'x'.repeat(150)}`, { branch: 'b'.repeat(120) });
+    session.say('Nearly there.');
+    session.question(DATABASE, TARGETS);
+    session.elicit(TICKET_FORM);
+    session.plan('# Plan\n\n- one\n\n| a |\n|-|\n| 1 |');
+    session.approval({ ...edit('a.ts', 'a\n', 'b\u200B\n'), segreto: { percorso: 'a.ts' } });
+    talos.start('Plain', { parent: session }).approval('make');
+    noorden.askCustomTool(noorden.addSession(), 'quote');
+    await extension.configure([
+      talos.connection,
+      { ...noorden.connection, options: { alwaysTools: 'quote' } },
+      { ...noorden.connection, id: 'refused', name: 'Refused', secret: 'wrong' },
+    ]);
+    await expect(popup.getByRole('article')).toHaveCount(6);
+    await expect(popup.getByRole('table')).toBeVisible();
+    await check();
+
+    await popup.getByRole('checkbox', { name: 'Select for a batch' }).check();
+    await button(popup, 'Review together').click();
+    await expect(button(popup, 'Allow all 1')).toBeEnabled();
+    await check();
+    await button(popup, 'Allow all 1').click();
+    await button(popup, 'Close').click();
+
+    await openSession(popup, 'Unbroken');
+    await check();
+    await popup.getByRole('tab', { name: 'History' }).click();
+    await expect(popup.getByRole('listitem')).toHaveCount(1);
+    await check();
+    await button(popup, 'Keys').click();
+    await expect(popup.getByRole('dialog')).toBeVisible();
+    await check();
+
+    const options = await extension.open('/options.html');
+    await button(options, 'Add OpenCode').click();
+    await options.getByText('Advanced').click();
+    await check(options);
+  });
+}

@@ -1,0 +1,76 @@
+import { button, expect, test } from './support/fixtures';
+import { DATABASE, RELEASE_NAME, TARGETS } from './support/requests';
+
+const OWN = { name: 'Your own answer' };
+
+test('two ticks and typed words all arrive, and only on sending', async ({ extension, talos }) => {
+  const wait = talos.start('Build').question(TARGETS);
+  const popup = await extension.openPopup();
+  await popup.getByRole('checkbox', { name: 'Linux' }).check();
+  await popup.getByRole('checkbox', { name: 'macOS' }).check();
+  await popup.getByRole('textbox', OWN).pressSequentially('and a BSD 1');
+  expect(talos.accepted).toEqual([]);
+  await button(popup, 'Send answer').click();
+  expect((await wait.outcome).answers).toEqual({ targets: ['Linux', 'macOS', 'and a BSD 1'] });
+});
+
+test('Enter that confirms an input method’s conversion sends nothing', async ({
+  extension,
+  talos,
+}) => {
+  const wait = talos.start('Name').question(RELEASE_NAME);
+  const popup = await extension.openPopup();
+  await popup.getByRole('textbox', OWN).focus();
+  await expect(button(popup, 'Send answer')).toBeEnabled();
+  const input = await extension.context.newCDPSession(popup);
+  await input.send('Input.imeSetComposition', {
+    text: 'さくら',
+    selectionStart: 3,
+    selectionEnd: 3,
+  });
+  await input.send('Input.dispatchKeyEvent', {
+    type: 'rawKeyDown',
+    key: 'Enter',
+    windowsVirtualKeyCode: 229,
+  });
+  await input.send('Input.insertText', { text: '桜' });
+  await popup.keyboard.press('Enter');
+  expect((await wait.outcome).answers).toEqual({ name: '桜' });
+});
+
+test('the server’s limit is checked while typing, and nothing is cut', async ({
+  extension,
+  talos,
+}) => {
+  talos.start('Essay').question(RELEASE_NAME);
+  const popup = await extension.openPopup();
+  await popup.getByRole('textbox', OWN).fill('x'.repeat(4_003));
+  await expect(popup.getByText('3 characters too long. The limit is 4,000.')).toBeVisible();
+  await button(popup, 'Send answer').click();
+  await expect(popup.getByRole('textbox', OWN)).toBeFocused();
+  await expect(popup.getByRole('textbox', OWN)).toHaveValue('x'.repeat(4_003));
+});
+
+test('a draft outlives popup and worker, and is erased once settled', async ({
+  extension,
+  talos,
+}) => {
+  talos.start('Draft').question(DATABASE, TARGETS, RELEASE_NAME);
+  let popup = await extension.openPopup();
+  await popup.getByRole('radio', { name: 'Postgres' }).check();
+  await popup.getByRole('checkbox', { name: 'Windows' }).check();
+  await popup.getByRole('textbox', OWN).last().pressSequentially('Aurora');
+  await popup.close();
+  await extension.killWorker();
+
+  popup = await extension.openPopup();
+  await expect(popup.getByRole('radio', { name: 'Postgres' })).toBeChecked();
+  await expect(popup.getByRole('checkbox', { name: 'Windows' })).toBeChecked();
+  await expect(popup.getByRole('textbox', OWN).last()).toHaveValue('Aurora');
+  await button(popup, 'Send answer').click();
+  await expect
+    .poll(async () =>
+      Object.keys(await extension.stored()).filter((key) => key.startsWith('draft:')),
+    )
+    .toEqual([]);
+});
