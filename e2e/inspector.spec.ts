@@ -1,5 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { FrameLocator, Locator, Page } from '@playwright/test';
+import { OpenCodeStandIn } from './servers/opencode/stand-in';
+import { serve } from './servers/serve';
 import type { TalosSession } from './servers/talos/session';
 import type { Extension } from './support/extension';
 import { button, card, expect, expectAccessible, streamed, test } from './support/fixtures';
@@ -251,4 +253,44 @@ test('a 20 MB event and 50,000 small ones stop neither the badge nor the list', 
   }).toPass();
   await grid(panel).press('Home');
   await expect(rows(panel).first()).toContainText('earlier events evicted');
+});
+
+test('healthy OpenCode and Noorden sessions show no problems, and clearing the log empties the list', async ({
+  extension,
+  noorden,
+}) => {
+  const opencode = new OpenCodeStandIn();
+  const { url, close } = await serve(opencode);
+  const id = noorden.addSession({ title: 'Refund an order' });
+  noorden.answerElsewhere(id, noorden.askCustomTool(id, 'find_order'), 'Order 42');
+  const shop = { id: 'shop', kind: 'opencode', name: 'Shop', url, secret: opencode.password };
+  await extension.configure([shop, noorden.connection]);
+  await expect.poll(() => opencode.streams.length).toBe(1);
+  const session = opencode.create('Tidy the shop');
+  session.prompt('Please tidy up');
+  session.reply(session.bash('git status'), 'once');
+
+  const panel = await extension.open('/panel.html');
+  const select = panel.getByRole('combobox', { name: 'Session' });
+  const said = {
+    'Refund an order': /find_order.*Order 42/,
+    'Tidy the shop': /Please tidy up.*git status.*Done\./,
+  };
+  for (const [label, text] of Object.entries(said)) {
+    await select.selectOption({ label });
+    await view(panel, 'Transcript');
+    await expect(panel.getByRole('tabpanel')).toContainText(text);
+    await view(panel, 'Problems');
+    await expect(panel.getByRole('tabpanel')).toContainText('No problems found.');
+  }
+
+  await view(panel, 'Events');
+  const ending = rows(panel).filter({ hasText: 'session.idle' });
+  await expect(ending).toBeVisible();
+  await close();
+  const options = await extension.open('/options.html');
+  await options.getByRole('button', { name: /^Clear.* log/ }).click();
+  await button(options.getByRole('dialog'), 'Clear').click();
+  await panel.bringToFront();
+  await expect(ending).toHaveCount(0);
 });

@@ -82,7 +82,9 @@ export function EventRow({ bench, row, top, divider, selected, withSession }: Pr
         <span class="summary" role="gridcell">
           {run > 1 && <span class="tag neutral">×{amount(run)}</span>}
           {cutFrom !== undefined && <span class="tag caution">Cut</span>}
-          {item?.first === index && bench.waitingFor(item) && <span class="tag">Waiting</span>}
+          {item?.first === index && bench.waitingFor(item) && (
+            <span class="tag caution">Waiting</span>
+          )}
           <VisibleText text={text} />
         </span>
         <span class="size" role="gridcell">

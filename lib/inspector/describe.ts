@@ -1,11 +1,21 @@
 import type { Description, Dialect } from '@/lib/model/dialect';
-import type { LoggedEvent } from '@/lib/model/logged-event';
+import type { Frame, LoggedEvent } from '@/lib/model/logged-event';
 import { oneLine } from '@/lib/model/text';
 import { closeCutJson } from './json-text';
 
 /** An event's data, as JSON that parses if the log's cut is all that is wrong with it. */
 export function readableData({ data, cutFrom }: LoggedEvent): string {
   return cutFrom === undefined ? data : closeCutJson(data);
+}
+
+/** JSON nested past the stack's depth makes any dialect throw, and must cost only its own row. */
+function describeFrame(frame: Frame, dialect: Dialect): Description {
+  try {
+    return dialect.describe(frame);
+  } catch {
+    const type = frame.name ?? 'message';
+    return { type, family: 'custom', summary: oneLine(frame.data), flaw: 'unknown-type' };
+  }
 }
 
 /** Describes any row of the log: a server's frame, or one of our own. */
@@ -19,8 +29,8 @@ export function describeEvent(event: LoggedEvent, dialect: Dialect): Description
     case 'reply':
       return { type: 'Reply', family: 'request', summary: oneLine(`${name} ${data}`, 200) };
   }
-  if (event.cutFrom === undefined) return dialect.describe(event);
+  if (event.cutFrom === undefined) return describeFrame(event, dialect);
   // What the cut broke is not the server's fault, and half a file would make a false diff.
-  const description = dialect.describe({ ...event, data: readableData(event) });
+  const description = describeFrame({ ...event, data: readableData(event) }, dialect);
   return { ...description, flaw: undefined, changes: undefined };
 }

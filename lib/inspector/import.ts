@@ -1,5 +1,6 @@
 import { pack } from '@/lib/model/chunk';
 import type { LoggedEvent } from '@/lib/model/logged-event';
+import { describeEvent } from './describe';
 import { type Dialects, dialectOf, guessKind } from './dialects';
 import { MAX_EVENTS, type Part, type Source } from './event-table';
 import { type BadLine, readContents } from './file-formats';
@@ -46,7 +47,7 @@ export async function importEvents(file: File, dialects: Dialects): Promise<Impo
   const parts: Part[] = [];
   for (const [order, { event, session }] of found.entries()) {
     // One capture of a whole server holds the events of many sessions.
-    const read = sessions ? undefined : dialectOf(kind, dialects).describe(event);
+    const read = sessions ? undefined : describeEvent(event, dialectOf(kind, dialects));
     const id = session ?? read?.sessionId;
     let group = groups.get(id);
     if (!group) {

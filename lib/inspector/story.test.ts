@@ -75,6 +75,13 @@ describe('problems', () => {
     });
   });
 
+  it('include an event too deep to describe, which stops nothing', async () => {
+    const data = `{"type":"CUSTOM","name":${'['.repeat(50_000)}${']'.repeat(50_000)}}`;
+    const story = await storyOf('ag-ui', [{ origin: 'live', data }, ...RUN]);
+    expect(problemsOf(story)).toEqual({ 'Events of an unknown type': [0] });
+    expect(story.items).toHaveLength(3);
+  });
+
   it('leave out a request while it may be waiting', async () => {
     const open = await storyOf('talos', [started, asked]);
     expect(problemsOf(open)).toEqual({});

@@ -1,7 +1,10 @@
+import { fieldsOf } from '@/lib/backends/loose';
 import { parseJson } from '@/lib/model/text';
 import { describeEvent } from './describe';
 import type { EventTable } from './event-table';
 import type { Item } from './thread';
+
+const MAX_ARGUMENTS = 30;
 
 /** The items that a person would read as the conversation. */
 export function transcriptOf(items: Item[]): Item[] {
@@ -12,14 +15,13 @@ export function transcriptOf(items: Item[]): Item[] {
   );
 }
 
-/** A call's arguments by name, so that a command reads as it was typed, without escapes. */
+/** A call's plain arguments by name, so that a command reads as it was typed, without escapes. */
 export function argumentsOf(text: string): [name: string, value: string][] {
   const json = parseJson(text);
-  if (typeof json !== 'object' || json === null || Array.isArray(json)) return [['input', text]];
-  return Object.entries(json).map(([name, value]) => [
-    name,
-    typeof value === 'string' ? value : JSON.stringify(value),
-  ]);
+  const entries = Array.isArray(json) ? [] : Object.entries(fieldsOf(json));
+  const isFlat = entries.every(([, value]) => typeof value !== 'object' || value === null);
+  if (!isFlat || entries.length === 0 || entries.length > MAX_ARGUMENTS) return [['input', text]];
+  return entries.map(([name, value]) => [name, String(value)]);
 }
 
 /** A command's output without its terminal colours, which the raw event still shows. */
