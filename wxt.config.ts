@@ -11,10 +11,43 @@ const CONTENT_SECURITY_POLICY = [
   "form-action 'none'",
 ].join('; ');
 
+/**
+ * A zip compresses each file alone, and a page fetches each alone, so few chunks beat many. They
+ * are cut by who needs them, and the popup's first card needs only the first two.
+ */
+const CHUNKS = [
+  {
+    name: 'model',
+    test: /lib.model|webextension-polyfill|wxt.dist.browser|protocol|drafts|open-inbox|preload-helper/,
+  },
+  { name: 'cards', test: /preact|components.(ui|requests.(?!markdown))|inbox-client/ },
+  { name: 'servers', test: /lib.(backends|stream|storage)/ },
+  {
+    name: 'views',
+    test: /components.(sessions|history|settings.(offers|pause|change))|live-settings/,
+  },
+];
+
+/** Preact can be told to write HTML. Nothing here may, so that way is closed in the build. */
+const withoutInnerHtml = {
+  name: 'without-inner-html',
+  transform: (code: string, id: string): string | undefined =>
+    id.endsWith('/preact.mjs') ? code.replaceAll('.innerHTML', '.textContent') : undefined,
+};
+
 export default defineConfig({
   imports: false,
   modules: ['@wxt-dev/webextension-polyfill'],
   manifestVersion: 3,
+  zip: { excludeSources: ['test-results/**'] },
+  vite: () => ({
+    plugins: [withoutInnerHtml],
+    build: {
+      target: ['chrome132', 'firefox142'],
+      modulePreload: { polyfill: false },
+      rolldownOptions: { output: { codeSplitting: { groups: CHUNKS } } },
+    },
+  }),
   manifest: ({ browser, command }) => ({
     name: 'Session Companion',
     permissions: ['alarms', 'notifications', 'scripting', 'storage'],

@@ -52,7 +52,7 @@ test('a test names each cause, and a sign-in link loses its token', async ({
   await button(options, 'Add TALOS').click();
   await testAddress(options, 'ftp://host', 'not an http or https address');
   await testAddress(options, talos.url, 'Apri nel browser');
-  await testAddress(options, noorden.url, 'not as this kind of server');
+  await testAddress(options, noorden.url, 'it is not TALOS');
   await noorden.close();
   await testAddress(options, noorden.url, 'Nothing is listening');
 

@@ -133,10 +133,10 @@ test('a stream that goes mute is reopened at its cursor, and its request shows o
 
   const calls = await extension.recordCalls();
   for (const outlet of session.journal.outlets) outlet.mute = true;
+  let asleep = true;
   const cursors: (string | null)[] = [];
   talos.intercept = ({ url, headers }) => {
-    if (!url.endsWith('/events'))
-      return cursors.length > 0 ? undefined : new Promise<never>(() => {});
+    if (!url.endsWith('/events')) return asleep ? new Promise<never>(() => {}) : undefined;
     // The first stream after the sleep drops before any event.
     if (cursors.push(headers.get('last-event-id')) > 1) return undefined;
     return new Response('', { headers: { 'content-type': 'text/event-stream' } });
@@ -145,6 +145,7 @@ test('a stream that goes mute is reopened at its cursor, and its request shows o
   await expect
     .poll(() => extension.tooltip(), { timeout: 30_000 })
     .toContain('Reconnecting to Desk');
+  asleep = false;
   await expect.poll(() => cursors.slice(0, 2), { timeout: 60_000 }).toEqual([cursor, cursor]);
   await extension.expectBadge('1', 40_000);
   await expect

@@ -66,7 +66,14 @@ export function Queue({ inbox, whole }: { inbox: InboxClient; whole: boolean }):
             )}
           </RequestCard>
         ) : (
-          <Vacancy key={key} of={key} list={list.current} />
+          <p
+            key={key}
+            class="vacancy muted"
+            data-key={key}
+            style={{ height: heightOf(list.current, key) }}
+          >
+            Answered elsewhere, or no longer waiting.
+          </p>
         ),
       )}
       {waiting.length === 0 && <EmptyInbox inbox={inbox} />}
@@ -93,14 +100,8 @@ export function Queue({ inbox, whole }: { inbox: InboxClient; whole: boolean }):
   );
 }
 
-/** Takes the height of the card that it replaces, which is still in the page on its first render. */
-function Vacancy({ of, list }: { of: string; list: HTMLElement | null }): JSX.Element {
-  const [height] = useState(
-    () => list?.querySelector(`[data-key="${CSS.escape(of)}"]`)?.getBoundingClientRect().height,
-  );
-  return (
-    <p class="vacancy muted" style={{ height: `${height}px` }}>
-      Answered elsewhere, or no longer waiting.
-    </p>
-  );
+/** During a render, the page still holds what the last one drew. */
+function heightOf(list: HTMLElement | null, key: string): string {
+  const drawn = list?.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  return `${drawn?.getBoundingClientRect().height}px`;
 }

@@ -128,6 +128,7 @@ export function RequestCard({
               key={label}
               type="button"
               class="quiet small"
+              aria-disabled={!steady}
               onClick={() => isSteady() && prefer(options)}
             >
               {label}

@@ -158,14 +158,12 @@ export class Attached {
 
   /** The function travels as text, so it can use only its argument. */
   async run<Result, Arg>(work: (arg: Arg) => Result, arg?: Arg): Promise<Awaited<Result>> {
+    // tsx wraps named functions in a helper of this name.
+    const expression = `((__name) => (${work})(${JSON.stringify(arg)}))((named) => named)`;
     const { result, exceptionDetails } = await this.browser.send<{
       result: { value: Awaited<Result>; description?: string };
       exceptionDetails?: object;
-    }>(
-      'Runtime.evaluate',
-      { expression: `(${work})(${JSON.stringify(arg)})`, awaitPromise: true, returnByValue: true },
-      this.sessionId,
-    );
+    }>('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true }, this.sessionId);
     if (exceptionDetails) throw new Error(result.description);
     return result.value;
   }

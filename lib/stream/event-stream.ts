@@ -63,7 +63,8 @@ export async function follow(client: Client, subscription: Subscription): Promis
       dog.feed(subscription.muteAfterMs);
       subscription.onOpen?.();
       await readText(response, (text) => {
-        dog.feed(subscription.muteAfterMs);
+        // The parser drops a line that it cannot use as it comes, so an endless one must not count.
+        if (text.includes('\n') || text.includes('\r')) dog.feed(subscription.muteAfterMs);
         parser.feed(text);
       });
     } catch (error) {

@@ -58,5 +58,8 @@ export function silence(error: unknown, url: string): ServerError {
   const { host } = new URL(url);
   return error instanceof DOMException && error.name === 'TimeoutError'
     ? new ServerError('timeout', `${host} did not answer in time.`)
-    : new ServerError('unreachable', `Nothing is listening at ${host}.`);
+    : new ServerError(
+        'unreachable',
+        `Nothing is listening at ${host}. Start the server, or correct the address.`,
+      );
 }

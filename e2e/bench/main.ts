@@ -1,0 +1,105 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, statSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { chromiumPath } from '../support/chromium';
+import * as measures from './measures';
+import { benchPanel } from './panel';
+import { type Subject, withSubject } from './subject';
+
+type Row = Awaited<ReturnType<typeof benchPanel>>[number];
+type Measure = (subject: Subject, isProduct: boolean) => Promise<number[]>;
+
+const ms = (value: number): string => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
+
+async function quantile(
+  kind: 'product' | 'bare',
+  measure: Measure,
+  share: number,
+): Promise<number> {
+  const samples = await withSubject(kind, (subject) => measure(subject, kind === 'product'));
+  return samples.sort((a, b) => a - b)[Math.ceil(samples.length * share) - 1] ?? Number.NaN;
+}
+
+async function compare(
+  name: string,
+  measure: Measure,
+  share: number,
+  most: { times: number } | { ms: number },
+): Promise<Row[]> {
+  const bare = await quantile('bare', measure, share);
+  const ours = await quantile('product', measure, share);
+  const result = `${ms(ours)}; bare ${ms(bare)}; ${(ours / bare).toFixed(2)} times`;
+  const [target, met] =
+    'times' in most
+      ? [`${most.times} times`, ours / bare <= most.times]
+      : [`${most.ms} ms`, ours <= most.ms];
+  return [{ measure: name, result, target, met }];
+}
+
+const BENCHES: Record<string, () => Promise<Row[]>> = {
+  badge: () => compare('Server write to badge, median', measures.streamed, 0.5, { times: 3 }),
+  flood: () => compare('Beside 5,000 events a second, p99', measures.besideFlood, 0.99, { ms: 50 }),
+  async polled() {
+    const p95 = await quantile('product', measures.withoutSlot, 0.95);
+    return [
+      { measure: 'Without a stream slot, p95', result: ms(p95), target: '600 ms', met: p95 <= 600 },
+    ];
+  },
+  burst: () =>
+    compare('Behind 200,000 events, all logged, median', measures.behindBurst, 0.5, { times: 2 }),
+  popup: () =>
+    compare('Popup to first card, 50 waiting, median', measures.popupOpening, 0.5, { times: 2 }),
+  async scale() {
+    const few = await withSubject('product', (subject) => measures.atScale(subject, 50));
+    const many = await withSubject('product', (subject) => measures.atScale(subject, 500));
+    const [time, heap] = [many.ms / few.ms, many.heapMb / few.heapMb];
+    return [
+      {
+        measure: '500 sessions against 50: time to a true badge',
+        result: `${ms(many.ms)}; ${ms(few.ms)}; ${time.toFixed(2)} times`,
+        target: '10 times',
+        met: time <= 10,
+      },
+      {
+        measure: '500 sessions against 50: worker heap',
+        result: `${many.heapMb.toFixed(1)} MB; ${few.heapMb.toFixed(1)} MB; ${heap.toFixed(2)} times`,
+        target: '10 times, 50 MB',
+        met: heap <= 10 && many.heapMb < 50,
+      },
+    ];
+  },
+  async rest() {
+    const { streams, checksPerHalfMinute: checks } = await withSubject('product', measures.atRest);
+    const result = `${streams} streams; ${checks} request per 30 s`;
+    return [
+      {
+        measure: 'Nothing running for 15 minutes',
+        result,
+        target: '0; 1',
+        met: streams === 0 && checks === 1,
+      },
+    ];
+  },
+  async zip() {
+    const { name, version } = JSON.parse(readFileSync('package.json', 'utf8'));
+    const kB = statSync(`.output/${name}-${version}-chrome.zip`).size / 1000;
+    return [
+      { measure: 'Chrome zip', result: `${kB.toFixed(1)} kB`, target: '150 kB', met: kB <= 150 },
+    ];
+  },
+  panel: benchPanel,
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHES);
+const browser = execFileSync(chromiumPath(), ['--version'], { encoding: 'utf8' }).trim();
+console.log(`${browser}; ${cpus().length} × ${cpus()[0]?.model}\n`);
+console.log('| Measure | Result | At most | Met |\n|---|---|---|---|');
+for (const name of names) {
+  const bench = BENCHES[name];
+  if (!bench) throw new Error(`“${name}” is not one of: ${Object.keys(BENCHES).join(', ')}.`);
+  for (const { measure, result, target, met } of await bench()) {
+    console.log(`| ${measure} | ${result} | ${target} | ${met ? 'yes' : 'NO'} |`);
+  }
+}
+// The simulator's reminders would keep the process alive.
+process.exit();

@@ -1,0 +1,161 @@
+import { setTimeout } from 'node:timers/promises';
+import { expect } from '@playwright/test';
+import type { TalosSession } from '../servers/talos/session';
+import { clock, type Subject } from './subject';
+
+/** Lets the browser's own start-up, or the last sample's aftermath, die down. */
+const REST_MS = 2_000;
+const BURST_EVENTS = 200_000;
+
+function talk(session: TalosSession, events: number): void {
+  for (let index = 0; index < events; index++) {
+    session.emit({
+      type: 'TextMessageContent',
+      messageId: 'msg-0123456789abcdef0123456789abcdef',
+      delta: `word ${index} of a long answer `,
+    });
+  }
+}
+
+/** Milliseconds from the server's write to the badge. `before` writes what the request is behind. */
+async function timeToBadge(
+  { next }: Subject,
+  session: TalosSession,
+  before?: () => void,
+): Promise<number> {
+  const shown = next('badge 1');
+  before?.();
+  const wait = session.approval('make');
+  // The simulator hands over all that was written in one microtask.
+  await Promise.resolve();
+  const writtenAt = clock();
+  const elapsed = (await shown) - writtenAt;
+  const cleared = next('badge ');
+  session.settle(wait, { approvato: true });
+  await cleared;
+  return elapsed;
+}
+
+async function sample(
+  times: number,
+  pauseMs: number,
+  measure: () => Promise<number>,
+): Promise<number[]> {
+  await setTimeout(REST_MS);
+  const samples: number[] = [];
+  while (samples.length < times) {
+    // Uneven, so that the samples do not fall in step with a timer of the extension.
+    await setTimeout(pauseMs * (0.5 + Math.random()));
+    samples.push(await measure());
+  }
+  return samples;
+}
+
+export async function streamed(subject: Subject): Promise<number[]> {
+  const session = await subject.stream('Asking');
+  return sample(200, 40, () => timeToBadge(subject, session));
+}
+
+export async function besideFlood(subject: Subject): Promise<number[]> {
+  const [session, talker] = [await subject.stream('Asking'), await subject.stream('Talking')];
+  const startedAt = clock();
+  const flood = setInterval(
+    () => talk(talker, (clock() - startedAt) * 5 - talker.journal.events.length),
+    10,
+  );
+  return sample(300, 40, () => timeToBadge(subject, session)).finally(() => clearInterval(flood));
+}
+
+export async function withoutSlot(subject: Subject): Promise<number[]> {
+  const sessions = Array.from({ length: 40 }, (_, index) => subject.talos.start(`Agent ${index}`));
+  await subject.connect();
+  return sample(60, 500, () =>
+    timeToBadge(
+      subject,
+      sessions.find(({ journal }) => journal.outlets.length === 0) as TalosSession,
+    ),
+  );
+}
+
+export async function behindBurst(subject: Subject, isLogged: boolean): Promise<number[]> {
+  const session = await subject.stream('Bursting');
+  const samples = await sample(5, 4_000, () =>
+    timeToBadge(subject, session, () => talk(session, BURST_EVENTS)),
+  );
+  const logged = (): Promise<number> =>
+    subject.probe.run(async () => {
+      const done = <Value>(request: IDBRequest<Value>): Promise<Value> =>
+        new Promise((resolve) =>
+          request.addEventListener('success', () => resolve(request.result)),
+        );
+      const log = await done(indexedDB.open('event-log'));
+      return (await done(log.transaction('sessions').objectStore('sessions').get('desk/s1')))
+        .events;
+    });
+  if (isLogged)
+    await expect
+      .poll(logged, { timeout: 60_000 })
+      .toBeGreaterThanOrEqual(session.journal.events.length);
+  return samples;
+}
+
+export async function popupOpening(
+  { talos, browser, probe, next, connect }: Subject,
+  isProduct: boolean,
+): Promise<number[]> {
+  if (isProduct) {
+    for (let index = 0; index < 50; index++)
+      talos.start(`Agent ${index}`).approval(`make target-${index}`);
+    await Promise.all([next('badge 50'), connect()]);
+  }
+  return sample(21, 800, async () => {
+    const drawn = next('card');
+    const askedAt = await probe.run(() => {
+      const at = performance.timeOrigin + performance.now();
+      return chrome.action.openPopup().then(() => at);
+    });
+    const elapsed = (await drawn) - askedAt;
+    await browser.closeTarget(await browser.waitFor('/popup.html'));
+    return elapsed;
+  });
+}
+
+/** From connecting to a true badge, with every session running and one in ten waiting. */
+export async function atScale(
+  { talos, browser, next, connect }: Subject,
+  sessions: number,
+): Promise<{ ms: number; heapMb: number }> {
+  for (let index = 0; index < sessions; index++) {
+    const session = talos.start(`Agent ${index}`);
+    session.say('Working on it.');
+    if (index % 10 === 0) session.approval('make');
+  }
+  await setTimeout(REST_MS);
+  const startedAt = clock();
+  const [shownAt] = await Promise.all([next(`badge ${sessions / 10}`), connect()]);
+  await setTimeout(5 * REST_MS);
+  return { ms: shownAt - startedAt, heapMb: (await browser.workerHeapBytes()) / 1e6 };
+}
+
+/** Ages the saved time of the last activity by a quarter of an hour, and watches four alarms. */
+export async function atRest(
+  subject: Subject,
+): Promise<{ streams: number; checksPerHalfMinute: number }> {
+  const { talos, browser, probe } = subject;
+  (await subject.stream('Done')).finish();
+  await setTimeout(REST_MS);
+  await browser.killWorker();
+  await probe.run(async () => {
+    const { state } = await chrome.storage.session.get('state');
+    await chrome.storage.session.set({
+      state: { ...(state as object), activeAt: Date.now() - 15 * 60_000 },
+    });
+  });
+  await browser.closeTarget(probe);
+  await browser.waitFor('/background.js');
+  await setTimeout(15_000);
+  let requests = 0;
+  talos.intercept = () => void requests++;
+  await setTimeout(120_000);
+  return { streams: talos.streams.length, checksPerHalfMinute: requests / 4 };
+}

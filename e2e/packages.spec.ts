@@ -1,0 +1,89 @@
+import { execFileSync } from 'node:child_process';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Extension } from './support/extension';
+import { button, expect, needs, test } from './support/fixtures';
+import type { Talos } from './support/servers';
+
+const { name, version } = JSON.parse(readFileSync('package.json', 'utf8'));
+const zip = (kind: string) => resolve(`.output/${name}-${version}-${kind}.zip`);
+const run = (cwd: string, program: string, ...args: string[]) =>
+  execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+
+let outside: string;
+test.beforeEach(() => {
+  outside = mkdtempSync(join(tmpdir(), 'package-'));
+});
+test.afterEach(() => rmSync(outside, { recursive: true, force: true }));
+
+async function doMainJob(extension: Extension, talos: Talos): Promise<void> {
+  await extension.open(talos.signInLink());
+  const wait = talos.start('Packaged').approval('make');
+  await extension.expectBadge('1');
+  await button(await extension.openPopup(), 'Allow once').click();
+  expect(await wait.outcome).toMatchObject({ approvato: true });
+  await extension.close();
+}
+
+async function install(folder: string, talos: Talos, profile?: string): Promise<Extension> {
+  const extension = await Extension.launch({ folder, profile });
+  await extension.configure([talos.connection]);
+  return extension;
+}
+
+test('the Chrome zip is small, asks for little, works unpacked, and keeps settings on update', async ({
+  talosServer: talos,
+}) => {
+  needs('unzip');
+  expect(statSync(zip('chrome')).size).toBeLessThanOrEqual(150_000);
+  run(outside, 'unzip', zip('chrome'), '-d', 'unpacked');
+  const [folder, profile] = [join(outside, 'unpacked'), join(outside, 'profile')];
+  const manifest = JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'));
+  expect(manifest.permissions).toEqual(['alarms', 'notifications', 'scripting', 'storage']);
+  expect(manifest.host_permissions).toEqual(['http://127.0.0.1/*', 'http://localhost/*']);
+  expect(manifest.content_security_policy.extension_pages).toMatch(
+    /^default-src 'none'; script-src 'self';/,
+  );
+  await (await install(folder, talos, profile)).close();
+
+  writeFileSync(join(folder, 'manifest.json'), JSON.stringify({ ...manifest, version: '99.0.0' }));
+  await doMainJob(await Extension.launch({ folder, profile }), talos);
+});
+
+test('the source zip holds all that a build needs', () => {
+  needs('unzip');
+  const files = run(outside, 'unzip', '-Z1', zip('sources')).split('\n');
+  expect(files).toEqual(
+    expect.arrayContaining([
+      'package-lock.json',
+      'wxt.config.ts',
+      'entrypoints/background.ts',
+      'README.md',
+    ]),
+  );
+});
+
+test('npm pack gives a folder that loads', async ({ talosServer: talos }) => {
+  // Its `prepare` script would rebuild the folder that other tests are using.
+  const copy = join(outside, 'copy');
+  cpSync('.output/chrome-mv3', join(copy, '.output/chrome-mv3'), { recursive: true });
+  cpSync('.gitignore', join(copy, '.gitignore'));
+  const { scripts: _, ...inert } = JSON.parse(readFileSync('package.json', 'utf8'));
+  writeFileSync(join(copy, 'package.json'), JSON.stringify(inert));
+  run(copy, 'npm', 'pack');
+  mkdirSync(join(outside, 'unpacked'));
+  run(outside, 'tar', '-xzf', join(copy, `${name}-${version}.tgz`), '-C', 'unpacked');
+  await doMainJob(
+    await install(join(outside, 'unpacked/package/.output/chrome-mv3'), talos),
+    talos,
+  );
+});
