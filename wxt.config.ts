@@ -20,11 +20,11 @@ const CHUNKS = [
     name: 'model',
     test: /lib.model|webextension-polyfill|wxt.dist.browser|protocol|drafts|open-inbox|preload-helper/,
   },
-  { name: 'cards', test: /preact|components.(ui|requests.(?!markdown))|inbox-client/ },
+  { name: 'cards', test: /preact|components.(ui|requests.(?!markdown))|inbox-client|batchable/ },
   { name: 'servers', test: /lib.(backends|stream|storage)/ },
   {
     name: 'views',
-    test: /components.(sessions|history|settings.(offers|pause|change))|live-settings/,
+    test: /components.(sessions|history|inbox.(batch-review|key-help)|settings.(offers|pause|change))|live-settings/,
   },
 ];
 

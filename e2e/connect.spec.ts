@@ -131,13 +131,11 @@ test('settings are exported without secrets, and imported again', async ({
 
   await extension.configure([]);
   const upload = (content: string) =>
-    options
-      .getByLabel('Import settings')
-      .setInputFiles({
-        name: 's.json',
-        mimeType: 'application/json',
-        buffer: Buffer.from(content),
-      });
+    options.getByLabel('Import settings').setInputFiles({
+      name: 's.json',
+      mimeType: 'application/json',
+      buffer: Buffer.from(content),
+    });
   await upload(text.slice(0, 40));
   await expect(options.getByText('Nothing was imported. The file is not JSON')).toBeVisible();
   await upload(`\uFEFF${text.replaceAll('\n', '\r\n')}`);

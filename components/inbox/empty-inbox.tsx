@@ -37,7 +37,7 @@ export function EmptyInbox({ inbox }: { inbox: InboxClient }): JSX.Element {
   const [title, advice] = wordsFor(inbox);
   return (
     <div class="empty stack" tabIndex={-1}>
-      <img src="/icon/96.png" alt="" width={48} height={48} />
+      <img src="/icon/128.png" alt="" width={48} height={48} />
       <h2>{title}</h2>
       <p class="muted">{advice}</p>
       {inbox.connections.value.length === 0 && (

@@ -1,14 +1,13 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a virtual list cannot be laid out as a table
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { rowOf } from '@/lib/inspector/rows';
 import { dividersOf } from './dividers';
 import { EventRow } from './event-row';
-import { useVirtualizer } from './use-virtualizer';
+import { ROW_PIXELS, rowPlaces } from './row-places';
 import type { Workbench } from './workbench';
 
-/** As in events.css. A divider takes a row's height. */
-const ROW_PIXELS = 24;
+const SPARE_ROWS = 6;
 
 export function EventGrid({ bench }: { bench: Workbench }): JSX.Element {
   const { inspection } = bench;
@@ -16,34 +15,52 @@ export function EventGrid({ bench }: { bench: Workbench }): JSX.Element {
   const grid = useRef<HTMLDivElement>(null);
   const scrolledTo = useRef(0);
   const dividers = dividersOf(table);
-  const heightOf = (row: number): number =>
-    ROW_PIXELS * (row < rows.length && dividers.has(rows.first(row)) ? 2 : 1);
-  const reached = rows.length > 0 ? rows.first(rows.length - 1) : -1;
-  const layout = [rows, [...dividers.keys()].filter((index) => index <= reached).length];
-  const { virtualizer: list, items, height } = useVirtualizer(grid, rows.length, heightOf, layout);
+  const [viewHeight, setViewHeight] = useState(0);
+  const [scrollTop, setScrollTop] = useState(0);
+  const divided = [...dividers.keys()].flatMap((index) => {
+    const row = rowOf(rows, index);
+    return row >= 0 && rows.first(row) === index ? row : [];
+  });
+  const { topOf, rowAt } = rowPlaces(divided.sort((a, b) => a - b));
+  const height = topOf(rows.length);
   const opened = bench.opened.value;
   const selected = typeof opened === 'number' ? rowOf(rows, opened) : -1;
   const follows = bench.follows.value;
   const target = bench.target.value;
   const withSessions = table.firsts.size > 1;
+  const viewTop = Math.max(0, Math.min(follows ? height : scrollTop, height - viewHeight));
+  const [first, last] = [rowAt(viewTop), rowAt(viewTop + viewHeight - 1)];
+  const from = Math.max(0, first - SPARE_ROWS);
+  const drawn = Array.from(
+    { length: Math.min(rows.length, last + SPARE_ROWS) - from },
+    (_, step) => from + step,
+  );
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => setViewHeight(grid.current?.clientHeight ?? 0));
+    if (grid.current) observer.observe(grid.current);
+    return () => observer.disconnect();
+  }, []);
 
   // The open event stays in view through a change of view, filter or size.
   useLayoutEffect(() => {
     if (typeof opened === 'number' && !follows) bench.target.value = { index: opened };
-  }, [rows, list.scrollRect?.height]);
+  }, [rows, viewHeight]);
 
   useLayoutEffect(() => {
     if (!grid.current) return;
     if (follows) grid.current.scrollTop = grid.current.scrollHeight;
     const row = target ? rowOf(rows, target.index) : -1;
-    if (row >= 0 && list.scrollRect?.height) {
+    if (row >= 0 && viewHeight > 0) {
       bench.target.value = undefined;
-      list.scrollToIndex(row);
+      const lowest = Math.max(grid.current.scrollTop, topOf(row + 1) - viewHeight);
+      grid.current.scrollTop = Math.min(lowest, topOf(row));
       // The link that led here has gone with its view.
       if (document.hasFocus() && document.activeElement === document.body) grid.current.focus();
     }
     // Only a move by the person may count as scrolling.
     if (follows || row >= 0) scrolledTo.current = grid.current.scrollTop;
+    if (row >= 0) setScrollTop(grid.current.scrollTop);
   });
 
   function onScroll({ currentTarget }: { currentTarget: HTMLElement }): void {
@@ -52,11 +69,12 @@ export function EventGrid({ bench }: { bench: Workbench }): JSX.Element {
     if (scrollTop < scrolledTo.current && !atEnd) bench.follows.value = false;
     if (scrollTop > scrolledTo.current && atEnd && selected < 0) bench.follows.value = true;
     scrolledTo.current = scrollTop;
+    setScrollTop(scrollTop);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const page = Math.floor((grid.current?.clientHeight ?? 0) / ROW_PIXELS);
-    const inView = (follows ? list.range?.endIndex : list.range?.startIndex) ?? 0;
+    const page = Math.floor(viewHeight / ROW_PIXELS);
+    const inView = follows ? last : first;
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Enter: 0 }[event.key];
     const stepped = step === undefined ? undefined : selected < 0 ? inView : selected + step;
     const row = { Home: 0, End: rows.length - 1 }[event.key] ?? stepped;
@@ -89,20 +107,18 @@ export function EventGrid({ bench }: { bench: Workbench }): JSX.Element {
         aria-label="Events"
         aria-rowcount={rows.length}
         aria-busy={bench.loading.value || inspection.isFiltering}
-        aria-activedescendant={
-          items.some(({ index }) => index === selected) ? `row-${selected}` : undefined
-        }
+        aria-activedescendant={drawn.includes(selected) ? `row-${selected}` : undefined}
         tabIndex={0}
         onScroll={onScroll}
         onKeyDown={onKeyDown}
       >
         <div style={{ height: `${height}px` }}>
-          {items.map(({ index, start }) => (
+          {drawn.map((index) => (
             <EventRow
               key={index}
               bench={bench}
               row={index}
-              top={start}
+              top={topOf(index)}
               divider={dividers.get(rows.first(index))}
               selected={index === selected}
               withSession={withSessions}

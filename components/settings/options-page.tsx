@@ -24,7 +24,7 @@ export function OptionsPage({
   return (
     <main class="options">
       <header>
-        <img src="/icon/96.png" alt="" width={40} height={40} />
+        <img src="/icon/128.png" alt="" width={40} height={40} />
         <div>
           <h1>Session Companion</h1>
           <p class="muted">Tells you when an agent is waiting, and lets you answer from any tab.</p>

@@ -39,7 +39,7 @@ export interface Host extends Access {
   /** Tells how a request was settled ("Allowed"), for the history. Call before dropping it. */
   settled(sessionId: string, requestId: string, decision: string): void;
   log(sessionId: string, event: LoggedEvent): void;
-  /** The highest `seq` that the log holds for a session, or 0. */
+  /** The `seq` up to which the log has a session whole, or 0. */
   loggedUpTo(sessionId: string): Promise<number>;
   /** Posts JSON from a tab on the URL's own origin. `landingPath` is opened if there is none. */
   postFromTab(post: TabPost, landingPath: string): Promise<TabReply>;

@@ -9,7 +9,7 @@ export interface EventSink {
   append(connectionId: string, sessionId: string, event: LoggedEvent): void;
   /** Names a session, so that its events can be found when its server is gone. Cheap to repeat. */
   label(session: SessionRef, names: { kind: string; server: string; title: string }): void;
-  /** The highest `seq` held for a session, or 0. */
+  /** The `seq` up to which the log has a session whole, or 0. */
   lastSeq(session: SessionRef): Promise<number>;
   /** Resolves once everything appended so far is stored. Does not hurry the writing. */
   stored(): Promise<void>;

@@ -19,7 +19,10 @@ async function test(access: Access): Promise<Problem | undefined> {
   } catch (error) {
     const problem = problemOf(hasStatus(error, 200, 404) ? notOpenCode() : api.explain(error));
     if (problem.cause !== 'unreachable') return problem;
-    return { ...problem, message: `${problem.message} OpenCode listens only when started with --port.` };
+    return {
+      ...problem,
+      message: `${problem.message} OpenCode listens only when started with --port.`,
+    };
   }
 }
 
