@@ -1,3 +1,5 @@
+import { lastAtMost } from '@/lib/inspector/rows';
+
 /** As in events.css. */
 export const ROW_PIXELS = 24;
 
@@ -9,21 +11,14 @@ export function rowPlaces(divided: number[]): {
   topOf(row: number): number;
   rowAt(y: number): number;
 } {
-  function countWhile(holds: (row: number, index: number) => boolean): number {
-    let [low, high] = [0, divided.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (holds(divided[middle] ?? 0, middle)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
-
+  const countBelow = (limit: number, valueAt: (at: number) => number): number =>
+    lastAtMost(divided.length, valueAt, limit - 1) + 1;
+  const rowOfDivider = (at: number): number => divided[at] ?? 0;
   return {
-    topOf: (row) => ROW_PIXELS * (row + countWhile((tall) => tall < row)),
+    topOf: (row) => ROW_PIXELS * (row + countBelow(row, rowOfDivider)),
     rowAt(y) {
       const line = Math.floor(y / ROW_PIXELS);
-      return line - countWhile((tall, before) => tall + before < line);
+      return line - countBelow(line, (at) => rowOfDivider(at) + at);
     },
   };
 }

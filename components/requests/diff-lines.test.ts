@@ -1,0 +1,58 @@
+import { createPatch } from 'diff';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { type Line, linesOf, runsOf } from './diff-lines';
+
+const file = fc
+  .array(fc.constantFrom('a\n', 'a\n', 'a\n', 'b\n', 'a\r\n', '-- c\n', '++ d\n'), {
+    maxLength: 40,
+    size: 'max',
+  })
+  .map((lines) => lines.join(''));
+const compare = (before: string | null, after: string) =>
+  linesOf({ type: 'change', path: 'f', before, after });
+const without = (lines: Line[], kind: Line['kind']) =>
+  lines.flatMap((line) => (line.kind === kind ? [] : line.text)).join('');
+
+test('a diff holds both texts exactly, and folds only unchanged lines', () => {
+  fc.assert(
+    fc.property(file, file, (before, after) => {
+      const lines = compare(before, after);
+      expect([without(lines, 'added'), without(lines, 'removed')]).toEqual([before, after]);
+      const runs = runsOf(lines);
+      expect(runs.flatMap(({ from, to }) => lines.slice(from, to))).toEqual(lines);
+      const folded = runs.flatMap(({ from, to, folded }) => (folded ? lines.slice(from, to) : []));
+      expect(folded.filter(({ kind }) => kind !== 'same')).toEqual([]);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+test('each line of a patch is numbered as it stands in its file, and no change is dropped', () => {
+  fc.assert(
+    fc.property(file, file, (before, after) => {
+      const lines = linesOf({ type: 'patch', path: 'f', patch: createPatch('f', before, after) });
+      const [old, fresh] = [before, after].map((text) => text.split(/(?<=\n)/).filter(Boolean));
+      for (const line of lines) {
+        if (line.before) expect(old[line.before - 1]).toBe(line.text);
+        if (line.after) expect(fresh[line.after - 1]).toBe(line.text);
+      }
+      const tally = (kind: string) => lines.filter((line) => line.kind === kind).length;
+      expect(tally('added') - tally('removed')).toBe(fresh.length - old.length);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+test('what is not understood in a patch is still shown', () => {
+  expect(linesOf({ type: 'patch', path: 'f', patch: 'Binary files differ\n' })).toEqual([
+    { kind: 'note', text: 'Binary files differ\n' },
+  ]);
+});
+
+test('a rewrite too large to compare is shown as all removed, then all added', () => {
+  const text = (word: string) =>
+    Array.from({ length: 2_000 }, (_, index) => `${word} ${index}\n`).join('');
+  const lines = compare(text('old'), text('new'));
+  expect([without(lines, 'added'), without(lines, 'removed')]).toEqual([text('old'), text('new')]);
+});
