@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { exportEvents } from '@/lib/inspector/export';
 import { download } from '../ui/download';
+import { FileButton } from '../ui/file-button';
 import { Tabs } from '../ui/tabs';
 import { sessionChoices } from './session-choices';
 import type { View, Workbench } from './workbench';
@@ -99,19 +100,9 @@ function FileControls({ bench }: { bench: Workbench }): JSX.Element {
     download(`events-${stamp}${redacted ? '-redacted' : ''}.jsonl`, pieces, 'application/jsonl');
   }
 
-  function open({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
-    const file = input.files?.[0];
-    if (file) void bench.importFile(file);
-    // Or choosing the same file again would be no change.
-    input.value = '';
-  }
-
   return (
     <div class="files">
-      <label class="file-button">
-        Import
-        <input type="file" class="visually-hidden" onChange={open} />
-      </label>
+      <FileButton quiet label="Import" onFile={(file) => bench.importFile(file)} />
       <button type="button" class="quiet" disabled={!isReady.value} onClick={save}>
         Export
       </button>

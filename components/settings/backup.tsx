@@ -5,14 +5,13 @@ import { count } from '@/lib/model/text';
 import { updateSettings } from '@/lib/storage/settings';
 import { exportable, mergeImported, readSettingsFile } from '@/lib/storage/settings-file';
 import { downloadJson } from '../ui/download';
+import { FileButton } from '../ui/file-button';
 import { Section } from './fields';
 
 export function Backup({ settings }: { settings: Settings }): JSX.Element {
   const [result, setResult] = useState<{ tone: string; text: string }>();
 
-  async function importFrom(input: HTMLInputElement): Promise<void> {
-    const file = input.files?.[0];
-    if (!file) return;
+  async function importFrom(file: File): Promise<void> {
     try {
       const imported = await readSettingsFile(file);
       await updateSettings((current, secrets) => mergeImported(imported, current, secrets));
@@ -21,7 +20,6 @@ export function Backup({ settings }: { settings: Settings }): JSX.Element {
     } catch (error) {
       setResult({ tone: 'danger', text: `Nothing was imported. ${(error as Error).message}` });
     }
-    input.value = '';
   }
 
   return (
@@ -38,15 +36,7 @@ export function Backup({ settings }: { settings: Settings }): JSX.Element {
           >
             Export settings
           </button>
-          <label class="file-button">
-            Import settings
-            <input
-              type="file"
-              class="visually-hidden"
-              accept=".json"
-              onChange={(event) => importFrom(event.currentTarget)}
-            />
-          </label>
+          <FileButton label="Import settings" onFile={importFrom} />
         </div>
         <div role="status">{result && <p class={`notice ${result.tone}`}>{result.text}</p>}</div>
       </div>

@@ -10,7 +10,7 @@ async function shoot(page: Page, name: string, colorScheme: 'light' | 'dark'): P
 }
 
 const { extension } = await setStage({
-  args: ['--force-device-scale-factor=2', '--screen-info={3200x2400}'],
+  args: ['--force-device-scale-factor=2', '--screen-info={3200x2400}', '--window-size=1200,800'],
 });
 await extension.expectBadge('4', 60_000);
 const popup = await extension.openPopup();
@@ -32,7 +32,7 @@ await shoot(popup, 'sessions', 'light');
 await popup.close();
 
 const panel = await extension.open('/panel.html?connection=desk&session=s1');
-await panel.setViewportSize({ width: 1100, height: 480 });
+await panel.getByLabel('Fold deltas').check();
 await panel.getByRole('row', { name: 'ApprovalRequested' }).last().click();
 await shoot(panel, 'inspector', 'light');
 await extension.close();

@@ -78,7 +78,7 @@ function play(session: TalosSession, talos: TalosSimulator, script: Script): Pro
   return script(turn, talos)
     .then(async (lastWords) => {
       await turn.say(lastWords);
-      session.finish();
+      session.finish(lastWords);
     })
     .catch((error) => {
       if (error.name !== 'AbortError') throw error;

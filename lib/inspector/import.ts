@@ -6,7 +6,7 @@ import { MAX_EVENTS, type Part, type Source } from './event-table';
 import { type BadLine, readContents } from './file-formats';
 import { Slices } from './slices';
 
-export const MAX_FILE_MEGABYTES = 256;
+const MAX_FILE_MEGABYTES = 256;
 const CHUNK_EVENTS = 2_000;
 
 export interface Imported {

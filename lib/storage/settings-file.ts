@@ -1,6 +1,5 @@
 import { originOf, serverAddress } from '@/lib/model/address';
 import type { Secrets, Settings } from '@/lib/model/settings';
-import { parseJson } from '@/lib/model/text';
 import { parseSettings } from './settings-format';
 
 const MAX_BYTES = 2 ** 20;
@@ -17,8 +16,12 @@ export async function readSettingsFile(file: Blob): Promise<Settings> {
     throw new Error('The file is over 1 MB, so it is not a settings file.');
   const text = await file.text();
   if (!text.trim()) throw new Error('The file is empty.');
-  const stored = parseJson(text);
-  if (stored === undefined) throw new Error('The file is not JSON in UTF-8.');
+  let stored: unknown;
+  try {
+    stored = JSON.parse(text);
+  } catch (error) {
+    throw new Error(`The file is not JSON in UTF-8: ${(error as Error).message}.`);
+  }
   if (!Array.isArray((stored as Partial<Settings> | null)?.connections)) {
     throw new Error('The file has no list of connections, so it is not a settings export.');
   }

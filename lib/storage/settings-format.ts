@@ -50,7 +50,7 @@ const settingsSchema = v.looseObject({
   ),
 });
 
-export const DEFAULT_SETTINGS: Settings = v.parse(settingsSchema, { version: VERSION });
+const DEFAULT_SETTINGS: Settings = v.parse(settingsSchema, { version: VERSION });
 
 /** With a `problem`, `settings` are the defaults, and what is stored must be left alone. */
 export interface ReadSettings {

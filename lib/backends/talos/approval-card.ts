@@ -3,7 +3,7 @@ import { type Fields, fieldsOf, textOf } from '../loose';
 import { detailsOf, titleOf } from './approval-details';
 import { warningsOf } from './approval-warnings';
 
-export const MAX_MESSAGE_LENGTH = 12_000;
+const MAX_MESSAGE_LENGTH = 12_000;
 
 /** The only tools that TALOS keeps a per-session rule for, and what such a rule covers. */
 const RULE_REACH = new Map<unknown, string>([
@@ -17,7 +17,7 @@ const RULE_REACH = new Map<unknown, string>([
 
 const LASTS = 'for this session and its sub-agents, until TALOS restarts.';
 
-export const ALLOW: Choice = { id: 'allow', label: 'Allow once', role: 'accept' };
+const ALLOW: Choice = { id: 'allow', label: 'Allow once', role: 'accept' };
 export const DENY: Choice = { id: 'deny', label: 'Deny', role: 'refuse' };
 export const REDIRECT: Choice = {
   id: 'redirect',
