@@ -1,7 +1,7 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a virtual list cannot be laid out as a table
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { rowOf } from '@/lib/inspector/rows';
+import { lastAtMost, type Rows, rowOf } from '@/lib/inspector/rows';
 import { dividersOf } from './dividers';
 import { EventRow } from './event-row';
 import { ROW_PIXELS, rowPlaces } from './row-places';
@@ -14,6 +14,8 @@ export function EventGrid({ bench }: { bench: Workbench }): JSX.Element {
   const { table, rows } = inspection;
   const grid = useRef<HTMLDivElement>(null);
   const scrolledTo = useRef(0);
+  /** The rows among which the person's place has been found again. */
+  const placedIn = useRef<Rows>(undefined);
   const dividers = dividersOf(table);
   const [viewHeight, setViewHeight] = useState(0);
   const [scrollTop, setScrollTop] = useState(0);
@@ -58,16 +60,29 @@ export function EventGrid({ bench }: { bench: Workbench }): JSX.Element {
       // The link that led here has gone with its view.
       if (document.hasFocus() && document.activeElement === document.body) grid.current.focus();
     }
+    const isNew = placedIn.current !== rows && viewHeight > 0 && !inspection.isFiltering;
+    if (isNew) placedIn.current = rows;
+    if (isNew && !follows && selected < 0) {
+      grid.current.scrollTop = topOf(
+        Math.max(
+          0,
+          lastAtMost(rows.length, (at) => rows.first(at), bench.place),
+        ),
+      );
+    }
     // Only a move by the person may count as scrolling.
-    if (follows || row >= 0) scrolledTo.current = grid.current.scrollTop;
-    if (row >= 0) setScrollTop(grid.current.scrollTop);
+    if (follows || row >= 0 || isNew) scrolledTo.current = grid.current.scrollTop;
+    if (row >= 0 || isNew) setScrollTop(grid.current.scrollTop);
   });
 
   function onScroll({ currentTarget }: { currentTarget: HTMLElement }): void {
     const { scrollTop, scrollHeight, clientHeight } = currentTarget;
-    const atEnd = scrollHeight - scrollTop - clientHeight < ROW_PIXELS / 2;
+    const atEnd = scrollHeight - scrollTop - clientHeight < 2;
     if (scrollTop < scrolledTo.current && !atEnd) bench.follows.value = false;
     if (scrollTop > scrolledTo.current && atEnd && selected < 0) bench.follows.value = true;
+    if (scrollTop !== scrolledTo.current && placedIn.current === rows && rows.length > 0) {
+      bench.place = rows.first(Math.min(rowAt(scrollTop), rows.length - 1));
+    }
     scrolledTo.current = scrollTop;
     setScrollTop(scrollTop);
   }

@@ -1,6 +1,5 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a virtual list cannot be laid out as a table
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus and names the active row
-// biome-ignore-all lint/a11y/useKeyWithClickEvents: the grid handles the keys
 import type { JSX } from 'preact';
 import { describeEvent } from '@/lib/inspector/describe';
 import type { Inspection } from '@/lib/inspector/inspection';
@@ -54,7 +53,8 @@ export function EventRow({ bench, row, top, divider, selected, withSession }: Pr
       aria-rowindex={row + 1}
       aria-selected={selected}
       style={{ top: `${top}px` }}
-      onClick={() => bench.reveal(index)}
+      // While the list follows new events, the row has moved on before a click ends.
+      onMouseDown={() => bench.reveal(index)}
     >
       {divider && (
         <div class="divider" role="gridcell">
@@ -63,7 +63,7 @@ export function EventRow({ bench, row, top, divider, selected, withSession }: Pr
       )}
       <div class="cells">
         <span class="seq" role="gridcell">
-          {seq}
+          {seq ?? `#${index + 1}`}
         </span>
         <span class="time" role="gridcell">
           {time === undefined ? '–' : clockTime(time)}

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { amount } from './format';
 
 const PAGE = 100;
-const NEAR_PIXELS = 8;
+const NEAR_PIXELS = 2;
 
 interface Props<Entry> {
   entries: Entry[];

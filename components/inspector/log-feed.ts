@@ -108,12 +108,12 @@ export class LogFeed {
     this.#shown = true;
   }
 
-  /** Brings the sources up to date. False if the log has been cleared since they were read. */
+  /** Brings the sources up to date. False if they must be read again, as after a clearing. */
   #agreesWith(records: Map<string, LoggedSession>): boolean {
     return [...this.#held].every(([key, { source, events }]) => {
       const record = records.get(key);
       const evicted = record ? record.events + record.evicted - events : -1;
-      if (!record || evicted < source.evicted) return false;
+      if (!record || evicted < source.evicted || record.kind !== source.kind) return false;
       Object.assign(source, { evicted, title: record.title, lost: record.lost });
       return true;
     });

@@ -48,7 +48,7 @@ export function sessionChoices(
     { value: importChoice(file), label: name },
     ...(sources.length > 1 ? sources : []).map(({ title }, source) => ({
       value: importChoice(file, source),
-      label: `${name}: ${oneLine(title, 80)}`,
+      label: `${name}: ${title === name ? 'no session' : oneLine(title, 80)}`,
     })),
   ]);
   return [...ofServers, { label: 'Imported', choices: files }].filter(({ choices }) => choices[0]);

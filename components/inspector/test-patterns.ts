@@ -9,8 +9,7 @@ let idle: Worker | undefined;
 /** Only a worker can be stopped in the middle of a match. */
 export const testPatterns: PatternTester = (...batch) =>
   new Promise((resolve, reject) => {
-    const worker =
-      idle ?? new Worker(new URL('./pattern-worker.ts', import.meta.url), { type: 'module' });
+    const worker = idle ?? new Worker('/pattern-worker.js');
     idle = undefined;
     const giveUp = (): void => {
       worker.terminate();

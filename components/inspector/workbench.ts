@@ -37,13 +37,23 @@ export class Workbench {
   /** An inspection changes in place, so each change wraps it anew. */
   readonly #state = signal({ inspection: new Inspection(testPatterns, () => {}) });
   #feed?: LogFeed;
+  /** The event at the top of the list, kept through changes of view and filter. */
+  place = 0;
 
   readonly imported = computed(
     () => this.imports.value[readImportChoice(this.choice.value)?.file ?? -1],
   );
-  readonly waiting = computed(() =>
-    this.inbox.waiting.value.filter((each) => [keyOf(each), ''].includes(this.choice.value)),
-  );
+  /** Sub-agents' requests too: they are often why a session is stuck. */
+  readonly waiting = computed(() => {
+    const family = new Set([this.choice.value]);
+    for (const key of family) {
+      for (const { key: child, connectionId, session } of this.inbox.sessions.value ?? []) {
+        if (session.parentId && sessionKey({ connectionId, sessionId: session.parentId }) === key)
+          family.add(child);
+      }
+    }
+    return this.inbox.waiting.value.filter((each) => family.has('') || family.has(keyOf(each)));
+  });
   readonly problems = computed(() =>
     findProblems(this.inspection.story, (request) => this.#standing(request)),
   );
@@ -76,6 +86,7 @@ export class Workbench {
   choose(choice: string): void {
     this.#feed?.stop();
     this.#feed = undefined;
+    this.place = 0;
     const file = readImportChoice(choice);
     const [connectionId, sessionId] = file ? [] : choice.split('/').map(decodeURIComponent);
     this.inbox.declare({
@@ -124,7 +135,7 @@ export class Workbench {
       if (rowOf(this.inspection.rows, index) < 0) this.filter.clear();
       this.view.value = 'events';
       this.follows.value = false;
-      this.opened.value = index;
+      this.opened.value = this.place = index;
       this.target.value = { index };
     });
   }

@@ -37,7 +37,7 @@ function captured(frame: Frame): Entry {
 
 function* readStream(text: string): Generator<Entry> {
   const found: Entry[] = [];
-  let [line, dataLine] = [0, 0];
+  let [line, dataLine, previous] = [0, 0, ''];
   const parser = createParser({
     onEvent({ id, event: name, data }): void {
       if (parseJson(data) === undefined)
@@ -49,7 +49,12 @@ function* readStream(text: string): Generator<Entry> {
   // Line by line, to know where a fault is.
   for (const piece of linesOf(text)) {
     line = piece.line;
-    if (piece.text.startsWith('data')) dataLine = line;
+    if (piece.text.startsWith('data')) {
+      // `grep data:` leaves out the blank lines between events.
+      if (previous.startsWith('data:') && parseJson(previous.slice(5))) parser.feed('\n');
+      dataLine = line;
+    }
+    previous = piece.text;
     parser.feed(`${piece.text.trim() && piece.text}\n`);
     yield* found.splice(0);
   }
@@ -104,9 +109,13 @@ export function readContents(file: string): Contents {
 
   const start = Math.max(0, text.search(/\S/));
   const [first] = linesOf(text.slice(start));
-  if (first?.text.trim() === '{')
-    throw new Error('It holds a JSON object. Give an array of events, or one event on each line.');
   const header = fieldsOf(parseJson(first?.text ?? ''));
+  const isPretty = first?.text.trim() === '{';
+  // As `jq .` prints them.
+  if (isPretty && /[\r\n]\}\s+\{/.test(text))
+    return { entries: readObjects(arrayElements(`[${text}`)) };
+  if (isPretty || (!header.type && !header.format && Object.values(header).some(Array.isArray)))
+    throw new Error('It holds a JSON object. Give an array of events, or one event on each line.');
   if (header.format !== FORMAT) return { entries: readObjects(linesOf(text)) };
   if (header.version !== VERSION)
     throw new Error(

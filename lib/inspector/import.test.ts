@@ -12,6 +12,8 @@ const FILES = {
   'an indented array': JSON.stringify(RUN, null, 2),
   'an array on one line': JSON.stringify(RUN),
   'an array with an event on each line': `[\n${lines.join(',\n')}\n]`,
+  'indented objects in a row': RUN.map((event) => JSON.stringify(event, null, 2)).join('\n'),
+  'a stream without its blank lines': lines.map((line) => `data: ${line}\n`).join(''),
   'JSON Lines': `${lines.join('\n')}\n`,
   'a stream': `: hello\n\n${lines.map((line) => `data: ${line}`).join('\n\n')}`,
 };

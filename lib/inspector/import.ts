@@ -60,6 +60,7 @@ export async function importEvents(file: File, dialects: Dialects): Promise<Impo
       groups.set(id, group);
     }
     const { source, events, orders } = group;
+    source.title = read?.sessionTitle ?? source.title;
     events.push(read ? { ...event, seq: read.seq } : event);
     orders.push(order);
     if (events.length === CHUNK_EVENTS)

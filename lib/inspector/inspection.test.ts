@@ -30,6 +30,8 @@ it.each<[string, number[]]>([
   ['-type:tool -type:text', [0, 10]],
   ['tool:shell -type:args', [5, 8, 9]],
   ['type: removed', [9]],
+  ['type:result -tool:shell', []],
+  ['/REMOVED/g', [9]],
 ])('filters by %s', async (text, expected) => {
   const inspection = await inspect(run);
   inspection.filter(parseQuery(text), false);

@@ -10,26 +10,44 @@ export interface Query {
   types: string[];
   notTypes: string[];
   tools: string[];
+  notTools: string[];
   families: Family[];
 }
 
 const TERM =
-  /(-type|type|tool):("[^"]*"|\S*)|\/((?:\\.|[^\\/])+)\/i?(?=\s|$)|"([^"]+)"(?=\s|$)|\S+/gi;
+  /(-?type|-?tool):("[^"]*"|\S*)|\/((?:\\.|[^\\/])+)\/[gi]*(?=\s|$)|"([^"]+)"(?=\s|$)|\S+/gi;
 
 /** So that `ToolCall` finds `TOOL_CALL_START` too. */
 function plain(name: string): string {
   return name.toLowerCase().replace(/["_]/g, '');
 }
 
+function literal(text: string): RegExp {
+  return new RegExp(text.replace(/[^\w\s]/g, '\\$&'), 'i');
+}
+
 /** Throws a `SyntaxError` for a regular expression that is not valid. */
 export function parseQuery(text: string, families: Family[] = []): Query {
-  const query: Query = { words: [], patterns: [], types: [], notTypes: [], tools: [], families };
-  const lists = { type: query.types, '-type': query.notTypes, tool: query.tools };
+  const query: Query = {
+    words: [],
+    notTools: [],
+    patterns: [],
+    types: [],
+    notTypes: [],
+    tools: [],
+    families,
+  };
+  const lists = {
+    type: query.types,
+    '-type': query.notTypes,
+    tool: query.tools,
+    '-tool': query.notTools,
+  };
   for (const [term, field, name, pattern, phrase] of text.matchAll(TERM)) {
     if (field) {
       if (name) lists[field.toLowerCase() as keyof typeof lists].push(plain(name));
     } else if (pattern) query.patterns.push(new RegExp(pattern).source);
-    else query.words.push(new RegExp((phrase ?? term).replace(/[^\w\s]/g, '\\$&'), 'i'));
+    else query.words.push(literal(phrase ?? term));
   }
   return query;
 }
@@ -44,19 +62,18 @@ export function hasOnlyWords(query: Query): boolean {
 
 /** Everything but the patterns. Without a gist, only the frame's own text is searched. */
 export function matches(query: Query, { data, name }: LoggedEvent, gist?: Gist): boolean {
-  const { words, types, notTypes, tools, families } = query;
+  const { words, types, notTypes, tools, notTools, families } = query;
   if (gist) {
     const isType = (type: string): boolean => plain(gist.type).includes(type);
     const isTool = (tool: string): boolean =>
       gist.item?.kind === 'tool' && plain(gist.item.label ?? '').includes(tool);
     if (families.length > 0 && !families.includes(gist.family)) return false;
     if (notTypes.some(isType) || (types.length > 0 && !types.some(isType))) return false;
-    if (tools.length > 0 && !tools.some(isTool)) return false;
+    if (notTools.some(isTool) || (tools.length > 0 && !tools.some(isTool))) return false;
   }
-  return words.every(
-    (word) =>
-      word.test(data) ||
-      (name !== undefined && word.test(name)) ||
-      (gist !== undefined && (word.test(gist.summary) || word.test(gist.type))),
-  );
+  const holds = (word: RegExp): boolean =>
+    word.test(data) ||
+    (name !== undefined && word.test(name)) ||
+    (gist !== undefined && (word.test(gist.summary) || word.test(gist.type)));
+  return words.every(holds);
 }

@@ -36,6 +36,7 @@ export interface Description {
   time?: number;
   /** Where the frame itself names them, for imported captures. */
   sessionId?: string;
+  sessionTitle?: string;
   seq?: number;
   steps?: Step[];
   changes?: FileChange[];

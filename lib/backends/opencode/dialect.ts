@@ -93,6 +93,7 @@ function meaningOf(event: Envelope): Meaning | undefined {
     case 'session.deleted':
       return {
         family: 'state',
+        sessionTitle: textOf(fieldsOf(properties.info).title),
         summary: `Session ${rest[0]}: ${shown(fieldsOf(properties.info).title)}`,
       };
     case 'session.diff':

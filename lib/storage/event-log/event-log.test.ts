@@ -58,6 +58,14 @@ it('reads a long session whole, from a receipt on, or only its end', async () =>
   expect((await readNewest('c1/s1', 1_500)).map(lengthOf)).toEqual([2_000, 1_000]);
 });
 
+it('knows a new session’s kind of server before the session is named', async () => {
+  writer.label(SESSION, { kind: 'talos', server: 'Desk', title: 'First' });
+  await write([1], 'live', '', 'unnamed');
+  expect(await loggedSessions()).toMatchObject([
+    { sessionId: 'unnamed', kind: 'talos', server: 'Desk' },
+  ]);
+});
+
 it('names a session that has events, and keeps no record of one that has none', async () => {
   const names = { kind: 'talos', server: 'Desk', title: 'First' };
   writer.label(SESSION, names);

@@ -23,6 +23,8 @@ type Names = Parameters<EventSink['label']>[1];
 export class LogWriter implements EventSink {
   /** By connection, then by session: building one key for each event would cost too much. */
   readonly #batches = new Map<string, Map<string, Batch>>();
+  /** A new session's first events come before its label, and need their dialect at once. */
+  readonly #servers = new Map<string, Omit<Names, 'title'>>();
   readonly #due = new Set<Batch>();
   #settings?: LogSettings;
   #next?: Promise<void>;
@@ -60,6 +62,7 @@ export class LogWriter implements EventSink {
     const batch = this.#batchOf(connectionId, sessionId);
     const renamed = batch.names.title !== names.title || batch.names.server !== names.server;
     Object.assign(batch.names, names);
+    this.#servers.set(connectionId, { kind: names.kind, server: names.server });
     // A session that has no events needs no record.
     if (!renamed || !batch.hasRecord) return;
     this.#due.add(batch);
@@ -81,7 +84,12 @@ export class LogWriter implements EventSink {
     const known = this.#batches.get(connectionId)?.get(sessionId);
     if (known) return known;
     const key = sessionKey({ connectionId, sessionId });
-    const batch = { names: { key, connectionId, sessionId }, events: [], orders: [], lost: 0 };
+    const batch = {
+      names: { ...this.#servers.get(connectionId), key, connectionId, sessionId },
+      events: [],
+      orders: [],
+      lost: 0,
+    };
     const ofConnection = this.#batches.get(connectionId) ?? new Map<string, Batch>();
     this.#batches.set(connectionId, ofConnection.set(sessionId, batch));
     return batch;
