@@ -3,5 +3,9 @@ import { WxtVitest } from 'wxt/testing/vitest-plugin';
 
 export default defineConfig({
   plugins: [WxtVitest()],
-  test: { include: ['{lib,components,e2e}/**/*.test.{ts,tsx}'], testTimeout: 60_000 },
+  test: {
+    include: ['{lib,components,e2e}/**/*.test.{ts,tsx}'],
+    testTimeout: 60_000,
+    maxWorkers: '100%',
+  },
 });

@@ -44,6 +44,7 @@ export default defineConfig({
     plugins: [withoutInnerHtml],
     build: {
       target: ['chrome132', 'firefox142'],
+      cssTarget: ['chrome132', 'firefox142'],
       modulePreload: { polyfill: false },
       rolldownOptions: { output: { codeSplitting: { groups: CHUNKS } } },
     },

@@ -1,11 +1,5 @@
-import type { Page } from '@playwright/test';
-import { button, card, expect, streamed, test } from './support/fixtures';
+import { button, card, expect, steady, streamed, test } from './support/fixtures';
 import { DATABASE, edit, TARGETS } from './support/requests';
-
-/** Waits until the focused card takes answers. */
-async function steady(popup: Page): Promise<void> {
-  await expect(popup.locator(':is(article, .batch):focus-within [data-role=accept]')).toBeEnabled();
-}
 
 test('a key or click meant for a card that has just gone sends nothing', async ({
   extension,

@@ -1,4 +1,4 @@
-import { button, expect, streamed, test } from './support/fixtures';
+import { button, card, expect, streamed, test } from './support/fixtures';
 import { edit } from './support/requests';
 
 const MARKUP =
@@ -105,4 +105,33 @@ test('the TALOS cookie and the Noorden key each go to their own server only', as
   await extension.configure([talos.connection, noorden.connection]);
   await extension.expectBadge('2');
   expect(seen).toEqual({ talos: new Set(['cookie']), noorden: new Set(['authorization']) });
+});
+
+test('a plan shows all its words, however it is written', async ({ extension, talos }) => {
+  const plans = {
+    Nested: `HIDDEN\n\n${'>'.repeat(3_000)} x`,
+    Tangled: `HIDDEN ${'*a '.repeat(15_000)}`,
+    Table: '| a |\n|-|\n| b | HIDDEN |',
+    Fence: '```sh then HIDDEN\nls\n```',
+    Title: '[a](https://example.com "HIDDEN")',
+    Link: '[https://example.com](https://hidden.example)',
+    Comment: '<!-- HIDDEN -->\n\n[unused]: https://example.com',
+  };
+  for (const [title, plan] of Object.entries(plans)) talos.start(title).plan(plan);
+  const popup = await extension.openPopup();
+  for (const title of Object.keys(plans))
+    await expect(card(popup, title).locator('.markdown')).toContainText(/hidden/i);
+});
+
+test('a command keeps its order in Hebrew, and a diff names its line endings', async ({
+  extension,
+  talos,
+}) => {
+  talos.start('Hebrew').approval('mv קובץ גיבוי');
+  talos.start('Endings').approval(edit('a.txt', 'a\r\n', 'a\n'));
+  const popup = await extension.openPopup();
+  const left = async (word: string) =>
+    (await popup.getByText(word, { exact: true }).boundingBox())?.x ?? Number.NaN;
+  expect(await left('קובץ')).toBeLessThan(await left('גיבוי'));
+  await expect(popup.locator('.diff-line.removed')).toContainText('CRLF');
 });

@@ -180,3 +180,11 @@ test('a server that vanishes mid-run keeps its count, in amber', async ({ extens
   ]);
   expect(await extension.badge()).toBe('1');
 });
+
+test('two connections to one server count its requests once', async ({ extension, talos }) => {
+  await extension.configure([talos.connection, { ...talos.connection, id: 'twin', name: 'Twin' }]);
+  talos.start('Once').approval('make');
+  await expect
+    .poll(() => extension.tooltip())
+    .toMatch(/1 request waiting\n.*“Desk” already connects/);
+});

@@ -4,7 +4,7 @@ import type { Waiting } from '@/lib/model/inbox';
 import type { Outcome } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
 import { count } from '@/lib/model/text';
-import { sessionName } from '../requests/card-heading';
+import { placeName, sessionName } from '../requests/card-heading';
 import { onCardKey } from '../requests/card-keys';
 import { sendAnswer } from '../requests/send-answer';
 import { useSteady } from '../requests/use-steady';
@@ -92,19 +92,17 @@ function Entry({
   outcome?: Outcome;
   verdict?: string;
 }): JSX.Element {
-  const { request, source } = item;
+  const { request } = item;
   const tone = outcome && { done: 'good', gone: 'caution', failed: 'danger' }[outcome.status];
   return (
     <li class="stack tight">
       <p class="hint">
-        <VisibleText
-          text={[request.title, sessionName(item), source.project].filter(Boolean).join(' · ')}
-        />
+        <VisibleText text={[request.title, sessionName(item), placeName(item)].join(' · ')} />
       </p>
       {request.details.map((detail, index) => (
         <pre key={index} class="code">
-          {'text' in detail &&
-            (request.details.length > 1 ? `${detail.label}: ${detail.text}` : detail.text)}
+          {request.details.length > 1 && 'text' in detail && `${detail.label}: `}
+          {'text' in detail && <VisibleText code text={detail.text} />}
         </pre>
       ))}
       {request.choices

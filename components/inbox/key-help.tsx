@@ -4,10 +4,11 @@ import { Dialog } from '../ui/dialog';
 const KEYS: [keys: string[], action: string][] = [
   [['J', '↓'], 'Next request'],
   [['K', '↑'], 'Previous request'],
-  [['A'], 'Allow once, approve a plan, or send'],
-  [['D'], 'Deny, skip, decline, or request changes'],
+  [['A'], 'Allow an approval once'],
+  [['D'], 'Deny an approval'],
   [['1–9'], 'Pick an option'],
-  [['Enter'], 'Send an answer, or go to what it still lacks'],
+  [['Enter'], 'Send an answer, or approve a plan'],
+  [['Delete'], 'Skip, decline, or request changes'],
   [['Shift+Enter'], 'New line in your own answer'],
   [['Ctrl+Enter'], 'Send a note, a result or a message'],
   [['Esc'], 'Leave a text box'],
@@ -31,7 +32,10 @@ export function KeyHelp({ onClose }: { onClose(): void }): JSX.Element {
           </div>
         ))}
       </dl>
-      <p class="hint">Settings lists the shortcuts that open this inbox.</p>
+      <p class="hint">
+        On any card but an approval, just type to write an answer. A key shows the rest of a tall
+        card before it answers. Settings lists the shortcuts that open this inbox.
+      </p>
     </Dialog>
   );
 }

@@ -5,6 +5,7 @@ import type { Waiting } from '@/lib/model/inbox';
 import { count } from '@/lib/model/text';
 import { RequestCard } from '../requests/request-card';
 import { answeredHere } from '../requests/send-answer';
+import { UnsentText } from '../requests/unsent-text';
 import { lazy } from '../ui/lazy';
 import { isBatchable } from './batchable';
 import { EmptyInbox } from './empty-inbox';
@@ -51,6 +52,7 @@ export function Queue({ inbox, whole }: { inbox: InboxClient; whole: boolean }):
       onPointerMove={() => setPointed(true)}
       onPointerLeave={() => setPointed(false)}
     >
+      <UnsentText waiting={waiting} />
       {shown.current.slice(0, whole ? undefined : FIRST_CARDS).map(({ key, waiting }) =>
         waiting ? (
           <RequestCard key={key} waiting={waiting}>

@@ -1,6 +1,7 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { isTyping, shortcutOf } from '../requests/card-keys';
+import { placeOf, showStart } from '../requests/in-view';
 import { unsettle } from '../requests/use-steady';
 import { report } from '../ui/status-line';
 
@@ -17,7 +18,7 @@ function cardsIn(list: HTMLElement | null): HTMLElement[] {
 
 function goTo(card: HTMLElement | undefined): void {
   card?.focus({ preventScroll: true });
-  card?.scrollIntoView({ block: card.offsetHeight > innerHeight - 100 ? 'start' : 'nearest' });
+  if (card) showStart(card);
 }
 
 /** Keeps the focus on a card: moves it by key, and hands it on when its card goes. */
@@ -46,7 +47,11 @@ export function useQueueFocus(
       const key = shortcutOf(event) ?? '';
       if (key === 'b') onBatchKey?.();
       const step = STEPS.get(key);
-      if (!step || (key.startsWith('arrow') && target.matches('input'))) return;
+      if (!step) return;
+      // An arrow first scrolls through what is left of a tall card.
+      const { top = 0, bottom = 0, frame = 0 } = card ? placeOf(card) : {};
+      const hasMore = step > 0 ? bottom > frame + 1 : top < -1;
+      if (key.startsWith('arrow') && (hasMore || target.matches('input'))) return;
       event.preventDefault();
       const cards = cardsIn(list.current);
       goTo(card ? cards[cards.indexOf(card) + step] : cards[0]);

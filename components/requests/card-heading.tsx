@@ -1,10 +1,17 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Waiting } from '@/lib/model/inbox';
+import { oneLine } from '@/lib/model/text';
 import { Elapsed } from '../ui/elapsed';
 import { VisibleText } from '../ui/visible-text';
 
 export function sessionName({ source }: Waiting): string {
   return source.ancestry.join(' › ');
+}
+
+export function placeName({ source }: Waiting): string {
+  return [source.server, source.project, source.branch]
+    .flatMap((name) => (name ? oneLine(name, 60) : []))
+    .join(' · ');
 }
 
 /** Who asks, from where, and since when. */
@@ -13,7 +20,6 @@ export function CardHeading(props: {
   children?: ComponentChildren;
 }): JSX.Element {
   const { source, since } = props.waiting;
-  const place = [source.server, source.project, source.branch].filter(Boolean);
   return (
     <div class="card-heading">
       <h2>
@@ -31,7 +37,7 @@ export function CardHeading(props: {
       </span>
       {props.children}
       <p class="hint">
-        <VisibleText text={place.join(' · ')} />
+        <VisibleText text={placeName(props.waiting)} />
       </p>
     </div>
   );

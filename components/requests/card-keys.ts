@@ -1,57 +1,60 @@
-import { scrollerOf, unsettle } from './use-steady';
+import { report } from '../ui/status-line';
+import { isOnScreen, showStart, wasShown } from './in-view';
 
-const SLACK_PX = 8;
+/** The letters that do something on an approval. Any other means that the person is typing prose. */
+const LETTERS = 'adxbjk';
+/** These still move from a card that takes text. */
+const MOVES = 'jk';
+const TYPING_PAUSE_MS = 1_500;
+
+let typedAt = -Infinity;
 
 export function isTyping({ target }: KeyboardEvent): boolean {
   return (target as Element).matches('textarea, select, input:not([type=checkbox], [type=radio])');
 }
 
-/** The key as a shortcut, or nothing if it belongs to a text box, an input method or the browser. */
+/** The key as a shortcut, or nothing if it belongs to a text box or the browser. */
 export function shortcutOf(event: KeyboardEvent): string | undefined {
-  const { key, ctrlKey, metaKey, altKey } = event;
-  return ctrlKey || metaKey || altKey || isTyping(event) ? undefined : key.toLowerCase();
+  const { key, code, ctrlKey, metaKey, altKey } = event;
+  if (ctrlKey || metaKey || altKey || isTyping(event)) return undefined;
+  // On a keyboard without Latin letters, a key goes by its place.
+  return (/^[^\p{sc=Latin}\P{L}]$/u.test(key) ? code.replace('Key', '') : key).toLowerCase();
 }
 
-/** False, after scrolling to it, if the person cannot have been looking at the element. */
-function wasInView(element: HTMLElement): boolean {
-  const { top, bottom, height } = element.getBoundingClientRect();
-  const frame = scrollerOf(element).getBoundingClientRect();
-  const [frameTop, frameBottom] = [Math.max(frame.top, 0), Math.min(frame.bottom, innerHeight)];
-  const visible = Math.min(bottom, frameBottom) - Math.max(top, frameTop);
-  if (visible >= Math.min(height, frameBottom - frameTop) - SLACK_PX) return true;
-  element.scrollIntoView({ block: 'nearest' });
-  unsettle(element);
-  return false;
+function currentQuestion(card: HTMLElement, target: Element): Element | undefined {
+  return (
+    target.closest('.question') ??
+    card.querySelector('[data-unanswered]') ??
+    [...card.querySelectorAll('.question')].at(-1)
+  );
 }
 
-function optionFor(card: HTMLElement, target: Element, digit: number): HTMLElement | undefined {
-  const questions = [...card.querySelectorAll('.question')];
-  const question =
-    target.closest('.question') ?? card.querySelector('[data-unanswered]') ?? questions.at(-1);
-  return question?.querySelectorAll('input')[digit - 1];
+/** Digits stay with a question that takes several options, and move on from one that takes one. */
+function pick(card: HTMLElement, option: HTMLInputElement): void {
+  (option.type === 'checkbox' ? option : card).focus({ preventScroll: true });
+  option.click();
+  const question = option.closest('.question');
+  const next = option.type === 'checkbox' ? option : question?.nextElementSibling;
+  next?.scrollIntoView({ block: 'nearest' });
 }
 
-/** The control that a key stands for. */
-function controlFor(card: HTMLElement, event: KeyboardEvent): HTMLElement | null | undefined {
+/** The answering control that a key stands for. */
+function controlFor(card: HTMLElement, event: KeyboardEvent): HTMLElement | null {
   const target = event.target as HTMLElement;
-  const accept = card.querySelector<HTMLElement>('[data-role=accept]');
-  if (event.key === 'Enter') {
-    const { sends, enterSends } = target.dataset;
+  const find = (selector: string): HTMLElement | null => card.querySelector(selector);
+  const takesText = 'takesText' in card.dataset;
+  if (event.key === 'Enter' || event.key === ' ') {
+    const { sends, enterSends, role } = target.dataset;
     const forced = event.ctrlKey || event.metaKey;
-    if (event.shiftKey) return undefined;
-    if (sends)
-      return forced
-        ? card.querySelector<HTMLElement>(`[data-choice="${CSS.escape(sends)}"]`)
-        : undefined;
-    // Enter never allows or approves: those take a key that means nothing else.
-    if (!('enterSends' in card.dataset)) return undefined;
-    return forced || enterSends || target === card || target.matches('input') ? accept : undefined;
+    if (role) return target;
+    if (event.key === ' ' || event.shiftKey) return null;
+    if (sends) return forced ? find(`[data-choice="${CSS.escape(sends)}"]`) : null;
+    const isAimed = forced || enterSends || target === card || target.matches('input');
+    return takesText && isAimed ? find('[data-role=accept]') : null;
   }
-  const key = shortcutOf(event) ?? '';
-  if (key === 'a') return accept;
-  if (key === 'd') return card.querySelector<HTMLElement>('[data-role=refuse]');
-  if (key === 'x') return card.querySelector<HTMLElement>('[data-select]');
-  return /^[1-9]$/.test(key) ? optionFor(card, target, Number(key)) : undefined;
+  const key = shortcutOf(event);
+  if (key === (takesText ? 'delete' : 'd')) return find('[data-role=refuse]');
+  return key === 'a' && !takesText ? find('[data-role=accept]') : null;
 }
 
 /** Keys work by pressing the controls of the element that has this handler, so they share its guard. */
@@ -60,28 +63,40 @@ export function onCardKey(event: KeyboardEvent): void {
   if (event.isComposing || event.keyCode === 229) return;
   const card = event.currentTarget as HTMLElement;
   const target = event.target as HTMLElement;
-  const pressesButton = ['Enter', ' '].includes(event.key) && target.matches('[data-role]');
-  if (pressesButton && (event.repeat || !isOnScreen(target))) {
-    event.preventDefault();
-    if (!event.repeat) wasInView(card);
+  const key = shortcutOf(event) ?? '';
+  const question = currentQuestion(card, target);
+  const isLetter = /^\p{L}$/u.test(key);
+
+  if (isLetter && !MOVES.includes(key) && 'takesText' in card.dataset) {
+    // The letter then lands in the box.
+    (question ?? card).querySelector<HTMLElement>('textarea, [type=text]')?.focus();
+    event.stopPropagation();
     return;
   }
+  if (isLetter && !LETTERS.includes(key)) typedAt = event.timeStamp;
+  if (key === 'x' && !event.repeat) card.querySelector<HTMLElement>('[data-select]')?.click();
 
-  const control = controlFor(card, event);
+  const option = /^[1-9]$/.test(key)
+    ? question?.querySelectorAll('input')[Number(key) - 1]
+    : undefined;
+  const control = option ?? controlFor(card, event);
   if (!control) return;
   event.preventDefault();
   if (event.repeat) return;
-  const isEditing = isTyping(event) || (control.matches('.question input') && isOnScreen(control));
-  if (!isEditing && !wasInView(card)) return;
-  // Digits stay with a question that takes several options, and move on from one that takes one.
-  if (control.matches('.question [type=checkbox]')) control.focus();
-  else if (control.matches('[type=radio]')) card.focus({ preventScroll: true });
-  if (control.matches('.question input')) control.scrollIntoView({ block: 'nearest' });
-  control.click();
+  if (isLetter && event.timeStamp - typedAt < TYPING_PAUSE_MS)
+    report('Ignored: that looked like typing.');
+  else if (!isOnScreen(card)) showStart(card);
+  else if (option) pick(card, option);
+  else if (isOwnChoice(event, control, question) || wasShown(card, control)) control.click();
 }
 
-function isOnScreen(control: HTMLElement): boolean {
-  const { top, bottom } = control.getBoundingClientRect();
-  const frame = scrollerOf(control).getBoundingClientRect();
-  return bottom > frame.top && top < frame.bottom;
+/** Sending what the person typed or picked, or pressing a button in view, needs no more proof of looking. */
+function isOwnChoice(
+  event: KeyboardEvent,
+  control: HTMLElement,
+  question: Element | undefined,
+): boolean {
+  return (
+    isTyping(event) || question !== undefined || (event.target === control && isOnScreen(control))
+  );
 }

@@ -20,14 +20,15 @@ export function CodeBlock({ label, text }: { label: string; text: string }): JSX
         <CopyButton text={text} label={`Copy ${label.toLowerCase()}`} />
       </div>
       <pre class="code">
-        <VisibleText text={ends?.head ?? text} />
+        {text === '' && <i class="muted">Empty</i>}
+        <VisibleText code text={ends?.head ?? text} />
         {ends && (
           <>
             <Gap onOpen={() => setWhole(true)}>
               {ends.lines > 0 && `${count(ends.lines, 'line')}, `}
               {count(ends.characters, 'character')} hidden here. Show all
             </Gap>
-            <VisibleText text={ends.tail} />
+            <VisibleText code text={ends.tail} />
           </>
         )}
       </pre>

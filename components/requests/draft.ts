@@ -48,6 +48,13 @@ export function isEmpty({ picked, ownWords }: Reply): boolean {
   return picked.length === 0 && ownWords === '';
 }
 
+export function typedText({ replies = {}, entries = {}, notes = {}, result }: Draft): string {
+  const words = Object.values(replies).map(({ ownWords }) => ownWords);
+  return [...words, ...Object.values(entries), result, ...Object.values(notes)]
+    .filter((text) => typeof text === 'string' && text.trim())
+    .join('\n');
+}
+
 /** Nothing, while the draft is incomplete or breaks a limit. */
 export function answerFrom(request: Request, choice: Choice, draft: Draft): Answer | undefined {
   const note = choice.note && own(draft.notes, choice.id)?.trim();

@@ -17,23 +17,33 @@ export function FileDiff({ change }: { change: FileChange }): JSX.Element {
   const [before, after] =
     change.type === 'patch' ? [undefined, change.patch] : [change.before, change.after];
   // The texts are the dependencies: each update brings a new object with the same ones.
-  const { lines, runs, added, removed } = useMemo(() => {
+  const { lines, runs, added, removed, mixesEndings } = useMemo(() => {
     const lines = linesOf(change);
     const tally = (kind: Line['kind']): number => lines.filter((line) => line.kind === kind).length;
-    return { lines, runs: runsOf(lines), added: tally('added'), removed: tally('removed') };
+    const endings = new Set(lines.flatMap((line) => (SIGNS[line.kind] ? endingOf(line) : [])));
+    const mixesEndings = endings.size > 1 && before !== null;
+    return {
+      mixesEndings,
+      lines,
+      runs: runsOf(lines),
+      added: tally('added'),
+      removed: tally('removed'),
+    };
   }, [before, after]);
   const [budget, setBudget] = useState(FIRST_ROWS);
   /** How many lines of a folded run are shown, by the run's start. */
   const [unfolded, setUnfolded] = useState<Record<number, number>>({});
-  const mixesEndings = useMemo(
-    () => before?.includes('\r\n') !== after.includes('\r\n') && !!before,
-    [before, after],
-  );
 
   const rows: JSX.Element[] = [];
   const show = (from: number, to: number): void => {
     lines.slice(from, to).forEach((line, index) => {
-      rows.push(<DiffLine key={from + index} line={line} />);
+      rows.push(
+        <DiffLine
+          key={from + index}
+          line={line}
+          showsEnding={mixesEndings && !!SIGNS[line.kind]}
+        />,
+      );
     });
   };
   let left = budget;
@@ -67,10 +77,9 @@ export function FileDiff({ change }: { change: FileChange }): JSX.Element {
     <div class="diff">
       <div class="diff-head">
         <code>
-          <VisibleText text={change.path} />
+          <VisibleText code text={change.path} />
         </code>
         {before === null && <span class="tag">New file</span>}
-        {mixesEndings && <span class="tag">Line endings change</span>}
         <span class="added">+{added.toLocaleString('en')}</span>
         <span class="removed">−{removed.toLocaleString('en')}</span>
       </div>
@@ -79,7 +88,12 @@ export function FileDiff({ change }: { change: FileChange }): JSX.Element {
   );
 }
 
-function DiffLine({ line }: { line: Line }): JSX.Element {
+/** Two lines can differ in nothing else. The usual ending needs no name. */
+function endingOf({ text }: Line): string {
+  return text.endsWith('\r\n') ? 'CRLF' : text.endsWith('\n') ? '' : 'no line end';
+}
+
+function DiffLine({ line, showsEnding }: { line: Line; showsEnding: boolean }): JSX.Element {
   const [limit, setLimit] = useState(LINE_CHARACTERS);
   const text = line.text.replace(/\r?\n$/, '');
   return (
@@ -88,7 +102,8 @@ function DiffLine({ line }: { line: Line }): JSX.Element {
       <span class="number">{line.after}</span>
       <span>{SIGNS[line.kind]}</span>
       <span>
-        <VisibleText text={text.slice(0, limit)} />
+        <VisibleText code text={text.slice(0, limit)} />
+        {showsEnding && endingOf(line) && <span class="tag neutral">{endingOf(line)}</span>}
         {text.length > limit && (
           <Gap onOpen={() => setLimit(limit + MORE_CHARACTERS)}>
             {count(text.length - limit, 'more character')} hidden. Show more

@@ -18,17 +18,23 @@ export function FormEntry({
   const touched = tried || own(draft.entries, field.key) !== undefined;
   const fault = touched ? readField(field, entry).fault : undefined;
   const set = (value: Entry): void => edit({ entries: { ...draft.entries, [field.key]: value } });
-  const shared = { id, 'aria-describedby': `${id}-notes`, 'aria-invalid': Boolean(fault) };
+  const shared = {
+    id,
+    'aria-describedby': `${id}-hint ${id}-fault`,
+    'aria-invalid': Boolean(fault),
+  };
 
   const label = <VisibleText text={field.label} />;
-  const notes = (
-    <div id={`${id}-notes`}>
-      <p class="hint" dir="auto">
-        {!field.required && field.type !== 'boolean' && 'Optional. '}
-        <VisibleText text={field.description ?? ''} />
-      </p>
-      {fault && <p class="fault">{fault}</p>}
-    </div>
+  const hint = (
+    <p id={`${id}-hint`} class="hint" dir="auto">
+      {!field.required && field.type !== 'boolean' && 'Optional. '}
+      <VisibleText text={field.description ?? ''} />
+    </p>
+  );
+  const faultLine = fault && (
+    <p id={`${id}-fault`} class="fault">
+      {fault}
+    </p>
   );
 
   if (field.type === 'boolean') {
@@ -43,7 +49,7 @@ export function FormEntry({
           />
           <span class="option-label">{label}</span>
         </label>
-        {notes}
+        {hint}
       </div>
     );
   }
@@ -51,7 +57,10 @@ export function FormEntry({
   if (field.type === 'text' || field.type === 'number') {
     return (
       <div class="stack tight">
-        <label for={id}>{label}</label>
+        <div>
+          <label for={id}>{label}</label>
+          {hint}
+        </div>
         <input
           {...shared}
           type="text"
@@ -63,7 +72,7 @@ export function FormEntry({
           data-enter-sends
           onInput={(event) => set(event.currentTarget.value)}
         />
-        {notes}
+        {faultLine}
       </div>
     );
   }
@@ -74,8 +83,9 @@ export function FormEntry({
   const toggled = (value: string): string[] =>
     picked.includes(value) ? picked.filter((other) => other !== value) : [...picked, value];
   return (
-    <fieldset class="stack tight" aria-describedby={`${id}-notes`}>
+    <fieldset class="stack tight" aria-describedby={`${id}-hint ${id}-fault`}>
       <legend>{label}</legend>
+      {hint}
       {options.map(({ value, label }) => (
         <label key={value} class="option">
           <input
@@ -96,7 +106,7 @@ export function FormEntry({
           </button>
         </div>
       )}
-      {notes}
+      {faultLine}
     </fieldset>
   );
 }

@@ -9,16 +9,8 @@ interface Props {
 
 /** Stands where text is left out. */
 export function Gap({ harmless, onOpen, children }: Props): JSX.Element {
-  function open(event: MouseEvent): void {
-    // The button is about to go, and would take the focus with it.
-    (event.currentTarget as HTMLElement).parentElement
-      ?.closest<HTMLElement>('[tabindex]')
-      ?.focus({ preventScroll: true });
-    onOpen();
-  }
-
   return (
-    <button type="button" class={harmless ? 'gap harmless' : 'gap'} onClick={open}>
+    <button type="button" class={harmless ? 'gap harmless' : 'gap'} onClick={onOpen}>
       {children}
     </button>
   );

@@ -5,15 +5,28 @@ import { webUrl } from '@/lib/model/address';
 import { VisibleText } from '../ui/visible-text';
 import { WebLink } from '../ui/web-link';
 
-/** The lexer is slow on some inputs, so a longer text is shown as it is. */
 const MAX_CHARACTERS = 100_000;
+/** The lexer's time grows with a block's length times its marks. This much takes under half a second. */
+const MAX_EFFORT = 1e7;
+
+/** A text that would stall the lexer or overflow its stack is shown as it is. */
+function contentOf(source: string): ComponentChildren {
+  if (source.length > MAX_CHARACTERS) return codeOf(source);
+  const blocks = source.split(/\n\n|\n(?=- |1\. |\|)/);
+  const effort = blocks.reduce(
+    (sum, block) => sum + block.length * block.split(/[*_~[<>]/).length,
+    0,
+  );
+  try {
+    return effort > MAX_EFFORT ? codeOf(source) : nodesOf(Lexer.lex(source));
+  } catch {
+    return codeOf(source);
+  }
+}
 
 /** Tokens become nodes, never HTML. Markup and images in the source stay text. */
 export function Markdown({ source }: { source: string }): JSX.Element {
-  const content = useMemo(
-    () => (source.length > MAX_CHARACTERS ? codeOf(source) : nodesOf(Lexer.lex(source))),
-    [source],
-  );
+  const content = useMemo(() => contentOf(source), [source]);
   return (
     <div class="markdown stack" dir="auto">
       {content}
@@ -24,7 +37,7 @@ export function Markdown({ source }: { source: string }): JSX.Element {
 function codeOf(text: string): JSX.Element {
   return (
     <pre class="code">
-      <VisibleText text={text} />
+      <VisibleText code text={text} />
     </pre>
   );
 }
@@ -44,15 +57,20 @@ function nodeOf(token: MarkedToken): ComponentChildren {
     case 'blockquote':
       return <blockquote>{nodesOf(token.tokens)}</blockquote>;
     case 'list': {
-      const items = token.items.map((item, index) => <li key={index}>{nodesOf(item.tokens)}</li>);
+      const items = token.items.map((item, index) => (
+        <li key={index} class={item.task ? 'task' : undefined}>
+          {nodesOf(item.tokens)}
+        </li>
+      ));
       return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
     }
     case 'checkbox':
       return token.checked ? '☑ ' : '☐ ';
     case 'table':
-      return tableOf(token);
+      return dropsCells(token) ? codeOf(token.raw) : tableOf(token);
     case 'code':
-      return codeOf(token.text);
+      // A fence may carry more than a language's name.
+      return codeOf(/^[\w+#-]{0,12}$/.test(token.lang ?? '') ? token.text : token.raw);
     case 'hr':
       return <hr />;
     case 'br':
@@ -66,12 +84,19 @@ function nodeOf(token: MarkedToken): ComponentChildren {
     case 'codespan':
       return (
         <code>
-          <VisibleText text={token.text} />
+          <VisibleText code text={token.text} />
         </code>
       );
-    case 'link':
-      if (!webUrl(token.href)) return <VisibleText text={token.raw} />;
-      return <WebLink href={token.href}>{nodesOf(token.tokens)}</WebLink>;
+    case 'link': {
+      const host = webUrl(token.href)?.host;
+      if (!host || token.title) return <VisibleText text={token.raw} />;
+      return (
+        <>
+          <WebLink href={token.href}>{nodesOf(token.tokens)}</WebLink>
+          {token.text !== token.href && <span class="muted"> ({host})</span>}
+        </>
+      );
+    }
     case 'text':
       return token.tokens ? nodesOf(token.tokens) : <VisibleText text={token.text} />;
     case 'escape':
@@ -80,6 +105,17 @@ function nodeOf(token: MarkedToken): ComponentChildren {
       // Comments and link definitions too: the agent would read them, so the person must see them.
       return <VisibleText text={token.raw} />;
   }
+}
+
+/** Markdown discards the cells that a row has beyond its header's. */
+function dropsCells({ raw, header }: Tokens.Table): boolean {
+  return raw.split('\n').some(
+    (row) =>
+      row
+        .trim()
+        .replace(/^\||\\\||\|$/g, '')
+        .split('|').length > header.length,
+  );
 }
 
 function tableOf({ header, rows }: Tokens.Table): JSX.Element {

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Options } from '@/lib/model/connection';
 import { hidesCharacters } from '@/lib/model/hidden-characters';
 import type { Waiting } from '@/lib/model/inbox';
@@ -12,9 +12,10 @@ import { WebLink } from '../ui/web-link';
 import { CardHeading, sessionName } from './card-heading';
 import { onCardKey } from './card-keys';
 import { Choices } from './choices';
-import { answerFrom, type Draft } from './draft';
+import { answerFrom, type Draft, typedText } from './draft';
 import { DetailView, RequestBody } from './request-body';
 import { sendAnswer } from './send-answer';
+import { keepUnsent } from './unsent-text';
 import { useSteady } from './use-steady';
 import './request-card.css';
 
@@ -38,17 +39,28 @@ export function RequestCard({
   const { steady, isSteady } = useSteady(card, [request, source]);
   const hides = useMemo(() => hidesCharacters(request), [request]);
 
+  const session = oneLine(sessionName(waiting), 40);
+  const wasTyping = (): boolean =>
+    !!card.current?.querySelector('textarea:focus, [type=text]:focus');
+  useLayoutEffect(
+    () => keepUnsent(key, { session, text: typedText(draft), wasTyping: wasTyping() }),
+    [draft],
+  );
+
   async function choose(choice: Choice, event: MouseEvent): Promise<void> {
     // The second click of a double click was aimed at whatever the first one answered.
     if (busy || !isSteady() || event.detail > 1) return;
     const answer = answerFrom(request, choice, draft);
     if (!answer) return pointOutFault();
     setSending(true);
+    const otherNotes = typedText({ notes: { ...draft.notes, [choice.id]: '' } });
+    keepUnsent(key, { session, text: otherNotes });
     const outcome = await sendAnswer(waiting, answer);
-    const name = oneLine(sessionName(waiting), 40);
-    if (outcome.status === 'failed') report(`Not sent: ${name}`);
-    else if (outcome.message) report(`${name}: ${outcome.message}`, true);
-    else report(`Sent “${choice.label}” to ${name}`);
+    if (outcome.status !== 'done')
+      keepUnsent(key, { session, text: typedText(draft), wasTyping: wasTyping() });
+    if (outcome.status === 'failed') report(`Not sent: ${session}`);
+    else if (outcome.message) report(`${session}: ${outcome.message}`, true);
+    else report(`Sent “${choice.label}” to ${session}`);
     setSending(false);
   }
 
@@ -76,7 +88,7 @@ export function RequestCard({
       aria-label={`${sessionName(waiting)}: ${request.title}`}
       aria-busy={busy}
       data-key={key}
-      data-enter-sends={['approval', 'plan'].includes(request.kind) ? undefined : ''}
+      data-takes-text={request.kind === 'approval' ? undefined : ''}
       onKeyDown={onCardKey}
     >
       <CardHeading waiting={waiting}>{children}</CardHeading>

@@ -13,10 +13,17 @@ interface Props {
   profile: Profile;
   initial: Connection;
   storedSecret: string;
+  onEdit(): void;
   onDone(): void;
 }
 
-export function ConnectionForm({ profile, initial, storedSecret, onDone }: Props): JSX.Element {
+export function ConnectionForm({
+  profile,
+  initial,
+  storedSecret,
+  onEdit,
+  onDone,
+}: Props): JSX.Element {
   const [typed, setTyped] = useState(initial);
   const [typedSecret, setTypedSecret] = useState<string>();
   const [result, setResult] = useState<{ tone: string; text: string }>();
@@ -93,6 +100,7 @@ export function ConnectionForm({ profile, initial, storedSecret, onDone }: Props
       ref={form}
       class="box stack roomy"
       aria-label={`${profile.label} connection`}
+      onInput={onEdit}
       onSubmit={save}
     >
       <h3>{profile.label}</h3>

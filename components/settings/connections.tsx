@@ -3,6 +3,7 @@ import { useRef, useState } from 'preact/hooks';
 import type { Connection, Profile } from '@/lib/model/connection';
 import type { ConnectionView } from '@/lib/model/inbox';
 import { newConnection, type StoredSettings } from '@/lib/storage/settings';
+import { report } from '../ui/status-line';
 import { ConnectionForm } from './connection-form';
 import { ConnectionRow } from './connection-row';
 import { Section } from './fields';
@@ -20,12 +21,20 @@ export function Connections({
   profiles,
 }: Props): JSX.Element {
   const [editing, setEditing] = useState<Connection>();
+  // Opening another form would throw away what was typed in this one.
+  const [dirty, setDirty] = useState(false);
   const adders = useRef<HTMLDivElement>(null);
   const profile = editing && profiles.get(editing.kind);
 
   function finish(): void {
     setEditing(undefined);
+    setDirty(false);
     adders.current?.querySelector('button')?.focus();
+  }
+
+  function begin(connection: Connection): void {
+    if (dirty) report('Save or cancel the open form first.');
+    else setEditing(connection);
   }
 
   const form = editing && profile && (
@@ -34,6 +43,7 @@ export function Connections({
       profile={profile}
       initial={editing}
       storedSecret={secrets[editing.id] ?? ''}
+      onEdit={() => setDirty(true)}
       onDone={finish}
     />
   );
@@ -51,7 +61,7 @@ export function Connections({
             connection={connection}
             kindLabel={profiles.get(connection.kind)?.label ?? connection.kind}
             view={views.find(({ id }) => id === connection.id)}
-            onEdit={profiles.has(connection.kind) ? () => setEditing(connection) : undefined}
+            onEdit={profiles.has(connection.kind) ? () => begin(connection) : undefined}
           />
         ),
       )}
@@ -61,9 +71,7 @@ export function Connections({
           <button
             key={kind}
             type="button"
-            onClick={() =>
-              setEditing(newConnection({ kind, name: '', url: defaultUrl, options: {} }))
-            }
+            onClick={() => begin(newConnection({ kind, name: '', url: defaultUrl, options: {} }))}
           >
             Add {label}
           </button>

@@ -88,3 +88,8 @@ export async function openSession(popup: Page, title: string): Promise<void> {
   await popup.getByRole('tab', { name: 'Sessions' }).click();
   await popup.getByRole('button', { name: title }).click();
 }
+
+/** Waits until the focused card takes answers. */
+export async function steady(popup: Page): Promise<void> {
+  await expect(popup.locator(':is(article, .batch):focus-within [data-role=accept]')).toBeEnabled();
+}

@@ -2,6 +2,7 @@ import { type Browser, browser } from 'wxt/browser';
 import type { Alert } from '@/lib/inbox/alert-text';
 import type { Notifier } from '@/lib/inbox/notifier';
 import { note } from '@/lib/inbox/status-alerts';
+import { spellOutHidden } from '@/lib/model/hidden-characters';
 
 function optionsFor({
   title,
@@ -11,11 +12,16 @@ function optionsFor({
   sticky,
 }: Alert): Browser.notifications.NotificationCreateOptions {
   const iconUrl = browser.runtime.getURL('/icon/128.png');
-  const basic = { type: 'basic', iconUrl, title, message } as const;
+  const basic = {
+    type: 'basic',
+    iconUrl,
+    title: spellOutHidden(title),
+    message: spellOutHidden(message),
+  } as const;
   // Firefox throws on each of the other options.
   if (import.meta.env.FIREFOX) return basic;
   const extras = {
-    contextMessage: context ?? '',
+    contextMessage: spellOutHidden(context ?? ''),
     buttons: buttons.map((button) => ({ title: button.title })),
     requireInteraction: sticky,
   };

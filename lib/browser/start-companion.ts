@@ -1,6 +1,6 @@
 import { browser } from 'wxt/browser';
 import { backends } from '@/lib/backends';
-import { type Prepared, prepare } from '@/lib/inbox/access';
+import { type Prepared, prepare, withoutTwins } from '@/lib/inbox/access';
 import { Companion } from '@/lib/inbox/companion';
 import { hostPattern } from '@/lib/model/address';
 import type { Connection } from '@/lib/model/connection';
@@ -56,7 +56,7 @@ export async function applySettings(companion: Companion): Promise<void> {
     const prepared = settings.connections.map((c) =>
       prepareConnection(c, secretOf.get(c.id) ?? ''),
     );
-    companion.configure(settings, await Promise.all(prepared));
+    companion.configure(settings, withoutTwins(await Promise.all(prepared)));
     void setCheckAlarm(settings.connections.some(({ paused }) => !paused));
   });
 }

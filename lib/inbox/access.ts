@@ -21,7 +21,7 @@ export async function prepare(
   });
   const backend = backends.get(stored.kind);
   if (!backend) return refuse('misconfigured', `“${stored.kind}” is not a known kind of server.`);
-  const { keepsPath, fields } = backend.profile;
+  const { keepsPath, fields, label } = backend.profile;
   const url = serverAddress(stored.url, keepsPath);
   if (!url) return refuse('misconfigured', 'The address is not an http or https address.');
   if (!(await mayReach(url))) {
@@ -32,6 +32,30 @@ export async function prepare(
     );
   }
   const defaults = Object.fromEntries(fields.map((field) => [field.key, field.default]));
-  const connection = { ...stored, url, options: { ...defaults, ...stored.options } };
+  const connection = {
+    ...stored,
+    url,
+    name: stored.name.trim() || label,
+    options: { ...defaults, ...stored.options },
+  };
   return { connection, backend, secret: secret.trim() };
+}
+
+/** A second connection to one server would count each of its requests twice. */
+export function withoutTwins(all: Prepared[]): Prepared[] {
+  const names = new Map<string, string>();
+  return all.map((prepared) => {
+    const { connection } = prepared;
+    if (prepared.problem || connection.paused) return prepared;
+    const server = [
+      connection.kind,
+      connection.url.replace('//localhost', '//127.0.0.1'),
+      prepared.secret,
+    ].join(' ');
+    const first = names.get(server);
+    names.set(server, first ?? connection.name);
+    if (first === undefined) return prepared;
+    const message = `“${first}” already connects to this server. Remove one of the two.`;
+    return { connection, problem: { cause: 'misconfigured', message } };
+  });
 }

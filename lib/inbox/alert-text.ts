@@ -1,4 +1,4 @@
-import { hidesCharacters } from '@/lib/model/hidden-characters';
+import { hidesCharacters, RIGHT_TO_LEFT } from '@/lib/model/hidden-characters';
 import type { Waiting } from '@/lib/model/inbox';
 import type { Answer, Request } from '@/lib/model/request';
 import { count, oneLine } from '@/lib/model/text';
@@ -60,7 +60,10 @@ export function summaryAlert(members: Waiting[], hideDetails: boolean): Alert {
 }
 
 function fits(text: string, max: number): boolean {
-  return text.trim() !== '' && text.length <= max && !/[\t\n\r\u2028\u2029]/.test(text);
+  // Most characters from here on take two columns.
+  const columns =
+    text.length <= max ? text.replace(/[\u2E80-\uD7FF\uF900-\uFFEF]/g, '..').length : text.length;
+  return text.trim() !== '' && columns <= max && !/[\t\n\r\u2028\u2029]/.test(text);
 }
 
 /** The whole request as one line, and its answers, if it is plain enough to decide on that. */
@@ -74,7 +77,8 @@ function quickAnswers(request: Request): { line: string; buttons: Alert['buttons
   if (request.kind === 'approval') {
     const [only, ...more] = request.details;
     if (only?.type !== 'code' || more.length > 0 || !fits(only.text, MAX_LINE)) return undefined;
-    if (hidesCharacters(request)) return undefined;
+    // A system would reorder the words of a right-to-left command.
+    if (hidesCharacters(request) || RIGHT_TO_LEFT.test(only.text)) return undefined;
     const buttons = [
       { title: 'Allow', answer: { choiceId: accept.id } },
       { title: 'Deny', answer: { choiceId: refuse.id } },

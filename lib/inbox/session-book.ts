@@ -36,7 +36,8 @@ export class SessionBook {
       ({ id, parentId, state }) => !parentId && !isActive(state) && this.#active.has(id),
     );
     this.#active = new Set(sessions.filter(({ state }) => isActive(state)).map(({ id }) => id));
-    for (const { id } of ended) this.unread.add(id);
+    // Whoever stopped a session knows that it ended.
+    for (const { id, state } of ended) if (state !== 'stopped') this.unread.add(id);
     for (const id of this.unread)
       if (this.#active.has(id) || !this.#byId.has(id)) this.unread.delete(id);
     return ended;

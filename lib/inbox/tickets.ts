@@ -47,7 +47,8 @@ export class Tickets {
       // A server's clock may run ahead of ours.
       const since = Math.min(request.askedAt ?? now, now);
       if (!ticket) this.#byKey.set(key, { key, connectionId, request, since, sending: false });
-      else if (ticket.closedAt === undefined) ticket.request = request;
+      else if (ticket.closedAt === undefined)
+        Object.assign(ticket, { request, since: Math.min(since, ticket.since) });
       else Object.assign(ticket, { request, closedAt: undefined, verdict: undefined });
     }
   }

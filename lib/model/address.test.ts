@@ -11,6 +11,9 @@ test.each([
   ['http://me:pw@127.0.0.1:4174/app?token=abc#top', 'http://127.0.0.1:4174'],
   ['javascript:alert(1)', undefined],
   ['file:///etc/hosts', undefined],
+  ['"http://127.0.0.1:4096"', 'http://127.0.0.1:4096'],
+  ['4096', undefined],
+  ['http//127.0.0.1:4096', undefined],
   ['two words', undefined],
   ['', undefined],
 ])('%j is the address %j', (typed, address) => {

@@ -12,10 +12,11 @@ export function webUrl(text: string): URL | undefined {
  * dropped, because a sign-in link carries its token there.
  */
 export function serverAddress(typed: string, keepsPath: boolean): string | undefined {
-  const text = typed.trim();
+  const text = typed.trim().replace(/^["'<“]|["'>”]$/g, '');
   const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(text);
   const url = /\s/.test(text) ? undefined : webUrl(hasScheme ? text : `http://${text}`);
-  if (!url) return undefined;
+  // The parser would take a lone port for an IP address, and a mistyped scheme for a host.
+  if (!url || /^\d+$/.test(text) || /^https?$|[^\w.:[\]-]/.test(url.hostname)) return undefined;
   if (!hasScheme && !LOOPBACK.test(url.hostname) && !PRIVATE.test(url.hostname)) {
     url.protocol = 'https:';
   }

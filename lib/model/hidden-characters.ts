@@ -32,6 +32,9 @@ const HIDDEN = String.raw`\r(?!\n)|(?![\t\n\r])[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ign
 const SCANNER = new RegExp(`${ORDINARY}|(${HIDDEN})`, 'gu');
 const PLAIN = /^[\t\n -~]*$/;
 
+/** One word in a right-to-left script. */
+export const RIGHT_TO_LEFT = /([\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC]+)/;
+
 function* hiddenIn(text: string): Generator<RegExpExecArray> {
   if (PLAIN.test(text)) return;
   for (const match of text.matchAll(SCANNER)) if (match[1]) yield match;
@@ -47,6 +50,13 @@ export function splitHidden(text: string): (string | { codePoint: string })[] {
     end = index + character.length;
   }
   return [...parts, text.slice(end)];
+}
+
+/** The same for places that take plain text only. */
+export function spellOutHidden(text: string): string {
+  return splitHidden(text)
+    .map((part) => (typeof part === 'string' ? part : `<${part.codePoint}>`))
+    .join('');
 }
 
 function hides(value: unknown): boolean {

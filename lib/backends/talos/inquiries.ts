@@ -116,6 +116,9 @@ export class Inquiries {
     const id = textOf(pending.body.requestId);
     const request =
       id && pending.kind === kind ? cardFor(kind, id, pending.body, session.row) : undefined;
+    // Only its event says when a question was asked.
+    const announced = session.lastAsked.get(kind);
+    if (request && announced?.id === request.id) request.askedAt ??= announced.askedAt;
     if (session.ledger.read(kind, request, askedAt)) this.host.changed('requests');
   }
 

@@ -1,0 +1,73 @@
+import { button, card, expect, steady, streamed, test } from './support/fixtures';
+import { RELEASE_NAME } from './support/requests';
+
+test('typing on a question writes its answer, and never answers another request', async ({
+  extension,
+  talos,
+}) => {
+  const session = await streamed(talos.start('Asking'));
+  const question = session.question(RELEASE_NAME);
+  await extension.expectBadge('1');
+  talos.start('Dangerous').approval('rm -r build');
+  await extension.expectBadge('2');
+  const popup = await extension.openPopup();
+  await steady(popup);
+  await popup.keyboard.type('draft a');
+  await expect(popup.getByRole('textbox', { name: 'Your own answer' })).toHaveValue('draft a');
+
+  session.settle(question, { status: 'cancelled' });
+  await expect(popup.getByRole('textbox', { name: 'Unsent text' })).toHaveValue('draft a');
+  await expect(popup.getByRole('textbox', { name: 'Unsent text' })).toBeFocused();
+  await expect(button(popup, 'Allow once')).toBeEnabled();
+  await popup.keyboard.type('and');
+
+  await card(popup, 'Dangerous').focus();
+  await popup.keyboard.type('ma');
+  await expect(popup.getByRole('status')).toContainText('looked like typing');
+  await button(popup, 'Deny').click();
+  await expect.poll(() => talos.accepted.map(({ body }) => body.approvato)).toEqual([false]);
+});
+
+test('a key pages through a tall plan, and approves it only at the end', async ({
+  extension,
+  talos,
+}) => {
+  const steps = Array.from({ length: 60 }, (_, index) => `${index + 1}. Step ${index + 1}`);
+  const wait = talos.start('Tall').plan(steps.join('\n'));
+  const popup = await extension.openPopup();
+  await expect(popup.getByText('Step 1', { exact: true })).toBeInViewport();
+  const seen = new Set<string>();
+  for (let isAtEnd = false; !isAtEnd; ) {
+    await steady(popup);
+    const shown = await popup.locator('li, [data-role=accept]').evaluateAll((all) => {
+      const frame = document.querySelector('main')?.getBoundingClientRect() as DOMRect;
+      return all
+        .filter(
+          (each) =>
+            each.getBoundingClientRect().top >= frame.top &&
+            each.getBoundingClientRect().bottom <= frame.bottom,
+        )
+        .map(({ textContent }) => textContent);
+    });
+    for (const text of shown) seen.add(text);
+    isAtEnd = seen.has('Approve plan');
+    expect(talos.accepted).toEqual([]);
+    await popup.keyboard.press('Enter');
+  }
+  await wait.outcome;
+  expect(seen.size).toBe(61);
+});
+
+test('a note that the chosen answer does not carry is handed back', async ({
+  extension,
+  talos,
+}) => {
+  const wait = talos.start('Plan').plan('Do it.');
+  const popup = await extension.openPopup();
+  await popup.getByRole('textbox', { name: 'Feedback' }).fill('Mind the index.');
+  await button(popup, 'Approve plan').click();
+  expect((await wait.outcome).feedback).toBeUndefined();
+  await expect(popup.getByRole('textbox', { name: 'Unsent text' })).toHaveValue('Mind the index.');
+  await button(popup, 'Dismiss').click();
+  await expect(popup.locator('main :focus')).toHaveCount(1);
+});
