@@ -25,7 +25,7 @@ declare global {
 
 function figure(measure: string, value: number, limit: number, unit = 'ms'): Figure {
   const result = `${Math.round(value)} ${unit}`;
-  return { measure, result, target: `≤ ${limit} ${unit}`, met: value <= limit };
+  return { measure, result, target: `${limit} ${unit}`, met: value <= limit };
 }
 
 /** The browser reports only tasks of 50 ms or more. */
