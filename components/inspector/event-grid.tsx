@@ -38,6 +38,8 @@ export function EventGrid({ bench }: { bench: Workbench }): JSX.Element {
     (_, step) => from + step,
   );
 
+  const numbered = drawn.some((row) => table.event(rows.first(row)).seq !== undefined);
+
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => setViewHeight(grid.current?.clientHeight ?? 0));
     if (grid.current) observer.observe(grid.current);
@@ -137,6 +139,7 @@ export function EventGrid({ bench }: { bench: Workbench }): JSX.Element {
               divider={dividers.get(rows.first(index))}
               selected={index === selected}
               withSession={withSessions}
+              numbered={numbered}
             />
           ))}
         </div>

@@ -21,6 +21,8 @@ interface Props {
   divider?: string;
   selected: boolean;
   withSession: boolean;
+  /** The server numbers the events in view. Otherwise each shows its position. */
+  numbered: boolean;
 }
 
 /** The story may not have come this far yet. */
@@ -33,7 +35,8 @@ function timeOf(inspection: Inspection, index: number | undefined): number | und
   return inspection.table.event(index).at ?? gistOf(inspection, index).time;
 }
 
-export function EventRow({ bench, row, top, divider, selected, withSession }: Props): JSX.Element {
+export function EventRow(props: Props): JSX.Element {
+  const { bench, row, top, divider, selected, withSession, numbered } = props;
   const { inspection } = bench;
   const { table, rows } = inspection;
   const index = rows.first(row);
@@ -63,7 +66,7 @@ export function EventRow({ bench, row, top, divider, selected, withSession }: Pr
       )}
       <div class="cells">
         <span class="seq" role="gridcell">
-          {seq ?? `#${index + 1}`}
+          {numbered ? seq : `#${index + 1}`}
         </span>
         <span class="time" role="gridcell">
           {time === undefined ? '–' : clockTime(time)}
