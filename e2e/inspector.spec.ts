@@ -97,7 +97,7 @@ test('each view shows a healthy session, as text and accessibly', async ({ exten
     await expectAccessible(panel);
   };
 
-  await expect(rows(panel).last()).toContainText('RunFinished');
+  await expect(panel.getByRole('row', { name: 'RunFinished' })).toBeVisible();
   await panel.getByLabel('Fold deltas').check();
   await button(panel, 'text').click();
   await expect(rows(panel)).toHaveText([
