@@ -146,9 +146,9 @@ test('ten requests are listed oldest first, and cleared by keyboard alone', asyn
   await popup.keyboard.press('?');
   await expect(popup.getByRole('dialog')).toContainText('Pick an option');
   await popup.keyboard.press('Escape');
-  await popup.keyboard.press('j');
+  await popup.keyboard.press('ArrowDown');
   await expect(cards.nth(1)).toBeFocused();
-  await popup.keyboard.press('k');
+  await popup.keyboard.press('ArrowUp');
 
   for (const index of sessions.keys()) {
     await steady(popup);

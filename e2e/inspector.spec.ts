@@ -57,7 +57,7 @@ test('the devtools panel lists a session live, filters it, and answers its reque
   await expect(rows(panel).first()).toContainText(/Replayed history.*–.*RunStarted/);
 
   const wait = session.approval('git push');
-  await expect(rows(panel).last()).toContainText(
+  await expect(rows(panel).filter({ hasText: 'git push' })).toContainText(
     /\d\d:\d\d:\d\d\.\d{3}.*ApprovalRequested.*Waiting/,
   );
   await filter(panel).fill('/git p.sh/');
@@ -151,7 +151,7 @@ test('an export imports as the same events, and raises no request', async ({
   work(session);
   session.approval('git push');
   const panel = await openOn(extension, session);
-  await expect(rows(panel).last()).toContainText('Waiting');
+  await expect(rows(panel).filter({ hasText: 'git push' })).toContainText('Waiting');
   const file = await exported(panel);
 
   await importFile(panel, 'saved.jsonl', file);
@@ -221,8 +221,7 @@ test('a 20 MB event and 50,000 small ones stop neither the badge nor the list', 
   session.say('word '.repeat(50_000));
   session.approval('git push');
   await extension.expectBadge('1');
-  await expect(rows(panel).last()).toContainText('git push');
-  await expect(rows(panel).last()).toBeInViewport();
+  await expect(rows(panel).filter({ hasText: 'git push' })).toBeInViewport();
   expect(Number(await grid(panel).getAttribute('aria-rowcount'))).toBeGreaterThan(50_000);
 
   await grid(panel).hover();

@@ -12,11 +12,11 @@ test('typing on a question writes its answer, and never answers another request'
   await extension.expectBadge('2');
   const popup = await extension.openPopup();
   await steady(popup);
-  await popup.keyboard.type('draft a');
-  await expect(popup.getByRole('textbox', { name: 'Your own answer' })).toHaveValue('draft a');
+  await popup.keyboard.type('java draft');
+  await expect(popup.getByRole('textbox', { name: 'Your own answer' })).toHaveValue('java draft');
 
   session.settle(question, { status: 'cancelled' });
-  await expect(popup.getByRole('textbox', { name: 'Unsent text' })).toHaveValue('draft a');
+  await expect(popup.getByRole('textbox', { name: 'Unsent text' })).toHaveValue('java draft');
   await expect(popup.getByRole('textbox', { name: 'Unsent text' })).toBeFocused();
   await expect(button(popup, 'Allow once')).toBeEnabled();
   await popup.keyboard.type('and');
@@ -70,4 +70,24 @@ test('a note that the chosen answer does not carry is handed back', async ({
   await expect(popup.getByRole('textbox', { name: 'Unsent text' })).toHaveValue('Mind the index.');
   await button(popup, 'Dismiss').click();
   await expect(popup.locator('main :focus')).toHaveCount(1);
+});
+
+test('Enter in a tall form shows the rest before it sends', async ({ extension, talos }) => {
+  const flags = Array.from({ length: 14 }, (_, index) => [
+    `flag${index}`,
+    { type: 'boolean', default: true },
+  ]);
+  const properties = { name: { type: 'string' }, ...Object.fromEntries(flags) };
+  const wait = talos
+    .start('Flags')
+    .elicit({ message: 'Set up.', requestedSchema: { type: 'object', properties } });
+  const popup = await extension.openPopup();
+  await expect(popup.getByLabel('flag13')).toBeChecked();
+  await steady(popup);
+  await popup.keyboard.type('n\n');
+  await expect(button(popup, 'Send answer')).toBeInViewport();
+  await steady(popup);
+  expect(talos.accepted).toEqual([]);
+  await popup.keyboard.press('Enter');
+  expect((await wait.outcome).content).toMatchObject({ name: 'n', flag13: true });
 });

@@ -1,32 +1,30 @@
 import type { JSX } from 'preact';
 import { Dialog } from '../ui/dialog';
 
-const KEYS: [keys: string[], action: string][] = [
-  [['J', '↓'], 'Next request'],
-  [['K', '↑'], 'Previous request'],
-  [['A'], 'Allow an approval once'],
-  [['D'], 'Deny an approval'],
-  [['1–9'], 'Pick an option'],
-  [['Enter'], 'Send an answer, or approve a plan'],
-  [['Delete'], 'Skip, decline, or request changes'],
-  [['Shift+Enter'], 'New line in your own answer'],
-  [['Ctrl+Enter'], 'Send a note, a result or a message'],
-  [['Esc'], 'Leave a text box'],
-  [['X'], 'Select a plain approval for a batch'],
-  [['B'], 'Review the batch, or else every plain approval'],
-  [['?'], 'Show this list'],
+const KEYS: [key: string, action: string][] = [
+  ['↓', 'Next request'],
+  ['↑', 'Previous request'],
+  ['A', 'Allow an approval once'],
+  ['D', 'Deny an approval'],
+  ['1–9', 'Pick an option'],
+  ['Enter', 'Send an answer, or approve a plan'],
+  ['Delete', 'Skip, decline, or request changes'],
+  ['Shift+Enter', 'New line in your own answer'],
+  ['Ctrl+Enter', 'Send a note, a result or a message'],
+  ['Esc', 'Leave a text box'],
+  ['X', 'Select a plain approval for a batch'],
+  ['B', 'Review the batch, or else every plain approval'],
+  ['?', 'Show this list'],
 ];
 
 export function KeyHelp({ onClose }: { onClose(): void }): JSX.Element {
   return (
     <Dialog title="Keys" onClose={onClose}>
       <dl class="facts">
-        {KEYS.map(([keys, action]) => (
+        {KEYS.map(([key, action]) => (
           <div key={action}>
-            <dt class="row">
-              {keys.map((key) => (
-                <kbd key={key}>{key}</kbd>
-              ))}
+            <dt>
+              <kbd>{key}</kbd>
             </dt>
             <dd>{action}</dd>
           </div>

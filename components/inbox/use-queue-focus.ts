@@ -1,13 +1,11 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { isTyping, shortcutOf } from '../requests/card-keys';
-import { placeOf, showStart } from '../requests/in-view';
+import { showStart, turnPage } from '../requests/in-view';
 import { unsettle } from '../requests/use-steady';
 import { report } from '../ui/status-line';
 
 const STEPS = new Map([
-  ['j', 1],
-  ['k', -1],
   ['arrowdown', 1],
   ['arrowup', -1],
 ]);
@@ -47,14 +45,11 @@ export function useQueueFocus(
       const key = shortcutOf(event) ?? '';
       if (key === 'b') onBatchKey?.();
       const step = STEPS.get(key);
-      if (!step) return;
-      // An arrow first scrolls through what is left of a tall card.
-      const { top = 0, bottom = 0, frame = 0 } = card ? placeOf(card) : {};
-      const hasMore = step > 0 ? bottom > frame + 1 : top < -1;
-      if (key.startsWith('arrow') && (hasMore || target.matches('input'))) return;
+      if (!step || target.matches('[type=radio]')) return;
       event.preventDefault();
       const cards = cardsIn(list.current);
-      goTo(card ? cards[cards.indexOf(card) + step] : cards[0]);
+      if (!card) goTo(cards[0]);
+      else if (!turnPage(card, step)) goTo(cards[cards.indexOf(card) + step]);
     }
 
     const listening = new AbortController();

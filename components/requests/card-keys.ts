@@ -1,10 +1,9 @@
 import { report } from '../ui/status-line';
 import { isOnScreen, showStart, wasShown } from './in-view';
+import { unsettle } from './use-steady';
 
 /** The letters that do something on an approval. Any other means that the person is typing prose. */
-const LETTERS = 'adxbjk';
-/** These still move from a card that takes text. */
-const MOVES = 'jk';
+const LETTERS = 'adxb';
 const TYPING_PAUSE_MS = 1_500;
 
 let typedAt = -Infinity;
@@ -31,9 +30,14 @@ function currentQuestion(card: HTMLElement, target: Element): Element | undefine
 
 /** Digits stay with a question that takes several options, and move on from one that takes one. */
 function pick(card: HTMLElement, option: HTMLInputElement): void {
+  const question = option.closest('.question');
+  if (!isOnScreen(option)) {
+    question?.scrollIntoView({ block: 'start' });
+    option.scrollIntoView({ block: 'nearest' });
+    return;
+  }
   (option.type === 'checkbox' ? option : card).focus({ preventScroll: true });
   option.click();
-  const question = option.closest('.question');
   const next = option.type === 'checkbox' ? option : question?.nextElementSibling;
   next?.scrollIntoView({ block: 'nearest' });
 }
@@ -67,7 +71,7 @@ export function onCardKey(event: KeyboardEvent): void {
   const question = currentQuestion(card, target);
   const isLetter = /^\p{L}$/u.test(key);
 
-  if (isLetter && !MOVES.includes(key) && 'takesText' in card.dataset) {
+  if (isLetter && 'takesText' in card.dataset) {
     // The letter then lands in the box.
     (question ?? card).querySelector<HTMLElement>('textarea, [type=text]')?.focus();
     event.stopPropagation();
@@ -85,6 +89,8 @@ export function onCardKey(event: KeyboardEvent): void {
   if (event.repeat) return;
   if (isLetter && event.timeStamp - typedAt < TYPING_PAUSE_MS)
     report('Ignored: that looked like typing.');
+  // Keys that come too fast for the guard are not decisions, so they keep it up.
+  else if (isLetter && control.ariaDisabled === 'true') unsettle(card);
   else if (!isOnScreen(card)) showStart(card);
   else if (option) pick(card, option);
   else if (isOwnChoice(event, control, question) || wasShown(card, control)) control.click();
@@ -97,6 +103,8 @@ function isOwnChoice(
   question: Element | undefined,
 ): boolean {
   return (
-    isTyping(event) || question !== undefined || (event.target === control && isOnScreen(control))
+    event.target instanceof HTMLTextAreaElement ||
+    question !== undefined ||
+    (event.target === control && isOnScreen(control))
   );
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Options } from '@/lib/model/connection';
 import { hidesCharacters } from '@/lib/model/hidden-characters';
 import type { Waiting } from '@/lib/model/inbox';
@@ -32,7 +32,7 @@ export function RequestCard({
 }): JSX.Element {
   const { key, request, source, failure } = waiting;
   const card = useRef<HTMLElement>(null);
-  const [draft, edit] = useDraft<Draft>(key);
+  const [draft, save] = useDraft<Draft>(key);
   const [tried, setTried] = useState(false);
   const [sending, setSending] = useState(false);
   const busy = sending || waiting.sending;
@@ -42,10 +42,13 @@ export function RequestCard({
   const session = oneLine(sessionName(waiting), 40);
   const wasTyping = (): boolean =>
     !!card.current?.querySelector('textarea:focus, [type=text]:focus');
-  useLayoutEffect(
-    () => keepUnsent(key, { session, text: typedText(draft), wasTyping: wasTyping() }),
-    [draft],
-  );
+  const keep = (typed: Draft): void =>
+    keepUnsent(key, { session, text: typedText(typed), wasTyping: wasTyping() });
+
+  function edit(change: Draft): void {
+    save(change);
+    keep({ ...draft, ...change });
+  }
 
   async function choose(choice: Choice, event: MouseEvent): Promise<void> {
     // The second click of a double click was aimed at whatever the first one answered.
@@ -53,11 +56,9 @@ export function RequestCard({
     const answer = answerFrom(request, choice, draft);
     if (!answer) return pointOutFault();
     setSending(true);
-    const otherNotes = typedText({ notes: { ...draft.notes, [choice.id]: '' } });
-    keepUnsent(key, { session, text: otherNotes });
+    keepUnsent(key, { session, text: typedText({ notes: { ...draft.notes, [choice.id]: '' } }) });
     const outcome = await sendAnswer(waiting, answer);
-    if (outcome.status !== 'done')
-      keepUnsent(key, { session, text: typedText(draft), wasTyping: wasTyping() });
+    if (outcome.status !== 'done') keep(draft);
     if (outcome.status === 'failed') report(`Not sent: ${session}`);
     else if (outcome.message) report(`${session}: ${outcome.message}`, true);
     else report(`Sent “${choice.label}” to ${session}`);

@@ -45,7 +45,7 @@ function Note({
   return (
     <div class="box stack">
       <p role="alert">
-        The request from <bdi>{session}</bdi> no longer waits, and this was not sent:
+        The request from <bdi>{session}</bdi> no longer waits, and this was not sent from here:
       </p>
       <textarea ref={box} readOnly aria-label="Unsent text" value={text} />
       <div class="row">
