@@ -7,6 +7,7 @@ import { Inspection } from '@/lib/inspector/inspection';
 import { findProblems, type Standing } from '@/lib/inspector/problems';
 import { lastAtMost, rowOf } from '@/lib/inspector/rows';
 import type { Item } from '@/lib/inspector/thread';
+import { familyOf } from '@/lib/model/family';
 import { sessionKey, type Waiting } from '@/lib/model/inbox';
 import { isActive } from '@/lib/model/session';
 import type { LoggedSession } from '@/lib/storage/event-log/database';
@@ -45,13 +46,7 @@ export class Workbench {
   );
   /** Sub-agents' requests too: they are often why a session is stuck. */
   readonly waiting = computed(() => {
-    const family = new Set([this.choice.value]);
-    for (const key of family) {
-      for (const { key: child, connectionId, session } of this.inbox.sessions.value ?? []) {
-        if (session.parentId && sessionKey({ connectionId, sessionId: session.parentId }) === key)
-          family.add(child);
-      }
-    }
+    const family = familyOf(this.choice.value, this.inbox.sessions.value ?? []);
     return this.inbox.waiting.value.filter((each) => family.has('') || family.has(keyOf(each)));
   });
   readonly problems = computed(() =>

@@ -1,4 +1,5 @@
-import { type SessionView, sessionKey } from '@/lib/model/inbox';
+import { childrenByParent, parentKey } from '@/lib/model/family';
+import type { SessionView } from '@/lib/model/inbox';
 import { isActive } from '@/lib/model/session';
 
 export interface TreeRow {
@@ -26,16 +27,8 @@ function matches({ session }: SessionView, words: string[]): boolean {
 /** Active sessions first. A match keeps its ancestors, so that it is seen in its place. */
 export function treeRows(views: SessionView[], query: string): TreeRow[] {
   const words = query.toLowerCase().split(/\s+/);
-  const parentKey = ({ connectionId, session: { parentId } }: SessionView): string | undefined =>
-    parentId === undefined ? undefined : sessionKey({ connectionId, sessionId: parentId });
   const keys = new Set(views.map(({ key }) => key));
-  const childrenOf = new Map<string | undefined, SessionView[]>();
-  for (const view of views) {
-    const parent = parentKey(view);
-    const siblings = childrenOf.get(parent) ?? [];
-    childrenOf.set(parent, siblings);
-    siblings.push(view);
-  }
+  const childrenOf = childrenByParent(views);
 
   const placed = new Set<string>();
   function grow(candidates: SessionView[]): Branch[] {
