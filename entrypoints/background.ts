@@ -1,10 +1,10 @@
 import { browser } from 'wxt/browser';
 import { defineBackground } from 'wxt/utils/define-background';
-import { handleCall } from '@/lib/browser/calls';
 import { openInbox, openInboxWindow } from '@/lib/browser/open-inbox';
-import { isOwnPage, Pages } from '@/lib/browser/pages';
-import { type Call, INBOX_PORT } from '@/lib/browser/protocol';
-import { applySettings, startCompanion } from '@/lib/browser/start-companion';
+import { type BackgroundCall, INBOX_PORT } from '@/lib/browser/protocol';
+import { handleCall } from '@/lib/browser/worker/calls';
+import { isOwnPage, Pages } from '@/lib/browser/worker/pages';
+import { applySettings, startCompanion } from '@/lib/browser/worker/start-companion';
 import { eraseAbandonedDrafts } from '@/lib/storage/drafts';
 import { onSettingsChange } from '@/lib/storage/settings';
 
@@ -44,7 +44,7 @@ export default defineBackground({
       if (port.name === INBOX_PORT && isOwnPage(port.sender)) pages.welcome(port, ready);
       else port.disconnect();
     });
-    browser.runtime.onMessage.addListener(async (call: Call, sender) => {
+    browser.runtime.onMessage.addListener(async (call: BackgroundCall, sender) => {
       if (!isOwnPage(sender)) throw new Error('Only the extension’s own pages may call it.');
       return handleCall(await ready, call);
     });

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { InboxClient } from '@/lib/browser/inbox-client';
+import type { InboxClient } from '@/lib/browser/page/inbox-client';
 import { count } from '@/lib/model/text';
 import { sessionName } from '../requests/card-heading';
 

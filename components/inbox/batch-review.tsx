@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Waiting } from '@/lib/model/inbox';
-import type { Outcome } from '@/lib/model/request';
+import type { WaitingRequest } from '@/lib/model/inbox';
+import type { SendResult } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
 import { count } from '@/lib/model/text';
 import { placeName, sessionName } from '../requests/card-heading';
@@ -12,12 +12,12 @@ import { Dialog } from '../ui/dialog';
 import { VisibleText } from '../ui/visible-text';
 import { isBatchable } from './batchable';
 
-const CHANGED: Outcome = { status: 'failed', message: 'It has changed since this list opened.' };
+const CHANGED: SendResult = { status: 'failed', message: 'It has changed since this list opened.' };
 
 interface Props {
   /** As they were when the review opened, so that the list stays still. */
-  batch: Waiting[];
-  waiting: Waiting[];
+  batch: WaitingRequest[];
+  waiting: WaitingRequest[];
   onClose(): void;
 }
 
@@ -25,11 +25,11 @@ interface Props {
 export function BatchReview({ batch, waiting, onClose }: Props): JSX.Element {
   const sheet = useRef<HTMLDivElement>(null);
   const [verdict, setVerdict] = useState<string>();
-  const [outcomes, setOutcomes] = useState<Record<string, Outcome>>({});
+  const [outcomes, setOutcomes] = useState<Record<string, SendResult>>({});
   const { steady, isSteady } = useSteady(sheet, batch);
   useEffect(() => sheet.current?.focus({ preventScroll: true }), []);
 
-  async function send(item: Waiting, role: 'accept' | 'refuse'): Promise<void> {
+  async function send(item: WaitingRequest, role: 'accept' | 'refuse'): Promise<void> {
     const { request } = item;
     const current = waiting.find(({ key }) => key === item.key)?.request ?? request;
     const choice = request.choices.find((candidate) => candidate.role === role);
@@ -88,8 +88,8 @@ function Entry({
   outcome,
   verdict,
 }: {
-  item: Waiting;
-  outcome?: Outcome;
+  item: WaitingRequest;
+  outcome?: SendResult;
   verdict?: string;
 }): JSX.Element {
   const { request } = item;

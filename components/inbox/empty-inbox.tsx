@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { browser } from 'wxt/browser';
-import type { InboxClient } from '@/lib/browser/inbox-client';
+import type { InboxClient } from '@/lib/browser/page/inbox-client';
 import { isActive } from '@/lib/model/session';
 import { count } from '@/lib/model/text';
 
@@ -10,8 +10,8 @@ function wordsFor({
   sessions,
   settingsProblem,
 }: InboxClient): [title: string, advice: string] {
-  const states = new Set(connections.value.map(({ sight }) => sight.state));
-  if (states.has('unseen') || states.has('reconnecting') || settingsProblem.value) {
+  const states = new Set(connections.value.map(({ status }) => status.state));
+  if (states.has('offline') || states.has('reconnecting') || settingsProblem.value) {
     return [
       'No request known',
       'An agent may be waiting where it cannot be seen. The count recovers by itself once that is mended.',

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { browser } from 'wxt/browser';
-import type { InboxClient } from '@/lib/browser/inbox-client';
 import { openInboxWindow } from '@/lib/browser/open-inbox';
+import type { InboxClient } from '@/lib/browser/page/inbox-client';
 import { shortcutOf } from '../requests/card-keys';
 import { lazy } from '../ui/lazy';
 import { StatusLine } from '../ui/status-line';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { InboxClient } from '@/lib/browser/inbox-client';
-import type { Waiting } from '@/lib/model/inbox';
+import type { InboxClient } from '@/lib/browser/page/inbox-client';
+import type { WaitingRequest } from '@/lib/model/inbox';
 import { count } from '@/lib/model/text';
 import { RequestCard } from '../requests/request-card';
 import { answeredHere } from '../requests/send-answer';
@@ -23,7 +23,7 @@ export function Queue({ inbox, whole }: { inbox: InboxClient; whole: boolean }):
   const list = useRef<HTMLDivElement>(null);
   const [pointed, setPointed] = useState(false);
   const [selected, setSelected] = useState<string[]>([]);
-  const [batch, setBatch] = useState<Waiting[]>();
+  const [batch, setBatch] = useState<WaitingRequest[]>();
 
   // The person's own answer may close its gap: they expect the next card to come up.
   const shown = useRef<Slot[]>([]);

@@ -4,7 +4,7 @@ import { readableData } from '@/lib/inspector/describe';
 import { relatedEvents } from '@/lib/inspector/related';
 import { rowOf } from '@/lib/inspector/rows';
 import { joinDeltas } from '@/lib/inspector/transcript';
-import type { Origin } from '@/lib/model/logged-event';
+import type { EventOrigin } from '@/lib/model/logged-event';
 import { count, oneLine, parseJson } from '@/lib/model/text';
 import { CopyButton } from '../ui/copy-button';
 import { clockTime, size } from './format';
@@ -12,7 +12,7 @@ import { JsonTree } from './json-tree';
 import { LongText } from './long-text';
 import type { Workbench } from './workbench';
 
-const ORIGINS: Record<Origin, string> = {
+const ORIGINS: Record<EventOrigin, string> = {
   live: 'The server',
   replay: 'The server’s replay',
   sent: 'Session Companion, to the server',

@@ -27,10 +27,10 @@ interface Props {
 
 /** The story may not have come this far yet. */
 export function gistOf({ story, table }: Inspection, index: number): Omit<Gist, 'isDelta'> {
-  return story.gists[index] ?? describeEvent(table.event(index), table.source(index).dialect);
+  return story.gists[index] ?? describeEvent(table.event(index), table.source(index).decoder);
 }
 
-function timeOf(inspection: Inspection, index: number | undefined): number | undefined {
+function asTime(inspection: Inspection, index: number | undefined): number | undefined {
   if (index === undefined) return undefined;
   return inspection.table.event(index).at ?? gistOf(inspection, index).time;
 }
@@ -43,8 +43,8 @@ export function EventRow(props: Props): JSX.Element {
   const run = rows.count(row);
   const { seq, origin, cutFrom, data } = table.event(index);
   const { type, family, summary, item } = gistOf(inspection, index);
-  const time = timeOf(inspection, index);
-  const before = timeOf(inspection, row > 0 ? rows.last(row - 1) : undefined);
+  const time = asTime(inspection, index);
+  const before = asTime(inspection, row > 0 ? rows.last(row - 1) : undefined);
   const gap =
     time !== undefined && before !== undefined && time >= before ? time - before : undefined;
   const text = run > 1 ? oneLine(joinDeltas(table, rows.all(row, PREVIEW_DELTAS)), 200) : summary;

@@ -1,12 +1,20 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Family } from '@/lib/model/dialect';
+import type { EventCategory } from '@/lib/model/decoder';
 import { count } from '@/lib/model/text';
 import { EventGrid } from './event-grid';
 import { amount } from './format';
 import type { Workbench } from './workbench';
 
-const FAMILIES: Family[] = ['run', 'text', 'reasoning', 'tool', 'request', 'state', 'custom'];
+const FAMILIES: EventCategory[] = [
+  'run',
+  'text',
+  'reasoning',
+  'tool',
+  'request',
+  'state',
+  'custom',
+];
 
 export function EventsView({ bench }: { bench: Workbench }): JSX.Element {
   return (

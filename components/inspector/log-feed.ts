@@ -1,4 +1,4 @@
-import { type Dialects, dialectOf } from '@/lib/inspector/dialects';
+import { type Decoders, decoderOf } from '@/lib/inspector/decoders';
 import { MAX_EVENTS, type Part, type Source } from '@/lib/inspector/event-table';
 import { lengthOf } from '@/lib/model/chunk';
 import type { LoggedSession } from '@/lib/storage/event-log/database';
@@ -39,7 +39,7 @@ export class LogFeed {
   /** An empty `key` stands for every session. */
   constructor(
     private readonly key: string,
-    private readonly dialects: Dialects,
+    private readonly decoders: Decoders,
     private readonly listener: FeedListener,
   ) {}
 
@@ -140,6 +140,6 @@ export class LogFeed {
   }
 
   #sourceOf({ key, kind, title, lost }: LoggedSession): Source {
-    return { key, kind, title, lost, evicted: 0, dialect: dialectOf(kind, this.dialects) };
+    return { key, kind, title, lost, evicted: 0, decoder: decoderOf(kind, this.decoders) };
   }
 }

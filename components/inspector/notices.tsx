@@ -12,7 +12,8 @@ export function Notices({ bench }: { bench: Workbench }): JSX.Element {
     .filter(({ key }) => !choice || key === choice)
     .reduce((sum, session) => sum + session.lost, 0);
   const unseen = bench.inbox.connections.value.filter(
-    ({ id, sight }) => sight.state === 'unseen' && choice.startsWith(`${encodeURIComponent(id)}/`),
+    ({ id, status }) =>
+      status.state === 'offline' && choice.startsWith(`${encodeURIComponent(id)}/`),
   );
   return (
     <div class="notices" role="alert">

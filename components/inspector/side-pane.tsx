@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
-import type { Waiting } from '@/lib/model/inbox';
+import type { WaitingRequest } from '@/lib/model/inbox';
 import { oneLine } from '@/lib/model/text';
 import { lazy } from '../ui/lazy';
 import { EventDetails } from './event-details';
 import { gistOf } from './event-row';
 import type { Workbench } from './workbench';
 
-const RequestCard = lazy<{ waiting: Waiting }>(
+const RequestCard = lazy<{ waiting: WaitingRequest }>(
   async () => (await import('../requests/request-card')).RequestCard,
 );
 

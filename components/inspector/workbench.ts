@@ -1,15 +1,15 @@
 import { batch, computed, effect, signal } from '@preact/signals';
-import type { InboxClient } from '@/lib/browser/inbox-client';
-import type { Dialects } from '@/lib/inspector/dialects';
+import type { InboxClient } from '@/lib/browser/page/inbox-client';
+import type { Decoders } from '@/lib/inspector/decoders';
 import type { Part } from '@/lib/inspector/event-table';
 import { type Imported, importEvents } from '@/lib/inspector/import';
 import { Inspection } from '@/lib/inspector/inspection';
 import { findProblems, type Standing } from '@/lib/inspector/problems';
 import { lastAtMost, rowOf } from '@/lib/inspector/rows';
 import type { Item } from '@/lib/inspector/thread';
-import { familyOf } from '@/lib/model/family';
-import { sessionKey, type Waiting } from '@/lib/model/inbox';
+import { sessionKey, type WaitingRequest } from '@/lib/model/inbox';
 import { isActive } from '@/lib/model/session';
+import { subtreeOf } from '@/lib/model/session-tree';
 import type { LoggedSession } from '@/lib/storage/event-log/database';
 import { loggedSessions, watchLog } from '@/lib/storage/event-log/reader';
 import { Filter } from './filter';
@@ -46,14 +46,14 @@ export class Workbench {
   );
   /** Sub-agents' requests too: they are often why a session is stuck. */
   readonly waiting = computed(() => {
-    const family = familyOf(this.choice.value, this.inbox.sessions.value ?? []);
+    const family = subtreeOf(this.choice.value, this.inbox.sessions.value ?? []);
     return this.inbox.waiting.value.filter((each) => family.has('') || family.has(keyOf(each)));
   });
   readonly problems = computed(() =>
     findProblems(this.inspection.story, (request) => this.#standing(request)),
   );
   readonly #states = computed(() => {
-    const online = this.inbox.connections.value.filter(({ sight }) => sight.state === 'online');
+    const online = this.inbox.connections.value.filter(({ status }) => status.state === 'online');
     const seen = (this.inbox.sessions.value ?? []).filter(({ connectionId }) =>
       online.some(({ id }) => id === connectionId),
     );
@@ -61,7 +61,7 @@ export class Workbench {
   });
 
   constructor(
-    private readonly dialects: Dialects,
+    private readonly decoders: Decoders,
     readonly inbox: InboxClient,
   ) {
     effect(() => this.#applyFilter(this.#state.peek().inspection));
@@ -97,7 +97,7 @@ export class Workbench {
       this.#show(only ? parts.filter(({ source }) => source === only) : parts, !file);
     });
     if (file) return;
-    this.#feed = new LogFeed(choice, this.dialects, {
+    this.#feed = new LogFeed(choice, this.decoders, {
       show: (parts, isPreview) => this.#show(parts, isPreview),
       append: (parts) => {
         const fits = this.inspection.table.canAppend(parts);
@@ -111,7 +111,7 @@ export class Workbench {
   async importFile(file: File): Promise<void> {
     try {
       this.trouble.value = undefined;
-      const imported = await importEvents(file, this.dialects);
+      const imported = await importEvents(file, this.decoders);
       this.imports.value = [...this.imports.value, imported];
       this.choose(importChoice(this.imports.value.length - 1));
     } catch (error) {
@@ -135,7 +135,7 @@ export class Workbench {
     });
   }
 
-  waitingFor(item: Item | undefined): Waiting | undefined {
+  waitingFor(item: Item | undefined): WaitingRequest | undefined {
     if (item?.kind !== 'request') return undefined;
     return this.inbox.waiting.value.find(
       (each) => each.request.id === item.id && keyOf(each) === item.source.key,
@@ -192,6 +192,6 @@ export class Workbench {
   };
 }
 
-function keyOf({ connectionId, request }: Waiting): string {
+function keyOf({ connectionId, request }: WaitingRequest): string {
   return sessionKey({ connectionId, sessionId: request.sessionId });
 }

@@ -1,14 +1,14 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Waiting } from '@/lib/model/inbox';
+import type { WaitingRequest } from '@/lib/model/inbox';
 import { oneLine } from '@/lib/model/text';
 import { Elapsed } from '../ui/elapsed';
 import { VisibleText } from '../ui/visible-text';
 
-export function sessionName({ source }: Waiting): string {
+export function sessionName({ source }: WaitingRequest): string {
   return source.ancestry.join(' › ');
 }
 
-export function placeName({ source }: Waiting): string {
+export function placeName({ source }: WaitingRequest): string {
   return [source.server, source.project, source.branch]
     .flatMap((name) => (name ? oneLine(name, 60) : []))
     .join(' · ');
@@ -16,7 +16,7 @@ export function placeName({ source }: Waiting): string {
 
 /** Who asks, from where, and since when. */
 export function CardHeading(props: {
-  waiting: Waiting;
+  waiting: WaitingRequest;
   children?: ComponentChildren;
 }): JSX.Element {
   const { source, since } = props.waiting;

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Choice, Request } from '@/lib/model/request';
+import type { AgentRequest, Choice } from '@/lib/model/request';
 import { VisibleText } from '../ui/visible-text';
 import { type DraftProps, own, tooLong } from './draft';
 import { TextBox } from './text-box';
 
 interface Props extends Omit<DraftProps, 'tried'> {
-  request: Request;
+  request: AgentRequest;
   ignoring: boolean;
   onChoose(choice: Choice, event: MouseEvent): void;
 }

@@ -1,11 +1,11 @@
-import type { Answer, Choice, Question, Reply, Request } from '@/lib/model/request';
+import type { AgentRequest, Answer, Choice, Question, QuestionAnswer } from '@/lib/model/request';
 import { count } from '@/lib/model/text';
 import { type Entries, readForm } from './form-values';
 
 /** What the person has entered on one card. Stored, so its fields keep their meaning. */
 export interface Draft {
   /** By question id. */
-  replies?: Record<string, Reply>;
+  replies?: Record<string, QuestionAnswer>;
   entries?: Entries;
   /** By choice id. */
   notes?: Record<string, string>;
@@ -35,7 +35,7 @@ export function tooLong(text: string, maxLength = Infinity): string | undefined 
 }
 
 /** What would be sent. Words typed before picking a single choice stay in the draft, unsent. */
-export function replyTo(question: Question, draft: Draft): Reply {
+export function replyTo(question: Question, draft: Draft): QuestionAnswer {
   const { picked = [], ownWords = '' } = own(draft.replies, question.id) ?? {};
   const offered = picked.filter((label) => question.options.some((o) => o.label === label));
   return {
@@ -44,7 +44,7 @@ export function replyTo(question: Question, draft: Draft): Reply {
   };
 }
 
-export function isEmpty({ picked, ownWords }: Reply): boolean {
+export function isEmpty({ picked, ownWords }: QuestionAnswer): boolean {
   return picked.length === 0 && ownWords === '';
 }
 
@@ -56,7 +56,11 @@ export function typedText({ replies = {}, entries = {}, notes = {}, result }: Dr
 }
 
 /** Nothing, while the draft is incomplete or breaks a limit. */
-export function answerFrom(request: Request, choice: Choice, draft: Draft): Answer | undefined {
+export function answerFrom(
+  request: AgentRequest,
+  choice: Choice,
+  draft: Draft,
+): Answer | undefined {
   const note = choice.note && own(draft.notes, choice.id)?.trim();
   if (note ? tooLong(note, choice.note?.maxLength) : choice.note?.required) return undefined;
   const answer = { choiceId: choice.id, alsoSettles: choice.alsoSettles, note: note || undefined };

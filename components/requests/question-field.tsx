@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
-import type { Question, Reply } from '@/lib/model/request';
+import type { Question, QuestionAnswer } from '@/lib/model/request';
 import { VisibleText } from '../ui/visible-text';
 import { type DraftProps, isEmpty, own, replyTo, tooLong } from './draft';
 import { TextBox } from './text-box';
@@ -13,7 +13,7 @@ export function QuestionField(props: DraftProps & { question: Question }): JSX.E
   const reply = replyTo(question, draft);
   const { picked } = reply;
 
-  function change(part: Partial<Reply>): void {
+  function change(part: Partial<QuestionAnswer>): void {
     edit({ replies: { ...draft.replies, [question.id]: { picked, ownWords: typed, ...part } } });
   }
 

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Detail, Request } from '@/lib/model/request';
+import type { AgentRequest, Detail } from '@/lib/model/request';
 import { lazy } from '../ui/lazy';
 import { VisibleText } from '../ui/visible-text';
 import { CodeBlock } from './code-block';
@@ -30,7 +30,7 @@ export function DetailView({ detail }: { detail: Detail }): JSX.Element {
 export function RequestBody({
   request,
   ...form
-}: DraftProps & { request: Request }): JSX.Element | null {
+}: DraftProps & { request: AgentRequest }): JSX.Element | null {
   const { draft, edit, tried } = form;
   switch (request.kind) {
     case 'approval':

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Options } from '@/lib/model/connection';
 import { hidesCharacters } from '@/lib/model/hidden-characters';
-import type { Waiting } from '@/lib/model/inbox';
+import type { WaitingRequest } from '@/lib/model/inbox';
 import type { Choice } from '@/lib/model/request';
 import { oneLine, tail } from '@/lib/model/text';
 import { report } from '../ui/status-line';
@@ -27,7 +27,7 @@ export function RequestCard({
   waiting,
   children,
 }: {
-  waiting: Waiting;
+  waiting: WaitingRequest;
   children?: ComponentChildren;
 }): JSX.Element {
   const { key, request, source, failure } = waiting;

@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { call } from '@/lib/browser/inbox-client';
+import { call } from '@/lib/browser/page/inbox-client';
 import type { SessionView } from '@/lib/model/inbox';
-import type { Outcome } from '@/lib/model/request';
+import type { SendResult } from '@/lib/model/request';
 import type { Command, CommandCall } from '@/lib/model/session';
 import { Confirm } from '../ui/confirm';
 import { useDraft } from '../ui/use-draft';
 import { VisibleText } from '../ui/visible-text';
 
-const INTERRUPTED: Outcome = {
+const INTERRUPTED: SendResult = {
   status: 'failed',
   message: 'The extension restarted while sending. Check whether it arrived before trying again.',
 };
@@ -27,7 +27,7 @@ export function SessionCommands({
   const [{ text = '', attemptId = '' }, edit] = useDraft<MessageDraft>(key);
   const [sending, setSending] = useState(false);
   const [confirming, setConfirming] = useState<Command>();
-  const [outcome, setOutcome] = useState<Outcome>();
+  const [outcome, setOutcome] = useState<SendResult>();
   const box = useRef<HTMLTextAreaElement>(null);
   /** The ids of attempts that failed, for a retry to reuse. */
   const retries = useRef(new Map<string, string>());

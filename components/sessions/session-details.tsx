@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { browser } from 'wxt/browser';
-import { liveSettings } from '@/lib/browser/live-settings';
+import { liveSettings } from '@/lib/browser/page/live-settings';
 import type { ConnectionView, SessionView } from '@/lib/model/inbox';
 import { changeSettings } from '../settings/change-settings';
 import { VisibleText } from '../ui/visible-text';

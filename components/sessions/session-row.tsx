@@ -40,7 +40,7 @@ export function SessionRow({ view, server, depth, unread, open, onToggle }: Prop
   useLayoutEffect(() => {
     if (open) row.current?.scrollIntoView({ block: 'nearest' });
   }, [open]);
-  const isSeen = server?.sight.state === 'online';
+  const isSeen = server?.status.state === 'online';
   const place = [server?.name, session.project, session.branch, ...spending(session.usage)];
   return (
     <li

@@ -1,6 +1,6 @@
-import { childrenByParent, parentKey } from '@/lib/model/family';
 import type { SessionView } from '@/lib/model/inbox';
 import { isActive } from '@/lib/model/session';
+import { childrenByParent, parentKey } from '@/lib/model/session-tree';
 
 export interface TreeRow {
   view: SessionView;

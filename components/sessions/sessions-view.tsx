@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { call, type InboxClient } from '@/lib/browser/inbox-client';
+import { call, type InboxClient } from '@/lib/browser/page/inbox-client';
 import { count } from '@/lib/model/text';
 import { PagedList } from '../ui/paged-list';
 import { SessionRow } from './session-row';

@@ -1,16 +1,16 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { requestHost } from '@/lib/browser/host-access';
-import { call } from '@/lib/browser/inbox-client';
+import { requestHost } from '@/lib/browser/page/host-access';
+import { call } from '@/lib/browser/page/inbox-client';
 import { isExposed, originOf, serverAddress } from '@/lib/model/address';
-import type { Connection, ConnectionField, Profile } from '@/lib/model/connection';
+import type { Connection, ConnectionField, Manifest } from '@/lib/model/connection';
 import { updateSettings } from '@/lib/storage/settings';
 import { CopyButton } from '../ui/copy-button';
 import { AmountField, CheckField, TextField } from './fields';
 import { tidyConnection } from './tidy-connection';
 
 interface Props {
-  profile: Profile;
+  manifest: Manifest;
   initial: Connection;
   storedSecret: string;
   onEdit(): void;
@@ -18,7 +18,7 @@ interface Props {
 }
 
 export function ConnectionForm({
-  profile,
+  manifest,
   initial,
   storedSecret,
   onEdit,
@@ -30,7 +30,7 @@ export function ConnectionForm({
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => form.current?.querySelector('input')?.focus(), []);
 
-  const url = serverAddress(typed.url, profile.keepsPath);
+  const url = serverAddress(typed.url, manifest.keepsPath);
   // A stored secret never follows its connection to another server.
   const secret = typedSecret ?? (originOf(typed.url) === originOf(initial.url) ? storedSecret : '');
   const fail = (text: string): undefined => void setResult({ tone: 'danger', text });
@@ -41,7 +41,7 @@ export function ConnectionForm({
   }
 
   async function prepare(): Promise<Connection | undefined> {
-    const connection = tidyConnection(typed, secret, profile);
+    const connection = tidyConnection(typed, secret, manifest);
     if (typeof connection === 'string') return fail(connection);
     setTyped(connection);
     if (await requestHost(connection.url)) return connection;
@@ -58,7 +58,7 @@ export function ConnectionForm({
     setResult(
       problem
         ? { tone: 'danger', text: problem.message }
-        : { tone: 'good', text: `It works: ${profile.label} answered.` },
+        : { tone: 'good', text: `It works: ${manifest.label} answered.` },
     );
   }
 
@@ -94,17 +94,17 @@ export function ConnectionForm({
     );
   }
 
-  const advanced = profile.fields.filter((each) => each.advanced);
+  const advanced = manifest.fields.filter((each) => each.advanced);
   return (
     <form
       ref={form}
       class="box stack roomy"
-      aria-label={`${profile.label} connection`}
+      aria-label={`${manifest.label} connection`}
       onInput={onEdit}
       onSubmit={save}
     >
-      <h3>{profile.label}</h3>
-      {profile.notes.map(({ text, copy }) => (
+      <h3>{manifest.label}</h3>
+      {manifest.notes.map(({ text, copy }) => (
         <div key={text} class="stack tight">
           <p class="muted">{text}</p>
           {copy && (
@@ -118,14 +118,14 @@ export function ConnectionForm({
       <TextField label="Address" value={typed.url} onChange={(url) => change({ url })} />
       <TextField
         label="Name"
-        placeholder={profile.label}
+        placeholder={manifest.label}
         value={typed.name}
         onChange={(name) => change({ name })}
       />
-      {profile.secret && (
+      {manifest.secret && (
         <TextField
           secret
-          label={profile.secret.label}
+          label={manifest.secret.label}
           hint="Kept in this browser only, and sent only to this address."
           value={secret}
           onChange={setTypedSecret}
@@ -137,7 +137,7 @@ export function ConnectionForm({
           credentials and your agents’ work. Use https or a tunnel if you can.
         </p>
       )}
-      {profile.fields.filter((each) => !each.advanced).map(field)}
+      {manifest.fields.filter((each) => !each.advanced).map(field)}
       <AmountField
         label="Alert delay"
         hint="Gives you time to answer in the agent’s own window first. The badge never waits."

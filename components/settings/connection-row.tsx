@@ -1,17 +1,17 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { releaseHost, requestHost } from '@/lib/browser/host-access';
-import type { Connection, Sight } from '@/lib/model/connection';
+import { releaseHost, requestHost } from '@/lib/browser/page/host-access';
+import type { Connection, ConnectionStatus } from '@/lib/model/connection';
 import type { ConnectionView } from '@/lib/model/inbox';
 import { Confirm } from '../ui/confirm';
 import { changeSettings } from './change-settings';
 
-const SIGHTS: Record<Sight['state'], [label: string, tone: string]> = {
+const SIGHTS: Record<ConnectionStatus['state'], [label: string, tone: string]> = {
   connecting: ['Connecting', 'neutral'],
   online: ['Connected', 'good'],
   paused: ['Paused', 'neutral'],
   reconnecting: ['Reconnecting', 'caution'],
-  unseen: ['Out of sight', 'caution'],
+  offline: ['Not connected', 'caution'],
 };
 
 interface Props {
@@ -24,9 +24,9 @@ interface Props {
 export function ConnectionRow({ connection, kindLabel, view, onEdit }: Props): JSX.Element {
   const { id, name, url, paused, muted } = connection;
   const [removing, setRemoving] = useState(false);
-  const sight = view?.sight ?? { state: 'connecting' };
-  const problem = 'problem' in sight ? sight.problem : undefined;
-  const [state, tone] = SIGHTS[sight.state];
+  const status = view?.status ?? { state: 'connecting' };
+  const problem = 'problem' in status ? status.problem : undefined;
+  const [state, tone] = SIGHTS[status.state];
 
   const change = (part: Partial<Connection>): Promise<boolean> =>
     changeSettings(({ connections }) =>

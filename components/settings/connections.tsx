@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { Connection, Profile } from '@/lib/model/connection';
+import type { Connection, Manifest } from '@/lib/model/connection';
 import type { ConnectionView } from '@/lib/model/inbox';
 import { newConnection, type StoredSettings } from '@/lib/storage/settings';
 import { report } from '../ui/status-line';
@@ -12,19 +12,19 @@ import { Offers } from './offers';
 interface Props {
   stored: StoredSettings;
   views: ConnectionView[];
-  profiles: ReadonlyMap<string, Profile>;
+  manifests: ReadonlyMap<string, Manifest>;
 }
 
 export function Connections({
   stored: { settings, secrets },
   views,
-  profiles,
+  manifests,
 }: Props): JSX.Element {
   const [editing, setEditing] = useState<Connection>();
   // Opening another form would throw away what was typed in this one.
   const [dirty, setDirty] = useState(false);
   const adders = useRef<HTMLDivElement>(null);
-  const profile = editing && profiles.get(editing.kind);
+  const manifest = editing && manifests.get(editing.kind);
 
   function finish(): void {
     setEditing(undefined);
@@ -37,10 +37,10 @@ export function Connections({
     else setEditing(connection);
   }
 
-  const form = editing && profile && (
+  const form = editing && manifest && (
     <ConnectionForm
       key={editing.id}
-      profile={profile}
+      manifest={manifest}
       initial={editing}
       storedSecret={secrets[editing.id] ?? ''}
       onEdit={() => setDirty(true)}
@@ -59,15 +59,15 @@ export function Connections({
           <ConnectionRow
             key={connection.id}
             connection={connection}
-            kindLabel={profiles.get(connection.kind)?.label ?? connection.kind}
+            kindLabel={manifests.get(connection.kind)?.label ?? connection.kind}
             view={views.find(({ id }) => id === connection.id)}
-            onEdit={profiles.has(connection.kind) ? () => begin(connection) : undefined}
+            onEdit={manifests.has(connection.kind) ? () => begin(connection) : undefined}
           />
         ),
       )}
       <Offers />
       <div ref={adders} class="row">
-        {[...profiles].map(([kind, { label, defaultUrl = '' }]) => (
+        {[...manifests].map(([kind, { label, defaultUrl = '' }]) => (
           <button
             key={kind}
             type="button"

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { type Browser, browser } from 'wxt/browser';
-import { call } from '@/lib/browser/inbox-client';
+import { call } from '@/lib/browser/page/inbox-client';
 import { Section } from './fields';
 
 const SENT =

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { browser } from 'wxt/browser';
-import { call } from '@/lib/browser/inbox-client';
-import { liveSettings } from '@/lib/browser/live-settings';
+import { call } from '@/lib/browser/page/inbox-client';
+import { liveSettings } from '@/lib/browser/page/live-settings';
 import type { Options } from '@/lib/model/connection';
 import type { Offer } from '@/lib/model/inbox';
 import { newConnection } from '@/lib/storage/settings';

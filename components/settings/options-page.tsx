@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { InboxClient } from '@/lib/browser/inbox-client';
-import { liveSettings } from '@/lib/browser/live-settings';
-import type { Profile } from '@/lib/model/connection';
+import type { InboxClient } from '@/lib/browser/page/inbox-client';
+import { liveSettings } from '@/lib/browser/page/live-settings';
+import type { Manifest } from '@/lib/model/connection';
 import { setSettingsAside } from '@/lib/storage/settings';
 import { Confirm } from '../ui/confirm';
 import { StatusLine } from '../ui/status-line';
@@ -15,10 +15,10 @@ import './options.css';
 
 export function OptionsPage({
   inbox,
-  profiles,
+  manifests,
 }: {
   inbox: InboxClient;
-  profiles: ReadonlyMap<string, Profile>;
+  manifests: ReadonlyMap<string, Manifest>;
 }): JSX.Element {
   const stored = liveSettings.value;
   return (
@@ -33,7 +33,7 @@ export function OptionsPage({
       {stored?.problem && <UnusableSettings problem={stored.problem} />}
       {stored && !stored.problem && (
         <>
-          <Connections stored={stored} views={inbox.connections.value} profiles={profiles} />
+          <Connections stored={stored} views={inbox.connections.value} manifests={manifests} />
           <GettingStarted />
           <Alerts alerts={stored.settings.alerts} />
           <EventLog log={stored.settings.log} />

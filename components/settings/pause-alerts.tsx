@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { liveSettings } from '@/lib/browser/live-settings';
+import { liveSettings } from '@/lib/browser/page/live-settings';
 import { now } from '../ui/clock';
 import { changeSettings } from './change-settings';
 

@@ -1,17 +1,17 @@
 import { serverAddress } from '@/lib/model/address';
-import type { Connection, Profile } from '@/lib/model/connection';
+import type { Connection, Manifest } from '@/lib/model/connection';
 
 /** A form's connection as it will be stored, or what is wrong with it. */
 export function tidyConnection(
   typed: Connection,
   secret: string,
-  profile: Profile,
+  manifest: Manifest,
 ): Connection | string {
   if (!typed.url.trim()) return 'Enter the server’s address.';
-  const url = serverAddress(typed.url, profile.keepsPath);
+  const url = serverAddress(typed.url, manifest.keepsPath);
   if (!url)
     return 'That is not an http or https address. It should look like http://127.0.0.1:4096.';
-  if (profile.secret?.required && !secret.trim()) return `Enter the ${profile.secret.label}.`;
+  if (manifest.secret?.required && !secret.trim()) return `Enter the ${manifest.secret.label}.`;
   const options = Object.entries(typed.options).map(([key, value]) => [
     key,
     typeof value === 'string' ? value.trim() : value,
@@ -19,7 +19,7 @@ export function tidyConnection(
   return {
     ...typed,
     url,
-    name: typed.name.trim() || profile.label,
+    name: typed.name.trim() || manifest.label,
     options: Object.fromEntries(options),
   };
 }

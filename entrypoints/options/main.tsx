@@ -3,8 +3,8 @@ import { render } from 'preact';
 import { OptionsPage } from '@/components/settings/options-page';
 import { keepFocus } from '@/components/ui/keep-focus';
 import { backends } from '@/lib/backends';
-import { connectInbox } from '@/lib/browser/inbox-client';
+import { connectInbox } from '@/lib/browser/page/inbox-client';
 
-const profiles = new Map([...backends].map(([kind, { profile }]) => [kind, profile]));
-render(<OptionsPage inbox={connectInbox()} profiles={profiles} />, document.body);
+const manifests = new Map([...backends].map(([kind, { manifest }]) => [kind, manifest]));
+render(<OptionsPage inbox={connectInbox()} manifests={manifests} />, document.body);
 keepFocus();

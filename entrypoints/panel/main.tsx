@@ -3,12 +3,12 @@ import { render } from 'preact';
 import { Inspector } from '@/components/inspector/inspector';
 import { Workbench } from '@/components/inspector/workbench';
 import { backends } from '@/lib/backends';
-import { connectInbox } from '@/lib/browser/inbox-client';
+import { connectInbox } from '@/lib/browser/page/inbox-client';
 import { sessionKey } from '@/lib/model/inbox';
 import { followDevtoolsTheme } from './theme';
 
-const dialects = new Map([...backends].map(([kind, { dialect }]) => [kind, dialect]));
-const bench = new Workbench(dialects, connectInbox({ wantsSessions: true }));
+const decoders = new Map([...backends].map(([kind, { decoder }]) => [kind, decoder]));
+const bench = new Workbench(decoders, connectInbox({ wantsSessions: true }));
 const parameters = new URLSearchParams(location.search);
 const [connectionId, sessionId] = [parameters.get('connection'), parameters.get('session')];
 

@@ -1,6 +1,6 @@
 import type { Host } from '@/lib/model/backend';
 import { type Client, exchange, type HttpReply } from '@/lib/stream/http';
-import { refusal, type ServerError, silence } from '@/lib/stream/server-error';
+import { httpError, networkError, type ServerError } from '@/lib/stream/server-error';
 import { logPost } from './logged-post';
 
 /** `unknown`: the server may have acted on it, so read before reporting. */
@@ -23,10 +23,10 @@ export async function deliver(
     // A page with a 200 is a proxy's or a web app's catch-all, not an acknowledgement.
     const isPage = reply.headers.get('content-type')?.includes('html');
     if (reply.status >= 200 && reply.status < 300 && !isPage) return { fate: 'accepted' };
-    const error = refusal(reply);
+    const error = httpError(reply);
     return reply.status >= 500 ? { fate: 'unknown', error } : { fate: 'refused', reply, error };
   } catch (thrown) {
-    const error = silence(thrown, post.url);
+    const error = networkError(thrown, post.url);
     logReply('failed', error.message);
     return { fate: 'unknown', error };
   }

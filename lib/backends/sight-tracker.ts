@@ -1,16 +1,16 @@
 import type { Host } from '@/lib/model/backend';
-import type { Sight } from '@/lib/model/connection';
+import type { ConnectionStatus } from '@/lib/model/connection';
 import { problemOf } from '@/lib/stream/server-error';
 
-/** Turns a watcher's successes and failures into its sight, and tells the host of changes. */
+/** Turns a watcher's successes and failures into its status, and tells the host of changes. */
 export class SightTracker {
-  current: Sight = { state: 'connecting' };
+  current: ConnectionStatus = { state: 'connecting' };
 
   constructor(private readonly host: Host) {}
 
-  set(sight: Sight): void {
-    if (JSON.stringify(sight) === JSON.stringify(this.current)) return;
-    this.current = sight;
+  set(status: ConnectionStatus): void {
+    if (JSON.stringify(status) === JSON.stringify(this.current)) return;
+    this.current = status;
     this.host.changed('requests');
   }
 
@@ -18,6 +18,6 @@ export class SightTracker {
   fail(error: unknown): void {
     const problem = problemOf(error);
     const mayPass = this.current.state === 'online' && problem.cause !== 'wrong-secret';
-    this.set({ state: mayPass ? 'reconnecting' : 'unseen', problem });
+    this.set({ state: mayPass ? 'reconnecting' : 'offline', problem });
   }
 }

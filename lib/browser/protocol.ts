@@ -1,12 +1,12 @@
 import type { Connection, Problem } from '@/lib/model/connection';
-import type { ConnectionView, Offer, SessionView, Waiting } from '@/lib/model/inbox';
-import type { Answer, Outcome } from '@/lib/model/request';
+import type { ConnectionView, Offer, SessionView, WaitingRequest } from '@/lib/model/inbox';
+import type { Answer, SendResult } from '@/lib/model/request';
 import type { CommandCall, SessionRef } from '@/lib/model/session';
 
 /** What pages may ask of the background. */
-export interface Calls {
-  answer(key: string, answer: Answer): Promise<Outcome>;
-  command(session: SessionRef, call: CommandCall): Promise<Outcome>;
+export interface BackgroundCalls {
+  answer(key: string, answer: Answer): Promise<SendResult>;
+  command(session: SessionRef, call: CommandCall): Promise<SendResult>;
   /** Takes session keys. */
   markRead(keys: string[]): Promise<void>;
   /** Resolves to null if all is well. */
@@ -18,9 +18,9 @@ export interface Calls {
   sendTestNotification(): Promise<string | null>;
 }
 
-export type Call = {
-  [Name in keyof Calls]: { name: Name; args: Parameters<Calls[Name]> };
-}[keyof Calls];
+export type BackgroundCall = {
+  [Name in keyof BackgroundCalls]: { name: Name; args: Parameters<BackgroundCalls[Name]> };
+}[keyof BackgroundCalls];
 
 export const INBOX_PORT = 'inbox';
 
@@ -45,7 +45,7 @@ export interface InboxUpdate {
   connections: ConnectionView[];
   /** Why the stored settings cannot be used. */
   settingsProblem?: string;
-  waiting: Patch<Waiting>;
+  waiting: Patch<WaitingRequest>;
   sessions?: Patch<SessionView>;
   /** The key of the request that a clicked notification leads to. Sent once. */
   reveal?: string;

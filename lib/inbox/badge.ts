@@ -13,10 +13,10 @@ export function badgeFor(
   connections: ConnectionView[],
   settingsProblem?: string,
 ): Badge {
-  const blindSpots = connections.flatMap(({ name, sight }) =>
-    'problem' in sight
+  const blindSpots = connections.flatMap(({ name, status }) =>
+    'problem' in status
       ? [
-          `${sight.state === 'reconnecting' ? 'Reconnecting to' : 'Cannot see'} ${name}. ${sight.problem.message}`,
+          `${status.state === 'reconnecting' ? 'Reconnecting to' : 'Cannot see'} ${name}. ${status.problem.message}`,
         ]
       : [],
   );
@@ -35,7 +35,7 @@ export function badgeFor(
 function headline(waiting: number, connections: ConnectionView[], blindSpots: string[]): string[] {
   if (waiting > 0) return [`${count(waiting, 'request')} waiting`];
   if (blindSpots.length > 0) return [];
-  const states = new Set(connections.map(({ sight }) => sight.state));
+  const states = new Set(connections.map(({ status }) => status.state));
   if (states.has('connecting')) return ['Connecting…'];
   if (states.has('online')) return ['Nothing waiting'];
   return [states.has('paused') ? 'Paused' : 'No server connected'];

@@ -4,7 +4,7 @@ import { approval, session } from './testing/scripted-backend';
 import { pass, scriptedRig } from './testing/scripted-rig';
 
 const unseen = (cause: Cause) =>
-  ({ state: 'unseen', problem: { cause, message: 'Why.' } }) as const;
+  ({ state: 'offline', problem: { cause, message: 'Why.' } }) as const;
 const YES = { choiceId: 'yes' };
 
 describe('the badge', () => {
@@ -35,7 +35,7 @@ describe('the badge', () => {
       const { rig, server } = await scriptedRig();
       server.set(before as never);
       await pass(50);
-      server.set({ sight: unseen(cause) });
+      server.set({ status: unseen(cause) });
       await pass(50);
       expect(rig.badge).toMatchObject({
         ...badge,
@@ -44,7 +44,7 @@ describe('the badge', () => {
 
       server.state = {
         ...server.state,
-        sight: { state: 'connecting' },
+        status: { state: 'connecting' },
         requests: undefined,
         sessions: [],
       };

@@ -1,13 +1,13 @@
 import type { Decision } from '@/lib/model/inbox';
 import type { SessionRef } from '@/lib/model/session';
 import type { Settings } from '@/lib/model/settings';
-import type { Prepared } from './access';
+import { scheduleEarliest } from '@/lib/stream/schedule-earliest';
+import type { Notifier } from './alerts/notifier';
+import { RequestAlerts, type SavedAlerts } from './alerts/request-alerts';
+import { note, StatusAlerts } from './alerts/status-alerts';
 import { type Badge, badgeFor } from './badge';
 import { Inbox, type SavedInbox } from './inbox';
-import type { Notifier } from './notifier';
-import { RequestAlerts, type SavedAlerts } from './request-alerts';
-import { soonest } from './soonest';
-import { note, StatusAlerts } from './status-alerts';
+import type { ResolvedConnection } from './resolve-connection';
 import type { Surroundings } from './surroundings';
 
 const STAY_AWAKE_MS = 15 * 60_000;
@@ -51,8 +51,8 @@ export class Companion {
   readonly alerts: RequestAlerts;
   settingsProblem?: string;
   readonly #statusAlerts: StatusAlerts;
-  readonly #reviewWithin = soonest(() => this.#review());
-  readonly #saveMemoriesWithin = soonest(() => void this.#saveMemories());
+  readonly #reviewWithin = scheduleEarliest(() => this.#review());
+  readonly #saveMemoriesWithin = scheduleEarliest(() => void this.#saveMemories());
   #audience: Audience = { present: false, seesRequests: false, inspecting: [] };
   #settings?: Settings;
   #activeAt: number;
@@ -78,7 +78,7 @@ export class Companion {
     this.#statusAlerts = new StatusAlerts(this.inbox, platform.notifier, state?.statusAlerts);
   }
 
-  configure(settings: Settings, connections: Prepared[]): void {
+  configure(settings: Settings, connections: ResolvedConnection[]): void {
     this.#settings = settings;
     this.settingsProblem = undefined;
     this.platform.log.configure(settings.log);

@@ -1,8 +1,13 @@
 import type { Connection } from '@/lib/model/connection';
-import { type ConnectionView, type SessionView, sessionKey, type Waiting } from '@/lib/model/inbox';
-import type { Answer, Outcome } from '@/lib/model/request';
+import {
+  type ConnectionView,
+  type SessionView,
+  sessionKey,
+  type WaitingRequest,
+} from '@/lib/model/inbox';
+import type { Answer, SendResult } from '@/lib/model/request';
 import type { CommandCall, SessionRef } from '@/lib/model/session';
-import type { Prepared } from './access';
+import type { ResolvedConnection } from './resolve-connection';
 import type { Surroundings } from './surroundings';
 import { type SavedWatch, Watch } from './watch';
 
@@ -17,9 +22,9 @@ function serverKey({ id, kind, url }: Connection): string {
 }
 
 /** All that a running watcher depends on. A new name or alert setting needs no restart. */
-function setupOf(prepared: Prepared): string {
-  const { paused, options } = prepared.connection;
-  return JSON.stringify([paused, options, prepared.problem ?? prepared.secret]);
+function setupOf(resolved: ResolvedConnection): string {
+  const { paused, options } = resolved.connection;
+  return JSON.stringify([paused, options, resolved.problem ?? resolved.secret]);
 }
 
 /** Runs the connections, merges what they report, and sends answers. */
@@ -36,22 +41,22 @@ export class Inbox {
     return [...this.#running.values()].map(({ watch }) => watch);
   }
 
-  configure(connections: Prepared[]): void {
+  configure(connections: ResolvedConnection[]): void {
     const before = this.#running;
     this.#running = new Map();
-    for (const prepared of connections) {
-      const key = serverKey(prepared.connection);
-      const setup = setupOf(prepared);
+    for (const resolved of connections) {
+      const key = serverKey(resolved.connection);
+      const setup = setupOf(resolved);
       const old = before.get(key);
       if (old?.setup === setup) {
-        old.watch.connection = prepared.connection;
+        old.watch.connection = resolved.connection;
         this.#running.set(key, old);
         before.delete(key);
         continue;
       }
       const saved = old ? old.watch.save() : this.restored.watches[key];
       const memory = old ? old.watch.watcher?.memory() : this.restored.memories[key];
-      this.#running.set(key, { setup, watch: new Watch(prepared, this.around, saved, memory) });
+      this.#running.set(key, { setup, watch: new Watch(resolved, this.around, saved, memory) });
     }
     for (const { watch } of before.values()) watch.stop();
     this.restored = { watches: {}, memories: {} };
@@ -72,7 +77,7 @@ export class Inbox {
   }
 
   /** Oldest first. */
-  waiting(): Waiting[] {
+  waiting(): WaitingRequest[] {
     for (const watch of this.#watches) watch.readSessions();
     return this.#watches.flatMap((watch) => watch.waiting()).sort((a, b) => a.since - b.since);
   }
@@ -105,7 +110,7 @@ export class Inbox {
     );
   }
 
-  async answer(key: string, answer: Answer): Promise<Outcome> {
+  async answer(key: string, answer: Answer): Promise<SendResult> {
     for (const watch of this.#watches) {
       const ticket = watch.tickets.open().find((candidate) => candidate.key === key);
       if (ticket) return watch.answer(ticket, answer);
@@ -113,7 +118,7 @@ export class Inbox {
     return { status: 'gone', message: 'Already answered, or no longer waiting.' };
   }
 
-  async command({ connectionId, sessionId }: SessionRef, call: CommandCall): Promise<Outcome> {
+  async command({ connectionId, sessionId }: SessionRef, call: CommandCall): Promise<SendResult> {
     const watcher = this.#watchOf(connectionId)?.watcher;
     if (!watcher) return { status: 'failed', message: 'This server is paused or was removed.' };
     return watcher.command(sessionId, call);

@@ -1,11 +1,11 @@
-import type { Request } from '@/lib/model/request';
+import type { AgentRequest } from '@/lib/model/request';
 import { oneLine } from '@/lib/model/text';
 
 /** `storage.session` holds 10 MB in all, and one request can carry a file of that size. */
 const MAX_SAVED_CHARACTERS = 32_000;
 
 /** What is asked, in the request's own words, for a notification or the history. */
-export function gist(request: Request): string {
+export function gist(request: AgentRequest): string {
   if (request.kind === 'question' && request.questions.length > 0) {
     return request.questions.map(({ text }) => text).join(' ');
   }
@@ -16,7 +16,7 @@ export function gist(request: Request): string {
 }
 
 /** The request itself if it is small; otherwise a stand-in that counts but cannot be answered. */
-export function withoutBulk(request: Request): Request {
+export function withoutBulk(request: AgentRequest): AgentRequest {
   return textLength(request) > MAX_SAVED_CHARACTERS ? standIn(request) : request;
 }
 
@@ -25,7 +25,7 @@ function textLength(value: unknown): number {
   return Object.values(value ?? {}).reduce((sum: number, part) => sum + textLength(part), 0);
 }
 
-function standIn(request: Request): Request {
+function standIn(request: AgentRequest): AgentRequest {
   return {
     ...request,
     ...(request.kind === 'plan' && { markdown: '' }),

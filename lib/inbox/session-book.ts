@@ -1,4 +1,4 @@
-import type { Source } from '@/lib/model/inbox';
+import type { RequestSource } from '@/lib/model/inbox';
 import { isActive, type Session } from '@/lib/model/session';
 
 export interface SavedBook {
@@ -54,7 +54,7 @@ export class SessionBook {
     return chain;
   }
 
-  source(server: string, sessionId: string): Source | undefined {
+  source(server: string, sessionId: string): RequestSource | undefined {
     const chain = this.lineage(sessionId);
     const own = chain.at(-1);
     if (!own) return undefined;

@@ -6,7 +6,7 @@ import type { Decision } from '@/lib/model/inbox';
 export interface Surroundings extends Pick<Host, 'fetch' | 'postFromTab' | 'isDormant'> {
   backends: ReadonlyMap<string, Backend>;
   log: EventSink;
-  /** `requests` covers the count and the servers' sight, and comes before any timer could. */
+  /** `requests` covers the count and the servers' status, and comes before any timer could. */
   onChange(what: 'requests' | 'sessions'): void;
   /** These requests are settled for good. */
   onSettled(decisions: Decision[]): void;

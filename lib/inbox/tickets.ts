@@ -1,11 +1,16 @@
-import { type Decision, requestKey, type Source, type Waiting } from '@/lib/model/inbox';
-import type { Request } from '@/lib/model/request';
+import {
+  type Decision,
+  type RequestSource,
+  requestKey,
+  type WaitingRequest,
+} from '@/lib/model/inbox';
+import type { AgentRequest } from '@/lib/model/request';
 import { oneLine } from '@/lib/model/text';
 import { gist, withoutBulk } from './request-gist';
 
 /** One request, from when we learn of it until it is settled for good. */
-export interface Ticket extends Omit<Waiting, 'source'> {
-  source?: Source;
+export interface Ticket extends Omit<WaitingRequest, 'source'> {
+  source?: RequestSource;
   /** When the backend stopped listing it. */
   closedAt?: number;
   verdict?: Pick<Decision, 'decision' | 'where'>;
@@ -37,7 +42,7 @@ export class Tickets {
   }
 
   /** Makes the open tickets match what the backend reports. */
-  match(requests: Request[]): void {
+  match(requests: AgentRequest[]): void {
     const { connectionId } = this;
     const now = Date.now();
     const listed = new Map(requests.map((request) => [requestKey(connectionId, request), request]));
@@ -55,8 +60,8 @@ export class Tickets {
 
   /** Removes the closed tickets that cannot come back, and says how each ended. */
   takeSettled(
-    mayReopen: (request: Request) => boolean,
-    sourceOf: (ticket: Ticket) => Source,
+    mayReopen: (request: AgentRequest) => boolean,
+    sourceOf: (ticket: Ticket) => RequestSource,
   ): Decision[] {
     const tickets = [...this.#byKey.values()];
     // Until an answer's reply is in, we cannot tell whose answer closed its session's requests.

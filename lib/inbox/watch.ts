@@ -1,10 +1,10 @@
 import type { Watcher } from '@/lib/model/backend';
-import type { Cause, Connection, Sight } from '@/lib/model/connection';
-import type { ConnectionView, Source, Waiting } from '@/lib/model/inbox';
+import type { Cause, Connection, ConnectionStatus } from '@/lib/model/connection';
+import type { ConnectionView, RequestSource, WaitingRequest } from '@/lib/model/inbox';
 import { SERVER_EVENTS } from '@/lib/model/logged-event';
-import type { Answer, Outcome } from '@/lib/model/request';
+import type { Answer, SendResult } from '@/lib/model/request';
 import type { Session } from '@/lib/model/session';
-import type { Prepared } from './access';
+import type { ResolvedConnection } from './resolve-connection';
 import { type SavedBook, SessionBook } from './session-book';
 import type { Surroundings } from './surroundings';
 import { type Ticket, Tickets } from './tickets';
@@ -15,7 +15,7 @@ const ABSENT: ReadonlySet<Cause> = new Set(['unreachable', 'timeout']);
 const WHOLE_SERVER = { id: SERVER_EVENTS, title: 'Server events' };
 
 export interface SavedWatch {
-  sight: Sight;
+  status: ConnectionStatus;
   tickets: Ticket[];
   book: SavedBook;
 }
@@ -27,30 +27,30 @@ export class Watch {
   readonly watcher?: Watcher;
   connection: Connection;
   readonly #controller = new AbortController();
-  #sight: Sight;
+  #status: ConnectionStatus;
   #matchQueued = false;
   #sessionsStale = true;
   #ended: Session[] = [];
 
   constructor(
-    prepared: Prepared,
+    resolved: ResolvedConnection,
     private readonly around: Surroundings,
     saved?: SavedWatch,
     memory?: unknown,
   ) {
-    const { connection } = prepared;
+    const { connection } = resolved;
     const kept = connection.paused ? undefined : saved;
     this.connection = connection;
     this.book = new SessionBook(kept?.book);
     this.tickets = new Tickets(connection.id, kept?.tickets ?? []);
-    // The worker restarts all day. Showing the last sight until the first check avoids a flicker.
-    this.#sight = kept && kept.sight.state !== 'paused' ? kept.sight : { state: 'connecting' };
-    if (connection.paused) this.#sight = { state: 'paused' };
-    else if (prepared.problem) this.#sight = { state: 'unseen', problem: prepared.problem };
+    // The worker restarts all day. Showing the last status until the first check avoids a flicker.
+    this.#status = kept && kept.status.state !== 'paused' ? kept.status : { state: 'connecting' };
+    if (connection.paused) this.#status = { state: 'paused' };
+    else if (resolved.problem) this.#status = { state: 'offline', problem: resolved.problem };
     else {
-      this.watcher = prepared.backend.watch({
+      this.watcher = resolved.backend.watch({
         connection,
-        secret: prepared.secret,
+        secret: resolved.secret,
         memory,
         known: this.tickets.open().map(({ request }) => request),
         signal: this.#controller.signal,
@@ -75,17 +75,17 @@ export class Watch {
   /** Whether something runs or waits on a server that we can see. */
   isBusy(): boolean {
     this.readSessions();
-    return this.#sight.state === 'online' && this.#hadWork();
+    return this.#status.state === 'online' && this.#hadWork();
   }
 
   view(): ConnectionView {
     const { id, kind, name, url } = this.connection;
-    const sight = this.#sight;
-    const alarming = 'problem' in sight && (!ABSENT.has(sight.problem.cause) || this.#hadWork());
-    return { id, kind, name, url, sight, alarming };
+    const status = this.#status;
+    const alarming = 'problem' in status && (!ABSENT.has(status.problem.cause) || this.#hadWork());
+    return { id, kind, name, url, status, alarming };
   }
 
-  waiting(): Waiting[] {
+  waiting(): WaitingRequest[] {
     return this.tickets.open().map((ticket) => {
       const { key, connectionId, request, since, sending, failure } = ticket;
       return {
@@ -115,18 +115,18 @@ export class Watch {
     if (!this.watcher || !this.#sessionsStale) return;
     this.#sessionsStale = false;
     const sessions = this.watcher.sessions();
-    this.#ended.push(...this.book.update(sessions, this.watcher.sight().state === 'online'));
+    this.#ended.push(...this.book.update(sessions, this.watcher.status().state === 'online'));
     const { id: connectionId, kind, name: server } = this.connection;
     for (const { id: sessionId, title } of [...sessions, WHOLE_SERVER]) {
       this.around.log.label({ connectionId, sessionId }, { kind, server, title });
     }
   }
 
-  async answer(ticket: Ticket, answer: Answer): Promise<Outcome> {
+  async answer(ticket: Ticket, answer: Answer): Promise<SendResult> {
     const { request } = ticket;
     if (ticket.sending) return { status: 'failed', message: 'An answer is already on its way.' };
     const choice = request.choices.find(({ id }) => id === answer.choiceId);
-    const refuse = (message: string): Outcome =>
+    const refuse = (message: string): SendResult =>
       this.#conclude(ticket, { status: 'failed', message });
     if (!this.watcher) return refuse('This server cannot be reached. Check it in Settings.');
     if (!choice) return refuse('That choice is no longer on offer. Nothing was sent.');
@@ -150,10 +150,10 @@ export class Watch {
   }
 
   save(): SavedWatch {
-    return { sight: this.#sight, tickets: this.tickets.save(), book: this.book.save() };
+    return { status: this.#status, tickets: this.tickets.save(), book: this.book.save() };
   }
 
-  #conclude(ticket: Ticket, outcome: Outcome): Outcome {
+  #conclude(ticket: Ticket, outcome: SendResult): SendResult {
     ticket.failure = outcome.status === 'failed' ? outcome.message : undefined;
     this.around.onChange('requests');
     return outcome;
@@ -163,7 +163,7 @@ export class Watch {
     return this.book.hasActive || this.tickets.open().length > 0;
   }
 
-  #sourceOf(ticket: Ticket): Source {
+  #sourceOf(ticket: Ticket): RequestSource {
     const server = this.connection.name;
     const { sessionId } = ticket.request;
     ticket.source = this.book.source(server, sessionId) ?? ticket.source;
@@ -188,8 +188,8 @@ export class Watch {
 
   #match(): void {
     if (!this.watcher) return;
-    const sight = this.watcher.sight();
-    if (sight.state !== 'connecting') this.#sight = sight;
+    const status = this.watcher.status();
+    if (status.state !== 'connecting') this.#status = status;
     this.tickets.match(this.watcher.requests());
   }
 }

@@ -1,36 +1,36 @@
+import type { DecodedEvent, Decoder, EventCategory, ItemKind, Step } from '@/lib/model/decoder';
 import {
-  type Fields,
-  fieldsOf,
-  listOf,
-  numberOf,
-  shown,
-  textOf,
-  timeOf,
-} from '@/lib/backends/loose';
-import type { Description, Dialect, Family, ItemKind, Step } from '@/lib/model/dialect';
+  asArray,
+  asNumber,
+  asRecord,
+  asString,
+  asTime,
+  type JsonRecord,
+  stringify,
+} from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
 import type { Usage } from '@/lib/model/session';
 import { count, oneLine, parseJson } from '@/lib/model/text';
 
-type Meaning = [family: Family, summary: string, steps?: Step[]];
+type Meaning = [family: EventCategory, summary: string, steps?: Step[]];
 
 function step(kind: ItemKind, id: unknown, action: Step['action'], more?: Partial<Step>): Step {
-  return { kind, id: textOf(id), action, ...more };
+  return { kind, id: asString(id), action, ...more };
 }
 
 function contentOf(content: unknown): string {
-  if (!Array.isArray(content)) return shown(content);
-  return content.map((part) => textOf(fieldsOf(part).text) ?? shown(part)).join('\n');
+  if (!Array.isArray(content)) return stringify(content);
+  return content.map((part) => asString(asRecord(part).text) ?? stringify(part)).join('\n');
 }
 
-function runStarted({ runId, input }: Fields): Meaning {
-  const { resume, messages } = fieldsOf(input);
-  const answers = listOf(resume)
-    .map(fieldsOf)
+function runStarted({ runId, input }: JsonRecord): Meaning {
+  const { resume, messages } = asRecord(input);
+  const answers = asArray(resume)
+    .map(asRecord)
     .map(({ interruptId, status }) =>
-      step('request', interruptId, 'end', { output: shown(status) }),
+      step('request', interruptId, 'end', { output: stringify(status) }),
     );
-  const { id, role, content } = fieldsOf(listOf(messages).at(-1));
+  const { id, role, content } = asRecord(asArray(messages).at(-1));
   const said =
     role === 'user'
       ? [step('message', id, 'whole', { label: role, text: contentOf(content) })]
@@ -38,12 +38,12 @@ function runStarted({ runId, input }: Fields): Meaning {
   return ['run', 'Run started', [...answers, step('turn', runId, 'start'), ...said]];
 }
 
-function runFinished({ runId, outcome }: Fields): Meaning {
-  const { type, interrupts } = fieldsOf(outcome);
-  const asked = listOf(interrupts)
-    .map(fieldsOf)
+function runFinished({ runId, outcome }: JsonRecord): Meaning {
+  const { type, interrupts } = asRecord(outcome);
+  const asked = asArray(interrupts)
+    .map(asRecord)
     .map(({ id, message, reason }) =>
-      step('request', id, 'start', { label: shown(message ?? reason) }),
+      step('request', id, 'start', { label: stringify(message ?? reason) }),
     );
   const output = type === 'cancelled' ? 'Cancelled' : asked[0] ? 'Interrupted' : 'Finished';
   const summary = `Run ${output.toLowerCase()}${asked[0] ? `: ${asked[0].label}` : ''}`;
@@ -57,15 +57,15 @@ function runFinished({ runId, outcome }: Fields): Meaning {
 
 /** Text, reasoning and tool calls are all streamed in the same few parts. */
 function streamed(
-  family: Family,
+  family: EventCategory,
   kind: ItemKind,
   part: string,
-  fields: Fields,
+  fields: JsonRecord,
 ): Meaning | undefined {
   const id = kind === 'tool' ? fields.toolCallId : fields.messageId;
-  const label = textOf(fields.toolCallName ?? fields.role);
+  const label = asString(fields.toolCallName ?? fields.role);
   const noun = { tool: 'Tool call', text: 'Message' }[family as string] ?? 'Reasoning';
-  const delta = step(kind, id, 'delta', { text: textOf(fields.delta) });
+  const delta = step(kind, id, 'delta', { text: asString(fields.delta) });
   const quoted = JSON.stringify(delta.text?.slice(0, 200) ?? '');
   switch (part) {
     case 'START':
@@ -88,7 +88,7 @@ function streamed(
   }
 }
 
-function meaningOf(type: string, fields: Fields): Meaning | undefined {
+function meaningOf(type: string, fields: JsonRecord): Meaning | undefined {
   const { stepName, subagentRunId, message } = fields;
   switch (type) {
     case 'RUN_STARTED':
@@ -96,19 +96,19 @@ function meaningOf(type: string, fields: Fields): Meaning | undefined {
     case 'RUN_FINISHED':
       return runFinished(fields);
     case 'RUN_ERROR': {
-      const output = `Run failed: ${shown(message)}`;
+      const output = `Run failed: ${stringify(message)}`;
       return ['run', output, [step('turn', undefined, 'end', { output, failed: true })]];
     }
     case 'STEP_STARTED':
       return [
         'run',
-        `Step started: ${shown(stepName)}`,
-        [step('phase', stepName, 'start', { label: shown(stepName) })],
+        `Step started: ${stringify(stepName)}`,
+        [step('phase', stepName, 'start', { label: stringify(stepName) })],
       ];
     case 'STEP_FINISHED':
-      return ['run', `Step finished: ${shown(stepName)}`, [step('phase', stepName, 'end')]];
+      return ['run', `Step finished: ${stringify(stepName)}`, [step('phase', stepName, 'end')]];
     case 'SUBAGENT_STARTED': {
-      const label = `Sub-agent ${shown(fields.name)}`;
+      const label = `Sub-agent ${stringify(fields.name)}`;
       return ['run', `${label} started`, [step('phase', subagentRunId, 'start', { label })]];
     }
     case 'SUBAGENT_FINISHED':
@@ -116,7 +116,7 @@ function meaningOf(type: string, fields: Fields): Meaning | undefined {
     case 'SUBAGENT_ERROR':
       return [
         'run',
-        `Sub-agent failed: ${shown(message)}`,
+        `Sub-agent failed: ${stringify(message)}`,
         [step('phase', subagentRunId, 'end', { failed: true })],
       ];
     case 'TOOL_CALL_RESULT': {
@@ -140,22 +140,22 @@ function meaningOf(type: string, fields: Fields): Meaning | undefined {
     case 'STATE_DELTA':
       return [
         'state',
-        `State changed: ${listOf(fields.delta)
-          .map((each) => shown(fieldsOf(each).path))
+        `State changed: ${asArray(fields.delta)
+          .map((each) => stringify(asRecord(each).path))
           .join(', ')}`,
       ];
     case 'MESSAGES_SNAPSHOT':
       return [
         'state',
-        `The whole conversation: ${count(listOf(fields.messages).length, 'message')}`,
+        `The whole conversation: ${count(asArray(fields.messages).length, 'message')}`,
       ];
     case 'ACTIVITY_SNAPSHOT':
     case 'ACTIVITY_DELTA':
-      return ['state', `Activity: ${shown(fields.activityType)}`];
+      return ['state', `Activity: ${stringify(fields.activityType)}`];
     case 'RAW':
-      return ['custom', `Raw event from ${textOf(fields.source) ?? 'another system'}`];
+      return ['custom', `Raw event from ${asString(fields.source) ?? 'another system'}`];
     case 'CUSTOM':
-      return ['custom', shown(fields.name)];
+      return ['custom', stringify(fields.name)];
   }
   const [, subject, part = ''] = /^(.+)_([A-Z]+)$/.exec(type) ?? [];
   if (subject === 'TEXT_MESSAGE') return streamed('text', 'message', part, fields);
@@ -165,23 +165,23 @@ function meaningOf(type: string, fields: Fields): Meaning | undefined {
 }
 
 function usageOf(value: unknown): Usage | undefined {
-  const entries = listOf(value).map(fieldsOf);
+  const entries = asArray(value).map(asRecord);
   const sum = (key: string): number =>
-    entries.reduce((total, entry) => total + (numberOf(entry[key]) ?? 0), 0);
+    entries.reduce((total, entry) => total + (asNumber(entry[key]) ?? 0), 0);
   return entries[0] && { input: sum('inputTokens'), output: sum('outputTokens') };
 }
 
-function describe({ name = 'message', data }: Frame): Description {
+function decode({ name = 'message', data }: Frame): DecodedEvent {
   const json = parseJson(data);
-  const fields = fieldsOf(json);
-  const type = textOf(fields.type) ?? name;
+  const fields = asRecord(json);
+  const type = asString(fields.type) ?? name;
   const meaning = meaningOf(type.replace(/([a-z])([A-Z])/g, '$1_$2').toUpperCase(), fields);
   if (json === undefined || !meaning) {
     const flaw = json === undefined ? 'not-json' : 'unknown-type';
     return { type, family: 'custom', summary: oneLine(data), flaw };
   }
   const [family, summary, steps] = meaning;
-  const time = timeOf(fields.timestamp);
+  const time = asTime(fields.timestamp);
   return {
     type,
     family,
@@ -193,8 +193,8 @@ function describe({ name = 'message', data }: Frame): Description {
 }
 
 /** Standard AG-UI. No backend speaks it, so it is met only in imported files. */
-export const agUi: Dialect = {
-  describe,
+export const agUi: Decoder = {
+  decode,
   needStart: ['message', 'reasoning', 'tool', 'phase'],
   // A run need not echo the answers that it was started with.
   turnEndClosesRequests: true,

@@ -1,4 +1,4 @@
-import type { Description, Dialect } from '@/lib/model/dialect';
+import type { DecodedEvent, Decoder } from '@/lib/model/decoder';
 import type { Frame, LoggedEvent } from '@/lib/model/logged-event';
 import { oneLine } from '@/lib/model/text';
 import { closeCutJson } from './json-text';
@@ -8,10 +8,10 @@ export function readableData({ data, cutFrom }: LoggedEvent): string {
   return cutFrom === undefined ? data : closeCutJson(data);
 }
 
-/** JSON nested past the stack's depth makes any dialect throw, and must cost only its own row. */
-function describeFrame(frame: Frame, dialect: Dialect): Description {
+/** JSON nested past the stack's depth makes any decoder throw, and must cost only its own row. */
+function describeFrame(frame: Frame, decoder: Decoder): DecodedEvent {
   try {
-    return dialect.describe(frame);
+    return decoder.decode(frame);
   } catch {
     const type = frame.name ?? 'message';
     return { type, family: 'custom', summary: oneLine(frame.data), flaw: 'unknown-type' };
@@ -19,7 +19,7 @@ function describeFrame(frame: Frame, dialect: Dialect): Description {
 }
 
 /** Describes any row of the log: a server's frame, or one of our own. */
-export function describeEvent(event: LoggedEvent, dialect: Dialect): Description {
+export function describeEvent(event: LoggedEvent, decoder: Decoder): DecodedEvent {
   const { origin, name = '', data } = event;
   switch (origin) {
     case 'reconnect':
@@ -29,8 +29,8 @@ export function describeEvent(event: LoggedEvent, dialect: Dialect): Description
     case 'reply':
       return { type: 'Reply', family: 'request', summary: oneLine(`${name} ${data}`, 200) };
   }
-  if (event.cutFrom === undefined) return describeFrame(event, dialect);
+  if (event.cutFrom === undefined) return describeFrame(event, decoder);
   // What the cut broke is not the server's fault, and half a file would make a false diff.
-  const description = describeFrame({ ...event, data: readableData(event) }, dialect);
+  const description = describeFrame({ ...event, data: readableData(event) }, decoder);
   return { ...description, flaw: undefined, changes: undefined };
 }

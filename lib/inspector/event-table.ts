@@ -1,6 +1,6 @@
 import { type Chunk, eventAt, lengthOf, orderAt, originAt } from '@/lib/model/chunk';
-import type { Dialect } from '@/lib/model/dialect';
-import type { LoggedEvent, Origin } from '@/lib/model/logged-event';
+import type { Decoder } from '@/lib/model/decoder';
+import type { EventOrigin, LoggedEvent } from '@/lib/model/logged-event';
 
 /** A browser cannot lay out a list much taller than this many rows. */
 export const MAX_EVENTS = 500_000;
@@ -10,7 +10,7 @@ export interface Source {
   key: string;
   kind: string;
   title: string;
-  dialect: Dialect;
+  decoder: Decoder;
   /** How many events came before the first one here, and how many never reached the disk. */
   evicted: number;
   lost: number;
@@ -31,7 +31,7 @@ export class EventTable {
   readonly firsts = new Map<Source, number>();
   readonly #parts: Part[] = [];
   readonly #offsets: number[] = [];
-  readonly #origins = new Map<Source, Origin>();
+  readonly #origins = new Map<Source, EventOrigin>();
 
   get length(): number {
     return this.#parts.length;

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
-import { fieldsOf, listOf, numberOf, textOf } from '@/lib/backends/loose';
-import type { Frame, LoggedEvent, Origin } from '@/lib/model/logged-event';
+import { asArray, asNumber, asRecord, asString } from '@/lib/model/json';
+import type { EventOrigin, Frame, LoggedEvent } from '@/lib/model/logged-event';
 import { parseJson } from '@/lib/model/text';
 import type { Source } from './event-table';
 import { FORMAT, VERSION } from './export';
@@ -15,11 +15,11 @@ export interface BadLine {
 export type Entry = { event: LoggedEvent; session?: number } | BadLine;
 
 export interface Contents {
-  sessions?: Omit<Source, 'key' | 'dialect'>[];
+  sessions?: Omit<Source, 'key' | 'decoder'>[];
   entries: Iterable<Entry>;
 }
 
-const ORIGINS: Origin[] = ['live', 'replay', 'sent', 'reply', 'reconnect'];
+const ORIGINS: EventOrigin[] = ['live', 'replay', 'sent', 'reply', 'reconnect'];
 
 function* linesOf(text: string): Generator<Piece> {
   let [start, line] = [0, 1];
@@ -68,7 +68,7 @@ function* readObjects(pieces: Iterable<Piece>): Generator<Entry> {
     if (!text.trim()) continue;
     const json = parseJson(text);
     if (json === undefined) yield { line, reason: 'not valid JSON' };
-    else if (fieldsOf(json) !== json || Array.isArray(json))
+    else if (asRecord(json) !== json || Array.isArray(json))
       yield { line, reason: 'not an object' };
     else yield captured({ data: /[\r\n]/.test(text) ? JSON.stringify(json) : text.trim() });
   }
@@ -83,7 +83,7 @@ function* readExport(lines: Iterable<Piece>, sessions: number): Generator<Entry>
   for (const { text, line } of lines) {
     if (!text.trim()) continue;
     const json = parseJson(text);
-    const { session, origin: named, at, seq, id, name, data, cutFrom } = fieldsOf(json);
+    const { session, origin: named, at, seq, id, name, data, cutFrom } = asRecord(json);
     const origin = ORIGINS.find((each) => each === named);
     if (json === undefined) yield { line, reason: 'not valid JSON' };
     else if (!origin || typeof data !== 'string')
@@ -91,8 +91,8 @@ function* readExport(lines: Iterable<Piece>, sessions: number): Generator<Entry>
     else if (!Number.isInteger(session) || Number(session) < 0 || Number(session) >= sessions)
       yield { line, reason: 'its `session` is not in the header' };
     else {
-      const numbers = { at: numberOf(at), seq: numberOf(seq), cutFrom: numberOf(cutFrom) };
-      const event = { origin, id: textOf(id), name: textOf(name), data, ...numbers };
+      const numbers = { at: asNumber(at), seq: asNumber(seq), cutFrom: asNumber(cutFrom) };
+      const event = { origin, id: asString(id), name: asString(name), data, ...numbers };
       yield { event, session: Number(session) };
     }
   }
@@ -109,7 +109,7 @@ export function readContents(file: string): Contents {
 
   const start = Math.max(0, text.search(/\S/));
   const [first] = linesOf(text.slice(start));
-  const header = fieldsOf(parseJson(first?.text ?? ''));
+  const header = asRecord(parseJson(first?.text ?? ''));
   const isPretty = first?.text.trim() === '{';
   // As `jq .` prints them.
   if (isPretty && /[\r\n]\}\s+\{/.test(text))
@@ -121,13 +121,13 @@ export function readContents(file: string): Contents {
     throw new Error(
       `It is an export of version ${header.version}, and this reads version ${VERSION}.`,
     );
-  const sessions = listOf(header.sessions)
-    .map(fieldsOf)
+  const sessions = asArray(header.sessions)
+    .map(asRecord)
     .map(({ kind, title, evicted, lost }) => ({
-      kind: textOf(kind) ?? '',
-      title: textOf(title) ?? '',
-      evicted: numberOf(evicted) ?? 0,
-      lost: numberOf(lost) ?? 0,
+      kind: asString(kind) ?? '',
+      title: asString(title) ?? '',
+      evicted: asNumber(evicted) ?? 0,
+      lost: asNumber(lost) ?? 0,
     }));
   // The header's line is emptied, not removed, so that the others keep their numbers.
   const body = text.slice(0, start) + text.slice(start + (first?.text.length ?? 0));

@@ -4,7 +4,7 @@ import type { LoggedEvent } from '@/lib/model/logged-event';
 import { exportEvents } from './export';
 import { importEvents } from './import';
 import { arrayElements, closeCutJson } from './json-text';
-import { dialects, inspect, live, open, partOf, RUN, sourceOf } from './testing/samples';
+import { decoders, inspect, live, open, partOf, RUN, sourceOf } from './testing/samples';
 
 const QUICK = { seed: 5, numRuns: 100 };
 const lines = RUN.map((event) => JSON.stringify(event));
@@ -67,7 +67,7 @@ it.each([
 
 it('refuses a file past the limit without reading it', async () => {
   const huge = { name: 'huge.sse', size: 2 ** 30 } as File;
-  await expect(importEvents(huge, dialects)).rejects.toThrow('larger than 256 MB');
+  await expect(importEvents(huge, decoders)).rejects.toThrow('larger than 256 MB');
 });
 
 it('tells a capture’s server by its events, and parts its sessions', async () => {

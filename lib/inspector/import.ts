@@ -1,7 +1,7 @@
 import { pack } from '@/lib/model/chunk';
 import type { LoggedEvent } from '@/lib/model/logged-event';
+import { type Decoders, decoderOf, guessKind } from './decoders';
 import { describeEvent } from './describe';
-import { type Dialects, dialectOf, guessKind } from './dialects';
 import { MAX_EVENTS, type Part, type Source } from './event-table';
 import { type BadLine, readContents } from './file-formats';
 import { Slices } from './slices';
@@ -18,7 +18,7 @@ export interface Imported {
 }
 
 /** Rejects with a sentence that names the cause if nothing can be loaded. */
-export async function importEvents(file: File, dialects: Dialects): Promise<Imported> {
+export async function importEvents(file: File, decoders: Decoders): Promise<Imported> {
   if (file.size > MAX_FILE_MEGABYTES * 2 ** 20)
     throw new Error(`It is larger than ${MAX_FILE_MEGABYTES} MB.`);
   const { sessions, entries } = readContents(await file.text());
@@ -41,13 +41,13 @@ export async function importEvents(file: File, dialects: Dialects): Promise<Impo
     ? ''
     : guessKind(
         found.map(({ event }) => event),
-        dialects,
+        decoders,
       );
   const groups = new Map<unknown, { source: Source; events: LoggedEvent[]; orders: number[] }>();
   const parts: Part[] = [];
   for (const [order, { event, session }] of found.entries()) {
     // One capture of a whole server holds the events of many sessions.
-    const read = sessions ? undefined : describeEvent(event, dialectOf(kind, dialects));
+    const read = sessions ? undefined : describeEvent(event, decoderOf(kind, decoders));
     const id = session ?? read?.sessionId;
     let group = groups.get(id);
     if (!group) {
@@ -55,7 +55,7 @@ export async function importEvents(file: File, dialects: Dialects): Promise<Impo
       const names = sessions?.[session ?? 0] ?? { kind, title, evicted: 0, lost: 0 };
       // No logged session has such a key, so nothing imported can be taken for a waiting request.
       const key = `imported ${groups.size}`;
-      const source = { ...names, key, dialect: dialectOf(names.kind, dialects) };
+      const source = { ...names, key, decoder: decoderOf(names.kind, decoders) };
       group = { source, events: [], orders: [] };
       groups.set(id, group);
     }

@@ -1,4 +1,4 @@
-import type { Family } from '@/lib/model/dialect';
+import type { EventCategory } from '@/lib/model/decoder';
 import type { LoggedEvent } from '@/lib/model/logged-event';
 import type { Gist } from './story';
 
@@ -11,7 +11,7 @@ export interface Query {
   notTypes: string[];
   tools: string[];
   notTools: string[];
-  families: Family[];
+  families: EventCategory[];
 }
 
 const TERM =
@@ -27,7 +27,7 @@ function literal(text: string): RegExp {
 }
 
 /** Throws a `SyntaxError` for a regular expression that is not valid. */
-export function parseQuery(text: string, families: Family[] = []): Query {
+export function parseQuery(text: string, families: EventCategory[] = []): Query {
   const query: Query = {
     words: [],
     notTools: [],

@@ -163,7 +163,7 @@ it('describes any AG-UI event in one line, whatever its fields hold', () => {
   const type = fc.constantFrom(...RUN.map((event) => event.type), 'STATE_DELTA', 'CUSTOM', '');
   const key = fc.constantFrom('delta', 'content', 'input', 'outcome', 'usage', 'name', 'role');
   const property = fc.property(type, fc.dictionary(key, fc.jsonValue()), (type, fields) => {
-    expect(agUi.describe(live({ ...fields, type })).summary).toMatch(/^.{0,200}$/);
+    expect(agUi.decode(live({ ...fields, type })).summary).toMatch(/^.{0,200}$/);
   });
   fc.assert(property, { seed: 5, numRuns: 300 });
 });

@@ -1,4 +1,4 @@
-import type { Description, Family } from '@/lib/model/dialect';
+import type { DecodedEvent, EventCategory } from '@/lib/model/decoder';
 import type { LoggedEvent } from '@/lib/model/logged-event';
 import type { Usage } from '@/lib/model/session';
 import { describeEvent } from './describe';
@@ -10,7 +10,7 @@ const FAR_BEHIND_EVENTS = 10_000;
 /** What is kept of each event's description, for filtering and folding. */
 export interface Gist {
   type: string;
-  family: Family;
+  family: EventCategory;
   summary: string;
   /** The server's own. */
   time?: number;
@@ -19,7 +19,7 @@ export interface Gist {
 }
 
 export interface Fault {
-  rule: NonNullable<Description['flaw']> | 'no-start' | 'no-call';
+  rule: NonNullable<DecodedEvent['flaw']> | 'no-start' | 'no-call';
   index: number;
 }
 
@@ -68,7 +68,7 @@ export class Story {
     const event = this.table.event(index);
     const source = this.table.source(index);
     const thread = this.#threadOf(source);
-    const description = describeEvent(event, source.dialect);
+    const description = describeEvent(event, source.decoder);
     const { type, family, summary, flaw, steps = [], changes = [], usage } = description;
     const moment = { index, time: description.time ?? event.at };
     if (!this.#types.has(type)) this.#types.set(type, type);

@@ -1,4 +1,4 @@
-import type { ItemKind, Step } from '@/lib/model/dialect';
+import type { ItemKind, Step } from '@/lib/model/decoder';
 import type { FileChange } from '@/lib/model/request';
 import type { Usage } from '@/lib/model/session';
 import type { Source } from './event-table';
@@ -57,7 +57,7 @@ export class Thread {
     item.last = moment.index;
     if ((action === 'end' || action === 'whole') && item.end === undefined) this.#end(item, moment);
     const needsStart = action === 'delta' || action === 'end';
-    return { item, orphan: !known && needsStart && this.source.dialect.needStart.includes(kind) };
+    return { item, orphan: !known && needsStart && this.source.decoder.needStart.includes(kind) };
   }
 
   addChange(change: FileChange, { index }: Moment): void {
@@ -87,7 +87,7 @@ export class Thread {
 
   #overtakeOpen(moment: Moment): void {
     for (const item of this.open) {
-      if (item.kind === 'request' && this.source.dialect.turnEndClosesRequests) {
+      if (item.kind === 'request' && this.source.decoder.turnEndClosesRequests) {
         item.output = 'Closed with its turn';
         this.#end(item, moment);
       } else item.overtaken = true;

@@ -1,4 +1,4 @@
-import { fieldsOf } from '@/lib/backends/loose';
+import { asRecord } from '@/lib/model/json';
 import { parseJson } from '@/lib/model/text';
 import { describeEvent } from './describe';
 import type { EventTable } from './event-table';
@@ -18,7 +18,7 @@ export function transcriptOf(items: Item[]): Item[] {
 /** A call's plain arguments by name, so that a command reads as it was typed, without escapes. */
 export function argumentsOf(text: string): [name: string, value: string][] {
   const json = parseJson(text);
-  const entries = Array.isArray(json) ? [] : Object.entries(fieldsOf(json));
+  const entries = Array.isArray(json) ? [] : Object.entries(asRecord(json));
   const isFlat = entries.every(([, value]) => typeof value !== 'object' || value === null);
   if (!isFlat || entries.length === 0 || entries.length > MAX_ARGUMENTS) return [['input', text]];
   return entries.map(([name, value]) => [name, String(value)]);
@@ -33,7 +33,7 @@ export function withoutColours(output: string): string {
 /** The text that a run of deltas carries. */
 export function joinDeltas(table: EventTable, indexes: number[]): string {
   const deltas = indexes.map((index) => {
-    const step = describeEvent(table.event(index), table.source(index).dialect).steps?.at(-1);
+    const step = describeEvent(table.event(index), table.source(index).decoder).steps?.at(-1);
     return step?.text ?? step?.output ?? '';
   });
   return deltas.join('');

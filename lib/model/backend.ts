@@ -1,14 +1,14 @@
-import type { Connection, Problem, Profile, Sight } from './connection';
-import type { Dialect } from './dialect';
+import type { Connection, ConnectionStatus, Manifest, Problem } from './connection';
+import type { Decoder } from './decoder';
 import type { LoggedEvent } from './logged-event';
-import type { Answer, Outcome, Request } from './request';
+import type { AgentRequest, Answer, SendResult } from './request';
 import type { CommandCall, Session } from './session';
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
 /** What it takes to reach one server. */
 export interface Access {
-  /** Its `options` hold every field of the backend's profile. */
+  /** Its `options` hold every field of the backend's manifest. */
   connection: Connection;
   secret: string;
   fetch: Fetch;
@@ -29,12 +29,12 @@ export interface Host extends Access {
   /** Aborted when watching must stop. */
   signal: AbortSignal;
   /** The requests that waited when the last watcher stopped. Re-read those marked `partial`. */
-  known: Request[];
+  known: AgentRequest[];
   /** What the last watcher's `memory()` gave, in this browser session. */
   memory: unknown;
   /** True when nothing has run for long: do not poll, for `refresh()` comes every 30 s. */
   isDormant(): boolean;
-  /** Asks to be read again. `requests` covers the sight too and is urgent; both are cheap. */
+  /** Asks to be read again. `requests` covers the status too and is urgent; both are cheap. */
   changed(what: 'requests' | 'sessions'): void;
   /** Tells how a request was settled ("Allowed"), for the history. Call before dropping it. */
   settled(sessionId: string, requestId: string, decision: string): void;
@@ -47,27 +47,27 @@ export interface Host extends Access {
 
 /** What is true now on one server. A failed check closes nothing. */
 export interface Watcher {
-  sight(): Sight;
+  status(): ConnectionStatus;
   /** Cheap enough to call on every change. Starts out as `host.known`. */
-  requests(): Request[];
+  requests(): AgentRequest[];
   sessions(): Session[];
   /** Small, plain JSON: cursors and whatever else the next worker needs. */
   memory(): unknown;
   /** Never rejects. After `done` or `gone`, `requests()` no longer lists the request. */
-  answer(request: Request, answer: Answer): Promise<Outcome>;
+  answer(request: AgentRequest, answer: Answer): Promise<SendResult>;
   /** Never rejects. */
-  command(sessionId: string, call: CommandCall): Promise<Outcome>;
+  command(sessionId: string, call: CommandCall): Promise<SendResult>;
   /** Names the sessions open in an inspector, whose history and live events are wanted. */
   inspect(sessionIds: string[]): void;
   /** Checks the server now, unless a check is under way or the server asked us to wait. */
   refresh(): void;
   /** For servers that can announce an answer and then lose it: true until a read confirms it. */
-  mayReopen?(request: Request): boolean;
+  mayReopen?(request: AgentRequest): boolean;
 }
 
 export interface Backend {
-  profile: Profile;
-  dialect: Dialect;
+  manifest: Manifest;
+  decoder: Decoder;
   /** Resolves to what is wrong, or to nothing. */
   test(access: Access): Promise<Problem | undefined>;
   watch(host: Host): Watcher;

@@ -1,6 +1,6 @@
-import type { LoggedEvent, Origin } from './logged-event';
+import type { EventOrigin, LoggedEvent } from './logged-event';
 
-const ORIGINS: Origin[] = ['live', 'replay', 'sent', 'reply', 'reconnect'];
+const ORIGINS: EventOrigin[] = ['live', 'replay', 'sent', 'reply', 'reconnect'];
 const ABSENT = -1;
 /** The numbers kept for each event, in this order. */
 const [ORIGIN, ORDER, AT, SEQ, CUT_FROM, START, ID_LENGTH, NAME_LENGTH, DATA_LENGTH, WIDTH] = [
@@ -48,7 +48,7 @@ export function orderAt({ numbers }: Chunk, index: number): number {
   return numbers[index * WIDTH + ORDER] ?? 0;
 }
 
-export function originAt({ numbers }: Chunk, index: number): Origin {
+export function originAt({ numbers }: Chunk, index: number): EventOrigin {
   return ORIGINS[numbers[index * WIDTH + ORIGIN] ?? 0] ?? 'live';
 }
 

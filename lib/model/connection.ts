@@ -32,9 +32,9 @@ export interface Problem {
 }
 
 /** How well we see a server. Only `online` means that its count can be trusted. */
-export type Sight =
+export type ConnectionStatus =
   | { state: 'connecting' | 'online' | 'paused' }
-  | { state: 'reconnecting' | 'unseen'; problem: Problem };
+  | { state: 'reconnecting' | 'offline'; problem: Problem };
 
 export interface ConnectionField {
   key: string;
@@ -46,7 +46,7 @@ export interface ConnectionField {
 }
 
 /** What the connection form needs to know about a kind of server. */
-export interface Profile {
+export interface Manifest {
   label: string;
   /** Offered as the address, for servers that have a usual one. */
   defaultUrl?: string;

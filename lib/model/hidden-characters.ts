@@ -1,4 +1,4 @@
-import type { Request } from './request';
+import type { AgentRequest } from './request';
 
 const EMOJI = String.raw`\p{Extended_Pictographic}[\uFE0E\uFE0F\p{Emoji_Modifier}]?`;
 /** Scripts whose ordinary spelling puts a joiner or a non-joiner after a letter. */
@@ -65,6 +65,6 @@ function hides(value: unknown): boolean {
 }
 
 /** Whether anything on a request's card holds a control, bidirectional or zero-width character. */
-export function hidesCharacters({ wire: _wire, ...shown }: Request): boolean {
+export function hidesCharacters({ wire: _wire, ...shown }: AgentRequest): boolean {
   return hides(shown);
 }

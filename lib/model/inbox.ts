@@ -1,5 +1,5 @@
-import type { Options, Sight } from './connection';
-import type { Request } from './request';
+import type { ConnectionStatus, Options } from './connection';
+import type { AgentRequest } from './request';
 import type { Session, SessionRef } from './session';
 
 export interface ConnectionView {
@@ -7,13 +7,13 @@ export interface ConnectionView {
   kind: string;
   name: string;
   url: string;
-  sight: Sight;
-  /** Out of sight in a way that needs the user: signed out, refused, or gone mid-run. */
+  status: ConnectionStatus;
+  /** Not connected in a way that needs the user: signed out, refused, or gone mid-run. */
   alarming: boolean;
 }
 
 /** Where a request comes from. */
-export interface Source {
+export interface RequestSource {
   server: string;
   /** Session titles from the top-level session down to the one that asks. Never empty. */
   ancestry: string[];
@@ -23,11 +23,11 @@ export interface Source {
   url?: string;
 }
 
-export interface Waiting {
+export interface WaitingRequest {
   key: string;
   connectionId: string;
-  request: Request;
-  source: Source;
+  request: AgentRequest;
+  source: RequestSource;
   since: number;
   sending: boolean;
   /** Why the last answer did not arrive. */
@@ -56,7 +56,7 @@ export interface Decision {
   key: string;
   server: string;
   session: string;
-  kind: Request['kind'];
+  kind: AgentRequest['kind'];
   asked: string;
   decision: string;
   where: 'here' | 'elsewhere';
@@ -70,7 +70,7 @@ export function sessionKey({ connectionId, sessionId }: SessionRef): string {
 
 export function requestKey(
   connectionId: string,
-  request: Pick<Request, 'sessionId' | 'id'>,
+  request: Pick<AgentRequest, 'sessionId' | 'id'>,
 ): string {
   return `${sessionKey({ connectionId, sessionId: request.sessionId })}/${encodeURIComponent(request.id)}`;
 }

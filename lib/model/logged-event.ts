@@ -10,10 +10,10 @@ export interface Frame {
  * and path) and `reply` what came back (`name` holds the status, or is `failed`). A `reconnect`
  * has no data: it marks where a stream was opened again.
  */
-export type Origin = 'live' | 'replay' | 'sent' | 'reply' | 'reconnect';
+export type EventOrigin = 'live' | 'replay' | 'sent' | 'reply' | 'reconnect';
 
 export interface LoggedEvent extends Frame {
-  origin: Origin;
+  origin: EventOrigin;
   /** When it reached us. A replayed event has none. */
   at?: number;
   /** The server's position in this session. The log drops what it holds already. */

@@ -74,7 +74,7 @@ interface Common {
   wire?: unknown;
 }
 
-export type Request = Common &
+export type AgentRequest = Common &
   (
     | { kind: 'approval' }
     | { kind: 'question'; questions: Question[] }
@@ -85,7 +85,7 @@ export type Request = Common &
   );
 
 /** The answer to one question: ticked labels, and trimmed own words or an empty string. */
-export interface Reply {
+export interface QuestionAnswer {
   picked: string[];
   ownWords: string;
 }
@@ -96,12 +96,12 @@ export interface Answer {
   alsoSettles?: string[];
   note?: string;
   /** In the order of the questions. */
-  replies?: Reply[];
+  replies?: QuestionAnswer[];
   /** Filled-in fields only, with their real types. */
   values?: Record<string, FieldValue>;
   result?: { text: string; isError: boolean };
 }
 
 /** `gone`: settled, but not by this answer. `failed`: still waiting, and safe to try again. */
-export type Outcome =
+export type SendResult =
   { status: 'done'; message?: string } | { status: 'gone' | 'failed'; message: string };

@@ -1,7 +1,7 @@
 import type { Fetch } from '@/lib/model/backend';
 import { parseJson } from '@/lib/model/text';
-import { refusal, ServerError, silence } from './server-error';
-import { watchdog } from './timing';
+import { httpError, networkError, ServerError } from './server-error';
+import { idleTimer } from './timing';
 
 export const REPLY_TIMEOUT_MS = 10_000;
 /** The longest reply, and the longest single event, that we hold in memory. */
@@ -59,7 +59,7 @@ export function tooLong(): ServerError {
 
 /** GETs, or POSTs a JSON body. Resolves for any status; rejects with a `ServerError` otherwise. */
 export async function exchange(client: Client, url: string, body?: string): Promise<HttpReply> {
-  const { signal, release } = watchdog(REPLY_TIMEOUT_MS, client.signal);
+  const { signal, release } = idleTimer(REPLY_TIMEOUT_MS, client.signal);
   const accept = 'application/json';
   try {
     const response = await open(
@@ -76,7 +76,7 @@ export async function exchange(client: Client, url: string, body?: string): Prom
     });
     return { status: response.status, headers: response.headers, text, json: parseJson(text) };
   } catch (error) {
-    throw silence(signal.reason ?? error, url);
+    throw networkError(signal.reason ?? error, url);
   } finally {
     release();
   }
@@ -85,6 +85,6 @@ export async function exchange(client: Client, url: string, body?: string): Prom
 /** The JSON of a 200 reply. Anything else rejects with a `ServerError`. */
 export async function getJson(client: Client, url: string): Promise<unknown> {
   const reply = await exchange(client, url);
-  if (reply.status !== 200 || reply.json === undefined) throw refusal(reply);
+  if (reply.status !== 200 || reply.json === undefined) throw httpError(reply);
   return reply.json;
 }

@@ -34,7 +34,7 @@ function retryAfter(headers: Headers): number {
 }
 
 /** The error for a reply that is not the one we asked for. */
-export function refusal(reply: Pick<Response, 'status' | 'headers'>): ServerError {
+export function httpError(reply: Pick<Response, 'status' | 'headers'>): ServerError {
   const { status } = reply;
   const fail = (cause: Cause, message: string): ServerError =>
     new ServerError(cause, message, status, retryAfter(reply.headers));
@@ -53,7 +53,7 @@ export function refusal(reply: Pick<Response, 'status' | 'headers'>): ServerErro
 }
 
 /** The error for a request that got no complete reply. */
-export function silence(error: unknown, url: string): ServerError {
+export function networkError(error: unknown, url: string): ServerError {
   if (error instanceof ServerError) return error;
   const { host } = new URL(url);
   return error instanceof DOMException && error.name === 'TimeoutError'

@@ -17,7 +17,7 @@ export function sleep(ms: number, signal: AbortSignal): Promise<void> {
   });
 }
 
-export interface Watchdog {
+export interface IdleTimer {
   /** Aborts with a `TimeoutError` when the time is up, and when the parent aborts. */
   signal: AbortSignal;
   /** Starts the wait again. */
@@ -26,7 +26,7 @@ export interface Watchdog {
   release(): void;
 }
 
-export function watchdog(ms: number, parent?: AbortSignal): Watchdog {
+export function idleTimer(ms: number, parent?: AbortSignal): IdleTimer {
   const controller = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;
   const feed = (next: number): void => {

@@ -1,4 +1,4 @@
-import type { Answer, Outcome, Request } from '@/lib/model/request';
+import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
 import { oneLine } from '@/lib/model/text';
 import type { Stored } from './calls';
 import type { Config } from './config';
@@ -48,9 +48,9 @@ function lostTo({ decision, text, isError }: Stored, config: Config): string {
 export async function sendAnswer(
   { post, config }: { post: Post; config: Config },
   feed: Feed,
-  request: Request,
+  request: AgentRequest,
   answer: Answer,
-): Promise<Outcome> {
+): Promise<SendResult> {
   const id = String(request.wire);
   const confirms = request.kind === 'approval';
   const reply = confirms

@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import type { Access, Fetch } from '@/lib/model/backend';
+import { asRecord, asString, asTime, type JsonRecord } from '@/lib/model/json';
 import { roughDuration } from '@/lib/model/text';
 import { type Client, getJson } from '@/lib/stream/http';
-import { refusal, ServerError } from '@/lib/stream/server-error';
-import { type Fields, fieldsOf, textOf, timeOf } from '../loose';
+import { httpError, ServerError } from '@/lib/stream/server-error';
 import type { Config, Route } from './config';
 import { type NoordenEvent, readEvent } from './event';
 
@@ -22,15 +22,15 @@ export interface Listed {
   revision?: string;
 }
 
-function listedOf(entry: Fields & { id: string }): Listed {
+function listedOf(entry: JsonRecord & { id: string }): Listed {
   const updated = entry.updatedAt ?? entry.updated_at;
   return {
     id: entry.id,
-    title: textOf(entry.title),
-    status: textOf(entry.status),
-    agentId: textOf(entry.agentId ?? entry.agent_id ?? fieldsOf(entry.agent).id),
-    parentId: textOf(entry.parentSessionId ?? entry.parentId),
-    updatedAt: timeOf(updated),
+    title: asString(entry.title),
+    status: asString(entry.status),
+    agentId: asString(entry.agentId ?? entry.agent_id ?? asRecord(entry.agent).id),
+    parentId: asString(entry.parentSessionId ?? entry.parentId),
+    updatedAt: asTime(updated),
     revision: JSON.stringify(entry.lastSeq ?? updated ?? undefined),
   };
 }
@@ -63,7 +63,7 @@ export class Api {
       this.assertWelcome();
       const response = await access.fetch.call(undefined, url, init);
       if (response.status === 429) {
-        this.#notBefore = Date.now() + (refusal(response).retryAfterMs || DEFAULT_PAUSE_MS);
+        this.#notBefore = Date.now() + (httpError(response).retryAfterMs || DEFAULT_PAUSE_MS);
       }
       return response;
     };
@@ -87,12 +87,12 @@ export class Api {
     route: Route,
     url: string,
     read: (items: unknown[]) => T | undefined,
-  ): Promise<[T, Fields]> {
+  ): Promise<[T, JsonRecord]> {
     try {
       const json = await getJson(this.client, url);
-      const items = Array.isArray(json) ? json : fieldsOf(json).data;
+      const items = Array.isArray(json) ? json : asRecord(json).data;
       const page = Array.isArray(items) ? read(items) : undefined;
-      if (page) return [page, fieldsOf(json)];
+      if (page) return [page, asRecord(json)];
       const expected =
         route === 'list' ? 'sessions that each have an id' : 'events that each have a seq';
       throw new ServerError('wrong-server', `Its reply is not a list of ${expected}.`, 200);
@@ -113,7 +113,7 @@ export class Api {
         );
         listed.push(...page);
         this.listPages = pages;
-        const next = textOf(reply.next_page ?? reply.nextPage);
+        const next = asString(reply.next_page ?? reply.nextPage);
         if (!next || next === url.searchParams.get('page')) break;
         url.searchParams.set('page', next);
       }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { textOf } from '../loose';
+import { asString } from '@/lib/model/json';
 import { contentOf, type NoordenEvent, permissionOf, toolNameOf, toolUseIdOf } from './event';
 
 const MAX_ANSWERS = 500;
@@ -53,7 +53,7 @@ export class Calls {
     if (/^agent\.(custom_|mcp_)?tool_use$/.test(type)) this.#start(event, now);
     else if (type === 'session.requires_action') this.#require(event, now);
     else if (type === 'user.tool_confirmation')
-      this.confirm(id, { decision: textOf(fields.decision) }, now);
+      this.confirm(id, { decision: asString(fields.decision) }, now);
     else if (type === 'user.custom_tool_result')
       this.resolve(id, { text: contentOf(fields), isError: fields.isError === true });
     else if (/^agent\.(mcp_)?tool_result$/.test(type)) this.#finish(id);
@@ -100,7 +100,7 @@ export class Calls {
   }
 
   #start({ type, fields, seq, frame }: NoordenEvent, now: number): void {
-    const named = toolUseIdOf(fields) ?? textOf(fields.id);
+    const named = toolUseIdOf(fields) ?? asString(fields.id);
     const id = named ?? `event-${seq}`;
     const custom = type === 'agent.custom_tool_use';
     const permission = permissionOf(fields);

@@ -1,5 +1,5 @@
-import type { Choice, Detail, Request } from '@/lib/model/request';
-import { fieldsOf, shown } from '../loose';
+import { asRecord, stringify } from '@/lib/model/json';
+import type { AgentRequest, Choice, Detail } from '@/lib/model/request';
 import type { Call, Calls } from './calls';
 import { type Config, splitNames } from './config';
 
@@ -20,12 +20,12 @@ export function requestIdOf({ id, custom, needs }: Call): string {
 }
 
 function code(label: string, value: unknown): Detail {
-  return { type: 'code', label, text: shown(value) };
+  return { type: 'code', label, text: stringify(value) };
 }
 
 /** The command, if the call is a shell's and has one. */
 export function commandOf({ name, input, custom }: Call): string | undefined {
-  const { command } = fieldsOf(input);
+  const { command } = asRecord(input);
   return !custom && /^(bash|shell)$/i.test(name) && typeof command === 'string'
     ? command
     : undefined;
@@ -40,14 +40,17 @@ function detailsOf(call: Call): Detail[] {
       ? [code('Input', call.input)]
       : [code('Tool', call.name), code('Input', call.input)];
   }
-  const { command, ...rest } = fieldsOf(call.input);
+  const { command, ...rest } = asRecord(call.input);
   return [
     code('Command', command),
     ...(Object.keys(rest).length > 0 ? [code('Other input', rest)] : []),
   ];
 }
 
-function preferencesFor(name: string, { alwaysTools, neverTools }: Config): Request['preferences'] {
+function preferencesFor(
+  name: string,
+  { alwaysTools, neverTools }: Config,
+): AgentRequest['preferences'] {
   if (splitNames(name)[0] !== name) return undefined;
   const others = alwaysTools.filter((tool) => tool !== name);
   const never = {
@@ -61,7 +64,7 @@ function preferencesFor(name: string, { alwaysTools, neverTools }: Config): Requ
   return alwaysTools.includes(name) ? [never] : [always, never];
 }
 
-export function cardFor(sessionId: string, call: Call, config: Config): Request {
+export function cardFor(sessionId: string, call: Call, config: Config): AgentRequest {
   const common = {
     id: requestIdOf(call),
     sessionId,
@@ -73,7 +76,7 @@ export function cardFor(sessionId: string, call: Call, config: Config): Request 
         : [],
     wire: call.id,
   };
-  const request: Request =
+  const request: AgentRequest =
     call.needs === 'result'
       ? {
           ...common,
@@ -93,7 +96,7 @@ export function cardFor(sessionId: string, call: Call, config: Config): Request 
 }
 
 /** How a request that no longer waits was settled. */
-export function decisionOn({ kind, wire }: Request, calls: Calls, config: Config): string {
+export function decisionOn({ kind, wire }: AgentRequest, calls: Calls, config: Config): string {
   const stored = (kind === 'approval' ? calls.confirmations : calls.results).get(String(wire));
   if (!stored) return calls.open.has(String(wire)) ? 'Left to your backend' : 'Withdrawn';
   if (kind === 'approval') return stored.decision === config.allowWord ? 'Allowed' : 'Denied';

@@ -1,4 +1,4 @@
-import type { Outcome } from '@/lib/model/request';
+import type { SendResult } from '@/lib/model/request';
 import type { Command, CommandCall } from '@/lib/model/session';
 import type { Feed } from './feed';
 import { type Post, type PostedEvent, textBlocks } from './post';
@@ -19,7 +19,7 @@ function eventFor({ commandId, text, attemptId }: CommandCall): PostedEvent | un
   return { type: 'user.message', content: textBlocks(message), idempotencyKey: `msg-${attemptId}` };
 }
 
-export async function sendCommand(post: Post, feed: Feed, call: CommandCall): Promise<Outcome> {
+export async function sendCommand(post: Post, feed: Feed, call: CommandCall): Promise<SendResult> {
   const event = eventFor(call);
   if (!event) return { status: 'failed', message: 'There is nothing to send.' };
   const { fate, failure } = await post(feed, event);

@@ -1,20 +1,20 @@
 import type { Access } from '@/lib/model/backend';
 import type { Problem } from '@/lib/model/connection';
 import { open, REPLY_TIMEOUT_MS } from '@/lib/stream/http';
-import { problemOf, refusal, silence } from '@/lib/stream/server-error';
-import { watchdog } from '@/lib/stream/timing';
+import { httpError, networkError, problemOf } from '@/lib/stream/server-error';
+import { idleTimer } from '@/lib/stream/timing';
 import { Api, onRoute } from './api';
 import { readConfig } from './config';
 import { followed } from './roster';
 
 async function tryStream(api: Api, url: string): Promise<void> {
-  const { signal, release } = watchdog(REPLY_TIMEOUT_MS);
+  const { signal, release } = idleTimer(REPLY_TIMEOUT_MS);
   try {
     const reply = await open(api.client, url, { signal, headers: { accept: 'text/event-stream' } });
     const streams = reply.ok && reply.headers.get('content-type')?.startsWith('text/event-stream');
-    if (!streams && reply.status !== 204) throw refusal(reply);
+    if (!streams && reply.status !== 204) throw httpError(reply);
   } catch (error) {
-    throw onRoute('stream', url, silence(signal.reason ?? error, url));
+    throw onRoute('stream', url, networkError(signal.reason ?? error, url));
   } finally {
     release();
   }

@@ -54,14 +54,14 @@ describe('a bad server', () => {
       return reply();
     };
     await pass(120_000);
-    expect(bench.watcher.sight()).toMatchObject({ state: 'unseen', problem: { cause } });
+    expect(bench.watcher.status()).toMatchObject({ state: 'offline', problem: { cause } });
     expect(tries).toBeLessThan(16);
     expect(server.streams).toEqual([]);
     const outcome = await bench.finish(bench.watcher.answer(bench.cards[0], { choiceId: 'allow' }));
     expect([outcome.status, bench.cards.length]).toEqual(['failed', 1]);
     bench.proxy = proxy;
     await pass(31_000);
-    expect(bench.watcher.sight().state).toBe('online');
+    expect(bench.watcher.status().state).toBe('online');
   });
 
   test('that says 429 hears nothing on any route until Retry-After is over', async () => {
@@ -76,9 +76,9 @@ describe('a bad server', () => {
     expect(outcome).toEqual({ status: 'failed', message: expect.stringMatching(/Try again in/) });
     await pass(58_000);
     expect(server.requests).toEqual([]);
-    expect(bench.watcher.sight()).toMatchObject({ problem: { cause: 'rate-limited' } });
+    expect(bench.watcher.status()).toMatchObject({ problem: { cause: 'rate-limited' } });
     await pass(3_000);
-    expect(bench.watcher.sight().state).toBe('online');
+    expect(bench.watcher.status().state).toBe('online');
   });
 
   test('with one unreadable session says so, and the others carry on', async () => {
@@ -89,8 +89,8 @@ describe('a bad server', () => {
     bench.server.askConfirmation('real', 'find');
     await pass(4_500);
     expect(bench.cards).toHaveLength(1);
-    expect(bench.watcher.sight()).toMatchObject({
-      state: 'unseen',
+    expect(bench.watcher.status()).toMatchObject({
+      state: 'offline',
       problem: { message: expect.stringContaining('mistyped') },
     });
   });
@@ -103,6 +103,6 @@ test('options that cannot be used keep what waited, and contact nothing', async 
   bench.secret = '';
   server.requests.length = 0;
   await bench.start();
-  expect(bench.watcher.sight()).toMatchObject({ problem: { cause: 'misconfigured' } });
+  expect(bench.watcher.status()).toMatchObject({ problem: { cause: 'misconfigured' } });
   expect([bench.cards.length, server.requests]).toEqual([1, []]);
 });

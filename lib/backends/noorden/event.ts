@@ -1,7 +1,7 @@
+import { asArray, asNumber, asRecord, asString, asTime, type JsonRecord } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
 import type { Usage } from '@/lib/model/session';
 import { oneLine, parseJson } from '@/lib/model/text';
-import { type Fields, fieldsOf, listOf, numberOf, textOf, timeOf } from '../loose';
 
 // The reference names few fields. Where it is silent, the likely spellings are all read.
 
@@ -9,57 +9,57 @@ export interface NoordenEvent {
   type: string;
   seq?: number;
   time?: number;
-  fields: Fields;
+  fields: JsonRecord;
   frame: Frame;
 }
 
 /** Undefined if the frame is not JSON. Fields may be flat, or under `payload`. */
 export function readEvent(frame: Frame, json = parseJson(frame.data)): NoordenEvent | undefined {
   if (json === undefined) return undefined;
-  const outer = fieldsOf(json);
-  const fields = { ...fieldsOf(outer.payload), ...outer };
-  const seq = numberOf(fields.seq) ?? Number(textOf(fields.seq ?? frame.id) || undefined);
+  const outer = asRecord(json);
+  const fields = { ...asRecord(outer.payload), ...outer };
+  const seq = asNumber(fields.seq) ?? Number(asString(fields.seq ?? frame.id) || undefined);
   return {
-    type: textOf(fields.type) ?? frame.name ?? '',
+    type: asString(fields.type) ?? frame.name ?? '',
     seq: Number.isSafeInteger(seq) ? seq : undefined,
-    time: timeOf(fields.createdAt ?? fields.processedAt ?? fields.timestamp),
+    time: asTime(fields.createdAt ?? fields.processedAt ?? fields.timestamp),
     fields,
     frame,
   };
 }
 
-export function toolUseIdOf(fields: Fields): string | undefined {
-  return textOf(fields.toolUseId ?? fields.mcpToolUseId);
+export function toolUseIdOf(fields: JsonRecord): string | undefined {
+  return asString(fields.toolUseId ?? fields.mcpToolUseId);
 }
 
-export function toolNameOf({ name, serverName, mcpServerName }: Fields): string {
-  const server = textOf(mcpServerName ?? serverName);
-  return (textOf(name) ?? 'a tool') + (server ? ` (${server})` : '');
+export function toolNameOf({ name, serverName, mcpServerName }: JsonRecord): string {
+  const server = asString(mcpServerName ?? serverName);
+  return (asString(name) ?? 'a tool') + (server ? ` (${server})` : '');
 }
 
-export function permissionOf(fields: Fields): unknown {
+export function permissionOf(fields: JsonRecord): unknown {
   return fields.requiresConfirmation === true
     ? 'ask'
     : (fields.evaluatedPermission ?? fields.evaluated_permission);
 }
 
-export function contentOf({ text, content, thinking }: Fields): string {
-  const blocks = listOf(content).flatMap((block) => textOf(fieldsOf(block).text) ?? []);
-  return textOf(text ?? thinking ?? content) ?? blocks.join('\n');
+export function contentOf({ text, content, thinking }: JsonRecord): string {
+  const blocks = asArray(content).flatMap((block) => asString(asRecord(block).text) ?? []);
+  return asString(text ?? thinking ?? content) ?? blocks.join('\n');
 }
 
-export function usageOf(fields: Fields): Usage | undefined {
-  const usage = fieldsOf(fields.usage ?? fields.modelUsage);
-  const input = numberOf(usage.inputTokens ?? usage.input_tokens);
-  const output = numberOf(usage.outputTokens ?? usage.output_tokens);
+export function usageOf(fields: JsonRecord): Usage | undefined {
+  const usage = asRecord(fields.usage ?? fields.modelUsage);
+  const input = asNumber(usage.inputTokens ?? usage.input_tokens);
+  const output = asNumber(usage.outputTokens ?? usage.output_tokens);
   if (input === undefined && output === undefined) return undefined;
-  return { input: input ?? 0, output: output ?? 0, cost: numberOf(usage.costUsd) };
+  return { input: input ?? 0, output: output ?? 0, cost: asNumber(usage.costUsd) };
 }
 
 /** `fatal` is undefined when the event does not say. */
-export function errorOf(fields: Fields): { message: string; fatal?: boolean } {
-  const error = { ...fields, ...fieldsOf(fields.error) };
-  const message = oneLine(textOf(error.message ?? fields.error) ?? 'Unknown error', 300);
+export function errorOf(fields: JsonRecord): { message: string; fatal?: boolean } {
+  const error = { ...fields, ...asRecord(fields.error) };
+  const message = oneLine(asString(error.message ?? fields.error) ?? 'Unknown error', 300);
   const fatal = error.fatal ?? error.terminal;
   const recoverable = error.recoverable ?? error.retryable;
   if (typeof fatal === 'boolean') return { message, fatal };

@@ -1,7 +1,7 @@
 import type { Host } from '@/lib/model/backend';
+import { asString } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
-import type { Request } from '@/lib/model/request';
-import { textOf } from '../loose';
+import type { AgentRequest } from '@/lib/model/request';
 import type { Api, Listed } from './api';
 import { type Call, Calls } from './calls';
 import { cardFor, decisionOn, requestIdOf } from './cards';
@@ -34,7 +34,7 @@ export class Feed {
   listed: Listed;
   calls: Calls;
   /** These two are replaced only at the end of the log, so that a half-read history never shows. */
-  requests: Request[];
+  requests: AgentRequest[];
   progress: Progress;
   /** The history must be read before the stream can be taken at its word. */
   behind: boolean;
@@ -158,7 +158,7 @@ export class Feed {
   }
 
   /** Takes an answered request's card away, even while the rest of the log is unread. */
-  withdraw(request: Request): void {
+  withdraw(request: AgentRequest): void {
     if (!this.behind) this.publish();
     this.requests = this.requests.filter(({ id }) => id !== request.id);
     this.host.changed('requests');
@@ -250,7 +250,7 @@ export class Feed {
     const at = live ? now : Math.min(now, Math.max(time ?? now, this.readAt));
     this.activeAt = at;
 
-    const key = textOf(fields.idempotencyKey);
+    const key = asString(fields.idempotencyKey);
     if (key) this.keys = [...this.keys.slice(1 - MAX_KEYS), key];
     // The idle status of a wait is not the end of a turn, so an answer must not uncover it as one.
     const resumes = type.startsWith('user.') && this.calls.open.has(toolUseIdOf(fields) ?? '');

@@ -1,20 +1,20 @@
 import type { Backend, Host, Watcher } from '@/lib/model/backend';
 import type { Problem } from '@/lib/model/connection';
-import type { Outcome } from '@/lib/model/request';
+import type { SendResult } from '@/lib/model/request';
 import { problemOf } from '@/lib/stream/server-error';
 import { readConfig } from './config';
 import { testConnection } from './connection-test';
-import { dialect } from './dialect';
-import { profile } from './profile';
+import { decoder } from './decoder';
+import { manifest } from './manifest';
 import { NoordenWatcher } from './watcher';
 
 /** For options that cannot be used. It contacts nothing, and keeps what was known. */
 function blindWatcher(host: Host, problem: Problem): Watcher {
-  const refuse = async (): Promise<Outcome> => ({ status: 'failed', message: problem.message });
+  const refuse = async (): Promise<SendResult> => ({ status: 'failed', message: problem.message });
   const report = (): void => host.changed('requests');
   queueMicrotask(report);
   return {
-    sight: () => ({ state: 'unseen', problem }),
+    status: () => ({ state: 'offline', problem }),
     requests: () => host.known,
     sessions: () => [],
     memory: () => host.memory,
@@ -33,4 +33,4 @@ function watch(host: Host): Watcher {
   }
 }
 
-export const noorden: Backend = { profile, dialect, test: testConnection, watch };
+export const noorden: Backend = { manifest, decoder, test: testConnection, watch };

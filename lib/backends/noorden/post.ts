@@ -1,8 +1,8 @@
 import type { Host } from '@/lib/model/backend';
+import { asRecord } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
 import { problemOf } from '@/lib/stream/server-error';
 import { type Delivery, deliver } from '../delivery';
-import { fieldsOf } from '../loose';
 import { type Api, onRoute } from './api';
 import { errorOf } from './event';
 import type { Feed } from './feed';
@@ -33,7 +33,7 @@ function failureOf(delivery: Delivery, url: string): string {
   if (delivery.fate === 'unknown') return `${message} Sending it again is safe.`;
   const { status, json, text } = delivery.reply;
   if (![400, 409, 422].includes(status)) return message;
-  const said = json === undefined ? oneLine(text) : errorOf(fieldsOf(json)).message;
+  const said = json === undefined ? oneLine(text) : errorOf(asRecord(json)).message;
   return `Noorden refused it (${status}): ${said}`;
 }
 

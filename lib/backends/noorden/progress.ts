@@ -1,6 +1,6 @@
+import { asArray, asNumber } from '@/lib/model/json';
 import type { SessionState, Usage } from '@/lib/model/session';
 import { count, tail } from '@/lib/model/text';
-import { listOf, numberOf } from '../loose';
 import { contentOf, errorOf, type NoordenEvent, seconds, usageOf } from './event';
 
 /** How far a session has come, as its events tell. Plain JSON. */
@@ -23,8 +23,8 @@ export interface Progress {
 }
 
 export function mountingText({ files, skills }: NoordenEvent['fields']): string {
-  const total = numberOf(files);
-  return `skills (${total === undefined ? listOf(skills).length : count(total, 'file')})`;
+  const total = asNumber(files);
+  return `skills (${total === undefined ? asArray(skills).length : count(total, 'file')})`;
 }
 
 function restingState({ interrupted, error }: Progress): SessionState {
@@ -54,7 +54,7 @@ export function advance(
     case 'session.sandbox_starting':
       return { state: 'starting', activity: 'starting the sandbox' };
     case 'session.sandbox_started': {
-      const sandboxMs = numberOf(fields.ms);
+      const sandboxMs = asNumber(fields.ms);
       return {
         sandboxMs,
         activity: `sandbox ready${sandboxMs ? ` in ${seconds(sandboxMs)}` : ''}`,
@@ -103,7 +103,7 @@ export function advance(
         activity: undefined,
         usage: addUsage(progress.usage, usageOf(fields)),
         modelStartedAt: undefined,
-        modelMs: numberOf(fields.durationMs ?? fields.ms) ?? measured,
+        modelMs: asNumber(fields.durationMs ?? fields.ms) ?? measured,
       };
     }
     default:

@@ -181,7 +181,7 @@ describe('approvals', () => {
     server.sessions.delete(id);
     await pass(25_000);
     expect(bench.cards).toEqual([]);
-    expect(bench.watcher.sight().state).toBe('online');
+    expect(bench.watcher.status().state).toBe('online');
   });
 });
 

@@ -171,9 +171,9 @@ describe('many sessions', () => {
     for (const id of ids) bench.server.askConfirmation(id, 'find');
     bench.dormant = true;
     await bench.start();
-    expect(bench.watcher.sight().state).toBe('connecting');
+    expect(bench.watcher.status().state).toBe('connecting');
     await pass(3_000);
-    expect([bench.watcher.sight().state, bench.cards.length]).toEqual(['online', 100]);
+    expect([bench.watcher.status().state, bench.cards.length]).toEqual(['online', 100]);
   });
 
   test.each([
@@ -197,7 +197,7 @@ describe('many sessions', () => {
     await bench.start();
     bench.server.askConfirmation('b', 'find');
     await pass(2_500);
-    expect([bench.watcher.sight().state, bench.cards.length]).toEqual(['online', 1]);
+    expect([bench.watcher.status().state, bench.cards.length]).toEqual(['online', 1]);
   });
 });
 

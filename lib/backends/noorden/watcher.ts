@@ -1,11 +1,11 @@
 import type { Host, Watcher } from '@/lib/model/backend';
-import type { Sight } from '@/lib/model/connection';
-import type { Answer, Outcome, Request } from '@/lib/model/request';
+import type { ConnectionStatus } from '@/lib/model/connection';
+import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
 import type { CommandCall, Session } from '@/lib/model/session';
-import { follow } from '@/lib/stream/event-stream';
 import { type Poller, poll } from '@/lib/stream/poller';
 import { ServerError } from '@/lib/stream/server-error';
 import { StreamSlots } from '@/lib/stream/slots';
+import { subscribeSse } from '@/lib/stream/sse';
 import { SightTracker } from '../sight-tracker';
 import { sendAnswer } from './answers';
 import { Api, type Listed } from './api';
@@ -28,7 +28,7 @@ const NOT_FOLLOWED = 'This session is no longer on the server, or no longer foll
 export class NoordenWatcher implements Watcher {
   readonly #api: Api;
   readonly #post: Post;
-  readonly #sight: SightTracker;
+  readonly #status: SightTracker;
   readonly #rounds = new Rounds((feed) => this.#read(feed));
   readonly #slots: StreamSlots;
   readonly #poller: Poller;
@@ -44,7 +44,7 @@ export class NoordenWatcher implements Watcher {
   ) {
     this.#api = new Api(host, config, host.signal);
     this.#post = poster(host, this.#api);
-    this.#sight = new SightTracker(host);
+    this.#status = new SightTracker(host);
     const saved = new Map((host.memory as Saved[] | undefined)?.map((s) => [s.listed.id, s]));
     for (const id of new Set([...saved.keys(), ...host.known.map((r) => r.sessionId)])) {
       this.#feeds.set(id, new Feed(id, host, this.#api, saved.get(id)));
@@ -64,11 +64,11 @@ export class NoordenWatcher implements Watcher {
     return [...this.#feeds.values()];
   }
 
-  sight(): Sight {
-    return this.#sight.current;
+  status(): ConnectionStatus {
+    return this.#status.current;
   }
 
-  requests(): Request[] {
+  requests(): AgentRequest[] {
     return this.#all.flatMap((feed) => feed.requests);
   }
 
@@ -80,13 +80,13 @@ export class NoordenWatcher implements Watcher {
     return this.#all.filter((feed) => feed.readAt > 0).map((feed) => feed.save());
   }
 
-  async answer(request: Request, answer: Answer): Promise<Outcome> {
+  async answer(request: AgentRequest, answer: Answer): Promise<SendResult> {
     const feed = this.#feeds.get(request.sessionId);
     if (!feed) return { status: 'gone', message: NOT_FOLLOWED };
     return sendAnswer({ post: this.#post, config: this.config }, feed, request, answer);
   }
 
-  async command(sessionId: string, call: CommandCall): Promise<Outcome> {
+  async command(sessionId: string, call: CommandCall): Promise<SendResult> {
     const feed = this.#feeds.get(sessionId);
     if (!feed) return { status: 'failed', message: NOT_FOLLOWED };
     const outcome = await sendCommand(this.#post, feed, call);
@@ -112,9 +112,9 @@ export class NoordenWatcher implements Watcher {
     this.#hasListed = true;
     const unreadable = await this.#rounds.make(this.#all, this.host.isDormant());
     // Until every session has been read once, the count may be too low.
-    const isPartial = this.#rounds.hasBacklog && this.#sight.current.state !== 'online';
-    if (unreadable) this.#sight.fail(unreadable);
-    else this.#sight.set({ state: isPartial ? 'connecting' : 'online' });
+    const isPartial = this.#rounds.hasBacklog && this.#status.current.state !== 'online';
+    if (unreadable) this.#status.fail(unreadable);
+    else this.#status.set({ state: isPartial ? 'connecting' : 'online' });
     this.#assignStreams();
     this.host.changed('sessions');
   }
@@ -155,11 +155,11 @@ export class NoordenWatcher implements Watcher {
   }
 
   #loseSight(error: unknown): void {
-    this.#sight.fail(error);
+    this.#status.fail(error);
     // While checks fail, their retries are all that the server has to bear. A rate limit is about
     // new requests, so the streams that are open may stay.
     const isLimited = error instanceof ServerError && error.cause === 'rate-limited';
-    if (this.#sight.current.state === 'unseen' && !isLimited) this.#slots.assign([]);
+    if (this.#status.current.state === 'offline' && !isLimited) this.#slots.assign([]);
   }
 
   /** Running sessions come before waiting ones: a new request is more urgent than a settled one. */
@@ -185,7 +185,7 @@ export class NoordenWatcher implements Watcher {
       feed.streaming = false;
     };
     signal.addEventListener('abort', end);
-    await follow(this.#api.client, {
+    await subscribeSse(this.#api.client, {
       url: () => this.#api.url('stream', id, feed.cursor),
       cursor: () => undefined,
       muteAfterMs: MUTE_AFTER_MS,

@@ -1,4 +1,4 @@
-import type { Answer, Outcome, Request } from '@/lib/model/request';
+import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
 import { problemOf } from '@/lib/stream/server-error';
 import { deliver } from '../delivery';
 import { inDirectory, sessionPath } from './api';
@@ -32,7 +32,7 @@ async function checkSession(view: View, wire: Wire): Promise<void> {
   await checkDirectory(view, wire, running, wire.sessionId);
 }
 
-function gone(decision: string | undefined): Outcome {
+function gone(decision: string | undefined): SendResult {
   const message =
     decision === WITHDRAWN
       ? 'It no longer waits: it was answered elsewhere, or its turn was stopped.'
@@ -40,10 +40,14 @@ function gone(decision: string | undefined): Outcome {
   return { status: 'gone', message };
 }
 
-export async function answer(view: View, request: Request, given: Answer): Promise<Outcome> {
+export async function answer(
+  view: View,
+  request: AgentRequest,
+  given: Answer,
+): Promise<SendResult> {
   const { api, ledger, host } = view;
   const wire = wireOf(request);
-  const failed = (error: unknown, lead = ''): Outcome => ({
+  const failed = (error: unknown, lead = ''): SendResult => ({
     status: 'failed',
     message: lead + problemOf(api.explain(error)).message,
   });

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import type { Request } from '@/lib/model/request';
+import { asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
+import type { AgentRequest } from '@/lib/model/request';
 import { oneLine } from '@/lib/model/text';
-import { type Fields, fieldsOf, shown, textOf } from '../loose';
 import type { Engine } from './api';
 import { type Call, callKey } from './calls';
 import { wordPermission } from './permission-details';
@@ -18,7 +18,7 @@ export interface Ask extends Place {
   sessionId: string;
   /** The tool call that waits on it. A few requests have none. */
   call?: { key: string; messageId: string };
-  raw: Fields;
+  raw: JsonRecord;
 }
 
 /** What a request keeps in `wire`. */
@@ -42,17 +42,17 @@ const QuestionsSchema = v.pipe(
   v.nonEmpty(),
 );
 
-export function wireOf(request: Request): Wire {
+export function wireOf(request: AgentRequest): Wire {
   return request.wire as Wire;
 }
 
 export function askOf(value: unknown, place: Place): Ask {
-  const raw = fieldsOf(value);
-  const { messageID, callID } = fieldsOf(raw.tool ?? raw.source);
+  const raw = asRecord(value);
+  const { messageID, callID } = asRecord(raw.tool ?? raw.source);
   return {
     ...place,
-    id: textOf(raw.id) ?? oneLine(JSON.stringify(raw), 200),
-    sessionId: textOf(raw.sessionID) ?? '',
+    id: asString(raw.id) ?? oneLine(JSON.stringify(raw), 200),
+    sessionId: asString(raw.sessionID) ?? '',
     call:
       typeof messageID === 'string'
         ? { key: callKey(messageID, callID), messageId: messageID }
@@ -62,7 +62,7 @@ export function askOf(value: unknown, place: Place): Ask {
 }
 
 /** The card, still without its choices, which depend on what else waits. */
-export function requestOf({ raw, ...wire }: Ask, call: Call | undefined): Request {
+export function requestOf({ raw, ...wire }: Ask, call: Call | undefined): AgentRequest {
   const { id, sessionId } = wire;
   const common = { id, sessionId, details: [], warnings: [], choices: [], wire };
 
@@ -92,7 +92,7 @@ export function requestOf({ raw, ...wire }: Ask, call: Call | undefined): Reques
     always: raw.always ?? raw.save ?? [],
   });
   if (wire.type === 'permission' && rule.success) {
-    const permission = { ...rule.output, metadata: fieldsOf(raw.metadata), input: call?.input };
+    const permission = { ...rule.output, metadata: asRecord(raw.metadata), input: call?.input };
     const { title, details, warnings = [], needsInput } = wordPermission(permission);
     return {
       ...common,
@@ -109,7 +109,7 @@ export function requestOf({ raw, ...wire }: Ask, call: Call | undefined): Reques
     ...common,
     kind: 'approval',
     title: 'A request in an unknown form',
-    details: [{ type: 'code', label: 'As OpenCode sent it', text: shown(raw) }],
+    details: [{ type: 'code', label: 'As OpenCode sent it', text: stringify(raw) }],
     warnings: ['This request could not be read, so it is shown as it came.'],
     unanswerable: typeof raw.id === 'string' ? undefined : 'It has no id. Answer it in OpenCode.',
   };

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
+import { asRecord, asString } from '@/lib/model/json';
 import { isActive } from '@/lib/model/session';
 import { fewAtOnce } from '../few-at-once';
-import { fieldsOf, textOf } from '../loose';
 import { type Api, type Engine, hasStatus, inDirectory, notOpenCode } from './api';
 import { type Ask, askOf, type Place, type Wire } from './asks';
 import { WITHDRAWN } from './ledger';
@@ -40,7 +40,7 @@ export async function readRunning(view: View, engine: Engine, directory = ''): P
     };
   }
   try {
-    return { since, sessions: statesOf(fieldsOf(await view.api.get('/api/session/active')).data) };
+    return { since, sessions: statesOf(asRecord(await view.api.get('/api/session/active')).data) };
   } catch (error) {
     // A version without the second engine serves its web UI here.
     if (hasStatus(error, 200, 404)) return { since, sessions: new Map() };
@@ -130,7 +130,7 @@ export async function checkDirectory(
       live.add(ask.id);
       ledger.hold(ask);
     } else if (!waits(ask) || ledger.decision(ask.id) === WITHDRAWN) {
-      roster.sessions.get(ask.sessionId)?.abandoned.add(textOf(ask.raw.permission) ?? '');
+      roster.sessions.get(ask.sessionId)?.abandoned.add(asString(ask.raw.permission) ?? '');
     }
   }
   for (const ask of ledger.held(since).filter(inScope)) {

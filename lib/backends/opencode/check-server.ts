@@ -1,6 +1,6 @@
+import { asRecord, asString } from '@/lib/model/json';
 import { isActive } from '@/lib/model/session';
 import { fewAtOnce } from '../few-at-once';
-import { fieldsOf, textOf } from '../loose';
 import { hasStatus, inDirectory, sessionPath } from './api';
 import { checkDirectory, type Finding, type Running, readRunning } from './check-directory';
 import type { Tracked } from './roster';
@@ -16,7 +16,7 @@ const READ_ENDED = 10;
 
 async function listSessions({ api, roster, ledger }: View): Promise<void> {
   const since = ledger.now();
-  const list = (await api.list(`/experimental/session?limit=${MAX_SESSIONS}`)).map(fieldsOf);
+  const list = (await api.list(`/experimental/session?limit=${MAX_SESSIONS}`)).map(asRecord);
   const kept = new Set([...list.map(({ id }) => id), ...ledger.held().map((ask) => ask.sessionId)]);
   for (const { id, state, stateAt } of roster.sessions.values()) {
     if (!kept.has(id) && !isActive(state) && stateAt < since) roster.sessions.delete(id);
@@ -28,7 +28,7 @@ async function listSessions({ api, roster, ledger }: View): Promise<void> {
 async function readSession({ api, roster }: View, id: string): Promise<void> {
   if (roster.sessions.get(id)?.title !== undefined) return;
   try {
-    roster.learn(fieldsOf(await api.get(sessionPath('v1', id))));
+    roster.learn(asRecord(await api.get(sessionPath('v1', id))));
   } catch (error) {
     if (!hasStatus(error, 404)) throw error;
   }
@@ -74,8 +74,8 @@ async function checkEngines(view: View, directory: string, second: Running): Pro
   });
   await fewAtOnce(ended, (session) => readEnding(view, session, second.since));
   if (!roster.branches.has(directory)) {
-    const { branch } = fieldsOf(await api.get(inDirectory('/vcs', directory)));
-    roster.branches.set(directory, textOf(branch));
+    const { branch } = asRecord(await api.get(inDirectory('/vcs', directory)));
+    roster.branches.set(directory, asString(branch));
   }
   return findings;
 }

@@ -1,4 +1,4 @@
-import type { Choice, Request } from '@/lib/model/request';
+import type { AgentRequest, Choice } from '@/lib/model/request';
 import { count, oneLine } from '@/lib/model/text';
 import { type Wire, wireOf } from './asks';
 import { matchesRule } from './wildcard';
@@ -19,16 +19,16 @@ const SKIP: Choice = {
   consequence: "Ends the agent's turn.",
 };
 
-function named(requests: Request[]): string {
+function named(requests: AgentRequest[]): string {
   const names = requests.map((request) => wireOf(request).rule?.patterns.join('; '));
   return names.map((name) => `“${oneLine(name ?? 'unreadable request', 60)}”`).join(', ');
 }
 
-function ids(requests: Request[]): string[] | undefined {
+function ids(requests: AgentRequest[]): string[] | undefined {
   return requests.length > 0 ? requests.map(({ id }) => id) : undefined;
 }
 
-function deny({ engine }: Wire, siblings: Request[]): Choice {
+function deny({ engine }: Wire, siblings: AgentRequest[]): Choice {
   const cascade =
     siblings.length > 0
       ? `Also denies ${count(siblings.length, 'other request')} of this session: ${named(siblings)}.`
@@ -49,13 +49,13 @@ function deny({ engine }: Wire, siblings: Request[]): Choice {
 }
 
 /** One match is enough: rules saved earlier, which we cannot see, may cover the other patterns. */
-function isReleased(request: Request, { name, always }: Rule): boolean {
+function isReleased(request: AgentRequest, { name, always }: Rule): boolean {
   const other = wireOf(request).rule;
   if (other?.name !== name) return false;
   return other.patterns.some((pattern) => always.some((rule) => matchesRule(pattern, rule)));
 }
 
-function allowAlways({ engine, directory }: Wire, rule: Rule, released: Request[]): Choice {
+function allowAlways({ engine, directory }: Wire, rule: Rule, released: AgentRequest[]): Choice {
   const what = rule.always.includes('*')
     ? (EVERYTHING.get(rule.name) ?? `every use of ${rule.name}`)
     : rule.always.map((pattern) => `“${pattern}”`).join(', ');
@@ -74,7 +74,11 @@ function allowAlways({ engine, directory }: Wire, rule: Rule, released: Request[
 }
 
 /** `abandoned`: the permissions that a stopped turn of this session left behind on the server. */
-export function choicesFor(request: Request, all: Request[], abandoned: Set<string>): Choice[] {
+export function choicesFor(
+  request: AgentRequest,
+  all: AgentRequest[],
+  abandoned: Set<string>,
+): Choice[] {
   const wire = wireOf(request);
   if (request.unanswerable) return [];
   if (wire.type === 'question') return request.kind === 'question' ? [SEND, SKIP] : [SKIP];

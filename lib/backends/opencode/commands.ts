@@ -1,4 +1,4 @@
-import type { Outcome } from '@/lib/model/request';
+import type { SendResult } from '@/lib/model/request';
 import type { Command, CommandCall } from '@/lib/model/session';
 import { problemOf } from '@/lib/stream/server-error';
 import { deliver } from '../delivery';
@@ -44,7 +44,7 @@ export class Commander {
 
   constructor(private readonly view: View) {}
 
-  async run(sessionId: string, call: CommandCall): Promise<Outcome> {
+  async run(sessionId: string, call: CommandCall): Promise<SendResult> {
     const { api, roster } = this.view;
     const session = roster.sessions.get(sessionId);
     try {

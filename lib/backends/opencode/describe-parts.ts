@@ -1,10 +1,10 @@
-import type { Description, Step } from '@/lib/model/dialect';
+import type { DecodedEvent, Step } from '@/lib/model/decoder';
+import { asNumber, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
-import { type Fields, fieldsOf, numberOf, shown, textOf } from '../loose';
 import { callKey, callLine, callOf, hasEnded, usageOf } from './calls';
 import { endingOf } from './turn';
 
-export type Meaning = Omit<Description, 'type'>;
+export type Meaning = Omit<DecodedEvent, 'type'>;
 
 const OTHER_PARTS = new Map([
   ['step-start', 'The model began a step'],
@@ -17,21 +17,21 @@ const OTHER_PARTS = new Map([
   ['compaction', 'The conversation is being compacted'],
 ]);
 
-function describeTool(part: Fields): Meaning {
-  const state = fieldsOf(part.state);
-  const metadata = fieldsOf(state.metadata);
+function describeTool(part: JsonRecord): Meaning {
+  const state = asRecord(part.state);
+  const metadata = asRecord(state.metadata);
   const call = callOf(part);
   const failed = state.status === 'error';
-  const patch = textOf(metadata.diff);
-  const path = textOf(call.input?.filePath) ?? call.tool;
+  const patch = asString(metadata.diff);
+  const path = asString(call.input?.filePath) ?? call.tool;
   const step: Step = {
     kind: 'tool',
     id: callKey(part.messageID, part.callID),
     action: hasEnded(state) ? 'end' : 'update',
     label: call.tool,
-    text: call.input && shown(call.input),
-    output: textOf(state.output ?? state.error ?? metadata.output),
-    exitCode: numberOf(metadata.exit),
+    text: call.input && stringify(call.input),
+    output: asString(state.output ?? state.error ?? metadata.output),
+    exitCode: asNumber(metadata.exit),
     failed: failed || undefined,
   };
   const verb = failed
@@ -49,28 +49,28 @@ function describeTool(part: Fields): Meaning {
   };
 }
 
-export function describePart(part: Fields): Meaning {
+export function describePart(part: JsonRecord): Meaning {
   if (part.type === 'tool') return describeTool(part);
   if (part.type === 'step-finish') {
     return { family: 'run', summary: 'The model finished a step', usage: usageOf(part) };
   }
   if (part.type !== 'text' && part.type !== 'reasoning') {
-    return { family: 'run', summary: OTHER_PARTS.get(shown(part.type)) ?? 'A message changed' };
+    return { family: 'run', summary: OTHER_PARTS.get(stringify(part.type)) ?? 'A message changed' };
   }
-  const text = textOf(part.text) ?? '';
+  const text = asString(part.text) ?? '';
   const label = part.type === 'reasoning' ? 'reasoning' : part.time ? 'assistant' : 'user';
-  const action = !part.time ? 'whole' : fieldsOf(part.time).end ? 'end' : 'update';
+  const action = !part.time ? 'whole' : asRecord(part.time).end ? 'end' : 'update';
   return {
     family: part.type,
     summary: oneLine(text) || `The agent began ${part.type === 'text' ? 'writing' : 'reasoning'}`,
     // Reasoning is a message too, because its deltas cannot be told from those of text.
-    steps: [{ kind: 'message', id: textOf(part.id), action, label, text }],
+    steps: [{ kind: 'message', id: asString(part.id), action, label, text }],
   };
 }
 
-export function describeMessage(info: Fields): Meaning {
-  const id = textOf(info.id);
-  const { created, completed } = fieldsOf(info.time);
+export function describeMessage(info: JsonRecord): Meaning {
+  const id = asString(info.id);
+  const { created, completed } = asRecord(info.time);
   if (info.role === 'user') {
     const steps: Step[] = [{ kind: 'turn', id, action: 'update' }];
     return { family: 'run', summary: 'The user sent a message', steps };
@@ -79,13 +79,13 @@ export function describeMessage(info: Fields): Meaning {
     kind: 'model',
     id,
     action: completed ? 'end' : 'update',
-    label: textOf(info.modelID),
+    label: asString(info.modelID),
     failed: (Boolean(info.error) && endingOf(info.error).state === 'failed') || undefined,
   };
   return {
     family: 'run',
     summary: completed ? 'The reply is complete' : 'A reply is under way',
-    time: numberOf(completed ?? (info.finish || info.error ? undefined : created)),
+    time: asNumber(completed ?? (info.finish || info.error ? undefined : created)),
     steps: [step],
   };
 }

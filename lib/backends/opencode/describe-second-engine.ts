@@ -1,6 +1,13 @@
-import type { Step } from '@/lib/model/dialect';
+import type { Step } from '@/lib/model/decoder';
+import {
+  asArray,
+  asNumber,
+  asRecord,
+  asString,
+  type JsonRecord,
+  stringify,
+} from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
-import { type Fields, fieldsOf, listOf, numberOf, shown, textOf } from '../loose';
 import { callKey, callLine, usageOf } from './calls';
 import type { Meaning } from './describe-parts';
 import { endingOf } from './turn';
@@ -22,29 +29,35 @@ const NOTICES = new Map([
 ]);
 const ACTIONS = { started: 'start', delta: 'delta', ended: 'end' } as const;
 
-function describeTool(verb: string, event: Fields): Meaning | undefined {
+function describeTool(verb: string, event: JsonRecord): Meaning | undefined {
   const id = callKey(event.assistantMessageID, event.callID);
   const tool = (summary: string, step: Omit<Step, 'kind'>, ...more: Step[]): Meaning => ({
     family: 'tool',
     summary,
     steps: [{ kind: 'tool', id, ...step }, ...more],
   });
-  const output = listOf(event.content)
-    .map((block) => textOf(fieldsOf(block).text) ?? '')
+  const output = asArray(event.content)
+    .map((block) => asString(asRecord(block).text) ?? '')
     .join('\n');
   switch (verb) {
     case 'tool.input.started':
-      return tool(`Preparing ${shown(event.name)}`, { action: 'start', label: textOf(event.name) });
+      return tool(`Preparing ${stringify(event.name)}`, {
+        action: 'start',
+        label: asString(event.name),
+      });
     case 'tool.input.delta':
-      return tool(oneLine(shown(event.delta)), { action: 'delta', text: textOf(event.delta) });
+      return tool(oneLine(stringify(event.delta)), {
+        action: 'delta',
+        text: asString(event.delta),
+      });
     case 'tool.input.ended':
-      return tool('The arguments are complete', { action: 'update', text: textOf(event.text) });
+      return tool('The arguments are complete', { action: 'update', text: asString(event.text) });
     case 'tool.called': {
-      const call = { tool: shown(event.tool), input: fieldsOf(event.input) };
+      const call = { tool: stringify(event.tool), input: asRecord(event.input) };
       return tool(`Running ${callLine(call)}`, {
         action: 'update',
         label: call.tool,
-        text: shown(call.input),
+        text: stringify(call.input),
       });
     }
     case 'tool.progress':
@@ -53,7 +66,7 @@ function describeTool(verb: string, event: Fields): Meaning | undefined {
       return tool('The tool finished', {
         action: 'end',
         output,
-        exitCode: numberOf(fieldsOf(event.structured).exit),
+        exitCode: asNumber(asRecord(event.structured).exit),
       });
     case 'tool.failed': {
       const { state, trouble = 'Stopped' } = endingOf(event.error);
@@ -66,22 +79,22 @@ function describeTool(verb: string, event: Fields): Meaning | undefined {
       );
     }
     case 'shell.started':
-      return tool(`The user ran ${shown(event.command)}`, {
+      return tool(`The user ran ${stringify(event.command)}`, {
         action: 'start',
         label: 'shell',
-        text: textOf(event.command),
+        text: asString(event.command),
       });
     case 'shell.ended':
-      return tool("The user's command finished", { action: 'end', output: textOf(event.output) });
+      return tool("The user's command finished", { action: 'end', output: asString(event.output) });
     default:
       return undefined;
   }
 }
 
-function describeStep(verb: string, event: Fields): Meaning {
-  const model = { kind: 'model', id: textOf(event.assistantMessageID) } as const;
+function describeStep(verb: string, event: JsonRecord): Meaning {
+  const model = { kind: 'model', id: asString(event.assistantMessageID) } as const;
   if (verb === 'step.started') {
-    const label = textOf(fieldsOf(event.model).id);
+    const label = asString(asRecord(event.model).id);
     return {
       family: 'run',
       summary: 'The model began a step',
@@ -100,12 +113,12 @@ function describeStep(verb: string, event: Fields): Meaning {
 }
 
 /** `verb` is what follows `session.next.` in the event's type. */
-export function describeSecondEngine(verb: string, event: Fields): Meaning | undefined {
+export function describeSecondEngine(verb: string, event: JsonRecord): Meaning | undefined {
   const notice = NOTICES.get(verb);
   if (notice) return { family: 'state', summary: notice };
   if (/^step\.(started|ended|failed)$/.test(verb)) return describeStep(verb, event);
   if (verb === 'prompted') {
-    const [id, text] = [textOf(event.messageID), textOf(fieldsOf(event.prompt).text) ?? ''];
+    const [id, text] = [asString(event.messageID), asString(asRecord(event.prompt).text) ?? ''];
     const steps: Step[] = [
       { kind: 'turn', id, action: 'start' },
       { kind: 'message', id, action: 'whole', label: 'user', text },
@@ -114,7 +127,7 @@ export function describeSecondEngine(verb: string, event: Fields): Meaning | und
   }
   const [, family, phase] = /^(text|reasoning)\.(started|delta|ended)$/.exec(verb) ?? [];
   if (family !== 'text' && family !== 'reasoning') return describeTool(verb, event);
-  const text = textOf(event.delta ?? event.text);
+  const text = asString(event.delta ?? event.text);
   const step: Step = {
     kind: family === 'text' ? 'message' : 'reasoning',
     id: callKey(event.assistantMessageID, event.textID ?? event.reasoningID),

@@ -1,12 +1,12 @@
+import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { parseJson } from '@/lib/model/text';
-import { type Fields, fieldsOf, textOf } from '../loose';
 
 export const REQUEST_EVENT = /^(permission|question)\.(v2\.)?(asked|replied|rejected)$/;
 
 export interface Envelope {
   /** Empty if the frame names none. */
   type: string;
-  properties: Fields;
+  properties: JsonRecord;
   directory?: string;
   sessionId?: string;
 }
@@ -15,13 +15,13 @@ export interface Envelope {
 export function openEnvelope(data: string): Envelope | undefined {
   const json = parseJson(data);
   if (json === undefined) return undefined;
-  const outer = fieldsOf(json);
-  const payload = fieldsOf(outer.payload ?? outer);
-  const properties = fieldsOf(payload.properties ?? payload.syncEvent);
+  const outer = asRecord(json);
+  const payload = asRecord(outer.payload ?? outer);
+  const properties = asRecord(payload.properties ?? payload.syncEvent);
   return {
-    type: textOf(payload.type) ?? '',
+    type: asString(payload.type) ?? '',
     properties,
-    directory: textOf(outer.directory),
-    sessionId: textOf(properties.sessionID ?? properties.aggregateID),
+    directory: asString(outer.directory),
+    sessionId: asString(properties.sessionID ?? properties.aggregateID),
   };
 }

@@ -1,5 +1,5 @@
+import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { isActive } from '@/lib/model/session';
-import { type Fields, fieldsOf, textOf } from '../loose';
 import { askOf, type Place } from './asks';
 import { decisionOf } from './decisions';
 import { type Envelope, REQUEST_EVENT } from './envelope';
@@ -9,7 +9,7 @@ import { takeSecondEngine } from './second-engine';
 import type { View } from './view';
 
 /** Offers a request at once only if its call is known to run: a stopped turn can still ask. */
-function takeAsk(view: View, properties: Fields, place: Place): boolean {
+function takeAsk(view: View, properties: JsonRecord, place: Place): boolean {
   const ask = askOf(properties, place);
   const session = view.roster.sessions.get(ask.sessionId);
   const call = session?.calls.get(ask.call?.key ?? '');
@@ -18,7 +18,7 @@ function takeAsk(view: View, properties: Fields, place: Place): boolean {
   if (isLive) view.ledger.offer(ask.id, call);
   // Only the list can tell whether "always" is safe after all.
   return (
-    isLive && !session?.abandoned.has(textOf(properties.permission ?? properties.action) ?? '')
+    isLive && !session?.abandoned.has(asString(properties.permission ?? properties.action) ?? '')
   );
 }
 
@@ -26,7 +26,7 @@ function takeAsk(view: View, properties: Fields, place: Place): boolean {
 export function takeEvent(view: View, event: Envelope): boolean {
   const { roster, ledger } = view;
   const { type, properties, sessionId, directory = '' } = event;
-  if (type === 'vcs.branch.updated') roster.branches.set(directory, textOf(properties.branch));
+  if (type === 'vcs.branch.updated') roster.branches.set(directory, asString(properties.branch));
   if (type === 'server.instance.disposed' || type === 'global.disposed') return false;
 
   const isNew = sessionId !== undefined && !roster.sessions.has(sessionId);
@@ -49,7 +49,7 @@ export function takeEvent(view: View, event: Envelope): boolean {
     withdraw(view, session);
     roster.sessions.delete(session.id);
   } else if (type === 'session.created' || type === 'session.updated') {
-    roster.learn(fieldsOf(properties.info));
+    roster.learn(asRecord(properties.info));
     if (type === 'session.created') session.abandoned.clear();
     if (isNew) session.stateAt = ledger.now();
     return roster.branches.has(session.directory) || !isNew;

@@ -1,16 +1,16 @@
 import type { Access, Backend } from '@/lib/model/backend';
 import type { Problem } from '@/lib/model/connection';
+import { asRecord } from '@/lib/model/json';
 import { problemOf, ServerError } from '@/lib/stream/server-error';
-import { fieldsOf } from '../loose';
 import { Api, hasStatus, notOpenCode } from './api';
-import { dialect } from './dialect';
-import { profile } from './profile';
+import { decoder } from './decoder';
+import { manifest } from './manifest';
 import { watch } from './watcher';
 
 async function test(access: Access): Promise<Problem | undefined> {
   const api = new Api(access);
   try {
-    const health = fieldsOf(await api.get('/global/health'));
+    const health = asRecord(await api.get('/global/health'));
     if (health.healthy !== true) throw notOpenCode();
     await api.list('/experimental/session?limit=1').catch((error) => {
       throw hasStatus(error, 200, 404) ? tooOld(health.version) : error;
@@ -31,4 +31,4 @@ function tooOld(version: unknown): ServerError {
   return new ServerError('wrong-server', message);
 }
 
-export const opencode: Backend = { profile, dialect, test, watch };
+export const opencode: Backend = { manifest, decoder, test, watch };

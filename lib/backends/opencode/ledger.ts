@@ -1,5 +1,5 @@
 import type { Host } from '@/lib/model/backend';
-import type { Request } from '@/lib/model/request';
+import type { AgentRequest } from '@/lib/model/request';
 import { type Ask, requestOf, type Wire, wireOf } from './asks';
 import type { Call } from './calls';
 
@@ -7,7 +7,7 @@ const MAX_CLOSED = 1000;
 export const WITHDRAWN = 'Withdrawn';
 
 interface Entry {
-  request: Request;
+  request: AgentRequest;
   /** Absent on a request that an earlier worker handed over. */
   ask?: Ask;
   openedAt: number;
@@ -36,7 +36,7 @@ export class Ledger {
     return ++this.#clock;
   }
 
-  offered(): Request[] {
+  offered(): AgentRequest[] {
     return [...this.#entries.values()].flatMap((entry) => (entry.offered ? [entry.request] : []));
   }
 

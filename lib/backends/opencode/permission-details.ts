@@ -1,12 +1,12 @@
+import { asString, type JsonRecord, stringify } from '@/lib/model/json';
 import type { Detail } from '@/lib/model/request';
-import { type Fields, shown, textOf } from '../loose';
 
 export interface Permission {
   name: string;
   patterns: string[];
-  metadata: Fields;
+  metadata: JsonRecord;
   /** The arguments of the call that asks, where we have them. */
-  input?: Fields;
+  input?: JsonRecord;
 }
 
 interface Wording {
@@ -30,10 +30,10 @@ const SECRET_FILE = /(^|[\\/])[^\\/]*\.env(\.(?!example$)[^\\/]*)?$/;
 
 /** No detail at all, if there is no value. */
 function code(label: string, value: unknown): Detail[] {
-  return value === undefined ? [] : [{ type: 'code', label, text: shown(value) }];
+  return value === undefined ? [] : [{ type: 'code', label, text: stringify(value) }];
 }
 
-function unlessEmpty(fields: Fields | undefined): Fields | undefined {
+function unlessEmpty(fields: JsonRecord | undefined): JsonRecord | undefined {
   return fields && Object.keys(fields).length > 0 ? fields : undefined;
 }
 
@@ -65,7 +65,7 @@ export function wordPermission(permission: Permission): Wording {
     ? ['This file usually holds secrets.']
     : [];
   if (name === 'bash') {
-    const command = code('Command', textOf(metadata.command ?? input?.command) ?? subject);
+    const command = code('Command', asString(metadata.command ?? input?.command) ?? subject);
     return { title: 'Run a command', details: [...command, ...code('Folder', input?.workdir)] };
   }
   if (name === 'edit') return { ...edit(permission), warnings };

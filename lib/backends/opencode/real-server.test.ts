@@ -23,7 +23,7 @@ const said = (text: string) => ({ lastMessage: expect.stringContaining(text) });
 
 beforeAll(async () => {
   // With the very settings that the connection form gives people to copy.
-  const settings = opencode.profile.notes.find(({ copy }) => copy?.includes('permission'))?.copy;
+  const settings = opencode.manifest.notes.find(({ copy }) => copy?.includes('permission'))?.copy;
   server = await startOpenCode(JSON.parse(settings ?? '').permission);
 }, 180_000);
 afterAll(() => server?.close());
@@ -34,7 +34,7 @@ afterEach(() => {
   const frames = observers.flatMap(({ fake }) => fake.logged).filter((e) => e.origin === 'live');
   for (const { fake } of observers.splice(0)) fake.stop();
   expect(frames).not.toEqual([]);
-  expect(frames.filter((frame) => opencode.dialect.describe(frame).flaw)).toEqual([]);
+  expect(frames.filter((frame) => opencode.decoder.decode(frame).flaw)).toEqual([]);
 });
 
 test('the connection test names what is wrong', async () => {
@@ -112,8 +112,8 @@ test('a list that fails while a glob waits is not taken for an empty one', async
   await expect(listed()).rejects.toThrow('400');
   const blind = observe();
   await expect
-    .poll(() => blind.watcher.sight(), PATIENCE)
-    .toMatchObject({ state: 'unseen', problem: { message: expect.stringContaining('“Glob”') } });
+    .poll(() => blind.watcher.status(), PATIENCE)
+    .toMatchObject({ state: 'offline', problem: { message: expect.stringContaining('“Glob”') } });
   const heir = await observe({ known: [card], memory: live.watcher.memory() }).online();
   expect(await heir.pick(await heir.card(id), 'reject')).toEqual(DONE);
   await blind.online();

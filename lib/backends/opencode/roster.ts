@@ -1,5 +1,5 @@
+import { asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { isActive, type SessionState, type Usage } from '@/lib/model/session';
-import { type Fields, fieldsOf, numberOf, textOf } from '../loose';
 import type { Engine } from './api';
 import { type Call, usageOf } from './calls';
 
@@ -62,14 +62,14 @@ export class Roster {
   }
 
   /** Takes in a session object, from an event or a list. */
-  learn({ id, directory, ...info }: Fields): void {
+  learn({ id, directory, ...info }: JsonRecord): void {
     if (typeof id !== 'string' || typeof directory !== 'string') return;
     const session = this.track(id, directory);
-    const updatedAt = numberOf(fieldsOf(info.time).updated) ?? 0;
+    const updatedAt = asNumber(asRecord(info.time).updated) ?? 0;
     session.directory = directory;
-    session.title = textOf(info.title);
-    session.parentId = textOf(info.parentID);
-    session.agent = textOf(info.agent);
+    session.title = asString(info.title);
+    session.parentId = asString(info.parentID);
+    session.agent = asString(info.agent);
     session.usage = usageOf(info) ?? session.usage;
     session.updatedAt = Math.max(updatedAt, session.updatedAt ?? 0);
   }

@@ -1,5 +1,5 @@
+import { asNumber, asRecord, asString } from '@/lib/model/json';
 import { tail } from '@/lib/model/text';
-import { fieldsOf, numberOf, textOf } from '../loose';
 import { callKey, usageOf } from './calls';
 import type { Envelope } from './envelope';
 import { endTurn, setState, takeCall, withdraw } from './progress';
@@ -24,12 +24,12 @@ export function takeSecondEngine(
       setState(view, session, 'retrying', endingOf(properties.error).trouble);
       return;
     case 'text.ended':
-      session.lastMessage = tail(textOf(properties.text) ?? '');
+      session.lastMessage = tail(asString(properties.text) ?? '');
       return;
     case 'tool.called':
       takeCall(view, session, key, {
-        tool: textOf(properties.tool) ?? 'tool',
-        input: fieldsOf(properties.input),
+        tool: asString(properties.tool) ?? 'tool',
+        input: asRecord(properties.input),
       });
       return;
     case 'tool.success':
@@ -48,7 +48,7 @@ export function takeSecondEngine(
       session.usage = {
         input: input + (step?.input ?? 0),
         output: output + (step?.output ?? 0),
-        cost: cost + (numberOf(properties.cost) ?? 0) || undefined,
+        cost: cost + (asNumber(properties.cost) ?? 0) || undefined,
       };
       if (properties.finish !== 'tool-calls') setState(view, session, 'finished');
     }

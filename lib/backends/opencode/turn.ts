@@ -1,13 +1,13 @@
+import { asArray, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { SessionState } from '@/lib/model/session';
 import { oneLine, tail } from '@/lib/model/text';
-import { type Fields, fieldsOf, listOf, textOf } from '../loose';
 import { type Api, type Engine, hasStatus, sessionPath } from './api';
 import { type Call, callKey, callOf, hasEnded } from './calls';
 
 export interface Message {
   role: unknown;
-  info: Fields;
-  parts: Fields[];
+  info: JsonRecord;
+  parts: JsonRecord[];
   text: string;
 }
 
@@ -28,8 +28,8 @@ export interface Turn {
 }
 
 export function endingOf(error: unknown): Ending {
-  const { name, message, data } = fieldsOf(error);
-  const text = textOf(fieldsOf(data).message ?? message ?? name) ?? 'Unknown error';
+  const { name, message, data } = asRecord(error);
+  const text = asString(asRecord(data).message ?? message ?? name) ?? 'Unknown error';
   const stopped = name === 'MessageAbortedError' || (!name && /\binterrupted$/.test(text));
   return stopped ? { state: 'stopped' } : { state: 'failed', trouble: oneLine(text, 300) };
 }
@@ -42,11 +42,11 @@ export async function readMessages(
   limit: number,
 ): Promise<Message[]> {
   const list = await api.list(`${sessionPath(engine, sessionId)}/message?limit=${limit}`);
-  return (engine === 'v1' ? list.toReversed() : list).map(fieldsOf).map((message) => {
-    const info = fieldsOf(message.info ?? message);
-    const parts = listOf(message.parts ?? message.content).map(fieldsOf);
+  return (engine === 'v1' ? list.toReversed() : list).map(asRecord).map((message) => {
+    const info = asRecord(message.info ?? message);
+    const parts = asArray(message.parts ?? message.content).map(asRecord);
     const said = parts.findLast((part) => part.type === 'text' && part.text) ?? message;
-    return { role: info.role ?? info.type, info, parts, text: textOf(said.text) ?? '' };
+    return { role: info.role ?? info.type, info, parts, text: asString(said.text) ?? '' };
   });
 }
 
@@ -66,10 +66,10 @@ export async function readTurn(api: Api, engine: Engine, id: string): Promise<Tu
 function turnOf(messages: Message[]): Turn {
   const replies = messages.filter(({ role }) => role === 'assistant');
   const said = replies.find(({ text }) => text)?.text;
-  const { info, parts } = replies[0] ?? { info: {} as Fields, parts: [] };
-  const isOpen = !info.error && !fieldsOf(info.time).completed;
+  const { info, parts } = replies[0] ?? { info: {} as JsonRecord, parts: [] };
+  const isOpen = !info.error && !asRecord(info.time).completed;
   const turn: Turn = {
-    openMessageId: isOpen ? textOf(info.id) : undefined,
+    openMessageId: isOpen ? asString(info.id) : undefined,
     calls: new Map(),
     endedCalls: new Set(),
     lastMessage: said && tail(said),
@@ -79,7 +79,7 @@ function turnOf(messages: Message[]): Turn {
   };
   for (const part of parts.filter(({ type }) => type === 'tool')) {
     const key = callKey(info.id, part.callID ?? part.id);
-    if (!isOpen || hasEnded(fieldsOf(part.state))) turn.endedCalls.add(key);
+    if (!isOpen || hasEnded(asRecord(part.state))) turn.endedCalls.add(key);
     else turn.calls.set(key, callOf(part));
   }
   return turn;

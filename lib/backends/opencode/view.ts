@@ -1,5 +1,5 @@
 import type { Host } from '@/lib/model/backend';
-import type { Request } from '@/lib/model/request';
+import type { AgentRequest } from '@/lib/model/request';
 import { isActive, type Session } from '@/lib/model/session';
 import { Api, sessionPage } from './api';
 import { callLine } from './calls';
@@ -38,7 +38,7 @@ export class View {
     }
   }
 
-  requests(): Request[] {
+  requests(): AgentRequest[] {
     return this.ledger.offered().map((request, _, all) => {
       const abandoned = this.roster.sessions.get(request.sessionId)?.abandoned ?? new Set();
       return { ...request, choices: choicesFor(request, all, abandoned) };

@@ -68,7 +68,7 @@ test('a request stays while a glob breaks the list', async () => {
   await rig.boot();
   await pass(65_000);
   expect(cards()).toMatchObject([{ id }]);
-  expect(rig.inbox.connections()[0].sight).toEqual({ state: 'online' });
+  expect(rig.inbox.connections()[0].status).toEqual({ state: 'online' });
 });
 
 test.each([
@@ -110,5 +110,5 @@ test('a server that goes away keeps its cards, and is marked as unseen', async (
   server.dropStreams();
   await pass(60_000);
   expect(cards()).toHaveLength(1);
-  expect(rig.inbox.connections()).toMatchObject([{ sight: { state: 'unseen' }, alarming: true }]);
+  expect(rig.inbox.connections()).toMatchObject([{ status: { state: 'offline' }, alarming: true }]);
 });

@@ -1,10 +1,10 @@
 import type { Host, Watcher } from '@/lib/model/backend';
-import type { Sight } from '@/lib/model/connection';
+import type { ConnectionStatus } from '@/lib/model/connection';
 import { type Frame, SERVER_EVENTS } from '@/lib/model/logged-event';
 import { isActive } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
-import { follow } from '@/lib/stream/event-stream';
 import { poll } from '@/lib/stream/poller';
+import { subscribeSse } from '@/lib/stream/sse';
 import { SightTracker } from '../sight-tracker';
 import { answer } from './answer';
 import { checkServer } from './check-server';
@@ -19,18 +19,18 @@ const MUTE_AFTER_MS = 25_000;
 const CHECK_EVERY_MS = 30_000;
 const CHECK_IN_DOUBT_MS = 3_000;
 
-function sightOf([doubtful]: Tracked[]): Sight {
+function sightOf([doubtful]: Tracked[]): ConnectionStatus {
   if (!doubtful) return { state: 'online' };
   const title = oneLine(doubtful.title ?? doubtful.id, 60);
   const message = `“${title}” may be waiting, but OpenCode cannot list its project's requests. Answer it in OpenCode, or stop it.`;
-  return { state: 'unseen', problem: { cause: 'server-error', message } };
+  return { state: 'offline', problem: { cause: 'server-error', message } };
 }
 
 /** OpenCode replays nothing, so each time the stream opens, a check finds what was missed. */
 export function watch(host: Host): Watcher {
   const view = new View(host);
   const { api, roster, ledger } = view;
-  const sight = new SightTracker(host);
+  const status = new SightTracker(host);
   const commander = new Commander(view);
   /** Stands for one unbroken connection. Absent while there is none. */
   let connection: { swept: boolean } | undefined;
@@ -46,12 +46,12 @@ export function watch(host: Host): Watcher {
       if (raced) return poller.recheck();
       checked.swept = true;
       inDoubt = doubtful.length > 0;
-      if (checked === connection) sight.set(sightOf(doubtful));
+      if (checked === connection) status.set(sightOf(doubtful));
     },
     intervalMs: () => (inDoubt ? CHECK_IN_DOUBT_MS : CHECK_EVERY_MS),
     isDormant: () => host.isDormant(),
     maxBackoffMs: CHECK_EVERY_MS,
-    onError: (error) => sight.fail(api.explain(error)),
+    onError: (error) => status.fail(api.explain(error)),
     signal: host.signal,
   });
 
@@ -87,7 +87,7 @@ export function watch(host: Host): Watcher {
     stream.abort();
     stream = new AbortController();
     if (host.signal.aborted) return;
-    void follow(api.client, {
+    void subscribeSse(api.client, {
       url: () => api.url('/global/event'),
       muteAfterMs: MUTE_AFTER_MS,
       signal: stream.signal,
@@ -96,7 +96,7 @@ export function watch(host: Host): Watcher {
       onDrop(error): void {
         connection = undefined;
         dropped = { retryAt: Date.now() + Math.max(error.retryAfterMs, 1000) };
-        sight.fail(api.explain(error));
+        status.fail(api.explain(error));
       },
     });
   }
@@ -104,7 +104,7 @@ export function watch(host: Host): Watcher {
   host.signal.addEventListener('abort', () => stream.abort());
   listen();
   return {
-    sight: () => sight.current,
+    status: () => status.current,
     requests: () => view.requests(),
     sessions: () => view.sessions(connection !== undefined),
     memory: () => view.memory(),

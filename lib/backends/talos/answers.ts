@@ -1,5 +1,5 @@
-import type { Answer, Outcome, Request } from '@/lib/model/request';
-import { listOf } from '../loose';
+import { asArray } from '@/lib/model/json';
+import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
 import { REDIRECT } from './approval-card';
 import type { Post } from './post';
 
@@ -8,11 +8,11 @@ const SCOPES = new Map([
   ['path', 'percorso'],
 ]);
 
-const GONE: Outcome = { status: 'gone', message: 'Already answered, or no longer waiting.' };
+const GONE: SendResult = { status: 'gone', message: 'Already answered, or no longer waiting.' };
 
 /** TALOS refuses unknown keys and nulls. Undefined ones are left out when this is serialised. */
 function wireAnswer(
-  request: Request,
+  request: AgentRequest,
   { choiceId, replies, values, note }: Answer,
 ): [route: string, body: object] {
   switch (request.kind) {
@@ -46,10 +46,10 @@ function wireAnswer(
 /** `stillWaits` reads the server afresh, and rejects if it cannot. */
 export async function sendAnswer(
   post: Post,
-  request: Request,
+  request: AgentRequest,
   answer: Answer,
   stillWaits: () => Promise<boolean>,
-): Promise<Outcome> {
+): Promise<SendResult> {
   const [route, body] = wireAnswer(request, answer);
   const waits = (): Promise<boolean | undefined> => stillWaits().catch(() => undefined);
 
@@ -91,14 +91,14 @@ export async function sendAnswer(
 }
 
 /** After the approval, so that a request already answered elsewhere leaves no rule behind. */
-async function allowTool(post: Post, { sessionId, wire: tool }: Request): Promise<Outcome> {
+async function allowTool(post: Post, { sessionId, wire: tool }: AgentRequest): Promise<SendResult> {
   const rule = { unisciPermessiPerAttrezzo: { [String(tool)]: 'sempre' }, rispettaNega: true };
   const result = await post(sessionId, 'settings', rule);
-  if (result.ok && listOf(result.data.nonUniti).length === 0) return { status: 'done' };
+  if (result.ok && asArray(result.data.nonUniti).length === 0) return { status: 'done' };
   const why = result.ok ? 'TALOS keeps this tool on “deny”.' : result.message;
   return { status: 'done', message: `Allowed once, but not for the session. ${why}` };
 }
 
-function failed(message: string): Outcome {
+function failed(message: string): SendResult {
   return { status: 'failed', message };
 }

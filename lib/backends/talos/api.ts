@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import type { Access } from '@/lib/model/backend';
+import { asRecord, asTime, type JsonRecord } from '@/lib/model/json';
 import { type Client, exchange } from '@/lib/stream/http';
-import { refusal, ServerError } from '@/lib/stream/server-error';
-import { type Fields, fieldsOf, timeOf } from '../loose';
+import { httpError, ServerError } from '@/lib/stream/server-error';
 import type { Kind } from './event';
 
 export const SIGN_IN = 'TALOS signed this browser out. In TALOS, choose “Apri nel browser”.';
@@ -21,7 +21,7 @@ const envelope = v.object({
 const sessionList = v.object({ items: v.array(v.looseObject({ sessionId: v.string() })) });
 
 /** One session in the list. Older releases lack some flags, and a missing flag means no. */
-export type Row = Fields & { sessionId: string };
+export type Row = JsonRecord & { sessionId: string };
 
 const FLAGS = [
   ['approval', 'inAttesaApprovazione'],
@@ -52,8 +52,8 @@ export class TalosApi {
     return [this.#root, ...path.map(encodeURIComponent)].join('/');
   }
 
-  async read(...path: string[]): Promise<Fields> {
-    return fieldsOf((await this.#get(path)).data);
+  async read(...path: string[]): Promise<JsonRecord> {
+    return asRecord((await this.#get(path)).data);
   }
 
   /** `at` is the server's own time for the list. */
@@ -61,7 +61,7 @@ export class TalosApi {
     const { data, meta } = await this.#get(['sessions']);
     if (!v.is(sessionList, data))
       throw new ServerError('wrong-server', 'TALOS sent a session list that cannot be read.');
-    return { rows: data.items, at: timeOf(meta.generatedAt) ?? Date.now() };
+    return { rows: data.items, at: asTime(meta.generatedAt) ?? Date.now() };
   }
 
   async #get(path: string[]): Promise<v.InferOutput<typeof envelope>> {
@@ -70,7 +70,7 @@ export class TalosApi {
     const isTalos = v.is(envelope, json);
     if (isTalos && json.ok) return json;
     if (isTalos && status === 401) throw new ServerError('signed-out', SIGN_IN, status);
-    const error = refusal(reply);
+    const error = httpError(reply);
     // TALOS has no password, so whatever asks for one is something else.
     if (!isTalos && (error.cause === 'wrong-secret' || status === 200 || status === 404)) {
       throw new ServerError(

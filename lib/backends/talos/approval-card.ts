@@ -1,5 +1,5 @@
-import type { Choice, Request } from '@/lib/model/request';
-import { type Fields, fieldsOf, textOf } from '../loose';
+import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import type { AgentRequest, Choice } from '@/lib/model/request';
 import { detailsOf, titleOf } from './approval-details';
 import { warningsOf } from './approval-warnings';
 
@@ -31,21 +31,21 @@ export const REDIRECT: Choice = {
   },
 };
 
-type Card = Pick<Request, 'title' | 'details' | 'warnings' | 'choices' | 'wire'>;
+type Card = Pick<AgentRequest, 'title' | 'details' | 'warnings' | 'choices' | 'wire'>;
 
-export function approvalCard(action: Fields, isSubAgent: boolean): Card {
+export function approvalCard(action: JsonRecord, isSubAgent: boolean): Card {
   const warnings = warningsOf(action);
   const grants: Choice[] = [];
   const grant = (id: string, label: string, consequence: string): void => {
     grants.push({ id, label, role: 'other', consequence });
   };
 
-  const outside = fieldsOf(action.fuoriDalProgetto);
-  if (textOf(outside.chiave)) {
-    const folder = textOf(outside.cartella) ?? outside.chiave;
+  const outside = asRecord(action.fuoriDalProgetto);
+  if (asString(outside.chiave)) {
+    const folder = asString(outside.cartella) ?? outside.chiave;
     grant('folder', 'Allow this folder', `Allows ${folder} and its subfolders ${LASTS}`);
   }
-  const path = textOf(fieldsOf(action.segreto).percorso);
+  const path = asString(asRecord(action.segreto).percorso);
   if (path) grant('path', 'Allow this path', `Allows exactly ${path} ${LASTS}`);
   // A rule does not silence a marker, nor the stricter rules of a sub-agent's ancestors.
   const reach = RULE_REACH.get(action.tipo);

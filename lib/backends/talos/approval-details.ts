@@ -1,5 +1,5 @@
+import { asString, type JsonRecord, stringify } from '@/lib/model/json';
 import type { Detail } from '@/lib/model/request';
-import { type Fields, shown, textOf } from '../loose';
 import { MARKER_FIELDS } from './approval-warnings';
 
 const TITLES = new Map([
@@ -52,13 +52,13 @@ const COORDINATION = new Map<unknown, string>([
 const PROSE = new Set(['compito', 'frase']);
 const NOT_CONTENT = new Set(['tipo', 'toolCallId', 'sempreNonBasta', ...MARKER_FIELDS]);
 
-export function titleOf(action: Fields): string {
-  const tool = textOf(action.tipo) ?? 'unnamed';
+export function titleOf(action: JsonRecord): string {
+  const tool = asString(action.tipo) ?? 'unnamed';
   return TITLES.get(tool) ?? `Use the tool “${tool}”`;
 }
 
 /** Every field of the action ends up on the card, whether we know it or not. */
-export function detailsOf(action: Fields): Detail[] {
+export function detailsOf(action: JsonRecord): Detail[] {
   const { percorso: path, contenutoPrima: before, contenutoProposto: after, ...rest } = action;
   if (typeof path !== 'string' || typeof after !== 'string') return fieldDetails(action);
   // Without the old text, a diff would pass an overwrite off as a new file.
@@ -66,12 +66,12 @@ export function detailsOf(action: Fields): Detail[] {
   return [{ type: 'change', path, before, after }, ...fieldDetails(rest)];
 }
 
-function fieldDetails(action: Fields): Detail[] {
+function fieldDetails(action: JsonRecord): Detail[] {
   return [...new Set([...LABELS.keys(), ...Object.keys(action)])].flatMap((field): Detail[] => {
     const value = action[field];
     if (value === undefined || value === null || NOT_CONTENT.has(field)) return [];
     const label = LABELS.get(field) ?? field;
-    const reason = field === 'coordinazione' && COORDINATION.get((value as Fields).motivo);
+    const reason = field === 'coordinazione' && COORDINATION.get((value as JsonRecord).motivo);
     if (reason) return [{ type: 'prose', label, text: reason }];
     return [{ type: PROSE.has(field) ? 'prose' : 'code', label, text: outline(value) }];
   });
@@ -79,11 +79,11 @@ function fieldDetails(action: Fields): Detail[] {
 
 /** A nested value as one "Name: value" line per field. */
 function outline(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return shown(value);
+  if (typeof value !== 'object' || value === null) return stringify(value);
   if (Array.isArray(value)) return value.map(outline).join('\n\n');
   return Object.entries(value)
     .map(
-      ([field, part]) => `${LABELS.get(field) ?? field}: ${textOf(part) ?? JSON.stringify(part)}`,
+      ([field, part]) => `${LABELS.get(field) ?? field}: ${asString(part) ?? JSON.stringify(part)}`,
     )
     .join('\n');
 }

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf, textOf } from '../loose';
+import { asArray, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 
 const SENSITIVE_PATHS = new Map<unknown, (path: string) => string>([
   ['portachiavi', (path) => `Reaches into the system keychain: ${path}`],
@@ -7,12 +7,12 @@ const SENSITIVE_PATHS = new Map<unknown, (path: string) => string>([
   ['fuori-workspace-nascosto', (path) => `Reads a hidden folder outside the project: ${path}`],
 ]);
 
-const named = (value: unknown): string => (textOf(value) ? ` (${value})` : '');
+const named = (value: unknown): string => (asString(value) ? ` (${value})` : '');
 
 /** TALOS's reasons for asking, by the field of the action that carries each. */
-const MARKERS: Record<string, (marker: Fields) => string> = {
+const MARKERS: Record<string, (marker: JsonRecord) => string> = {
   segreto({ classe, percorso }) {
-    const path = textOf(percorso) ?? 'an unnamed path';
+    const path = asString(percorso) ?? 'an unnamed path';
     return SENSITIVE_PATHS.get(classe)?.(path) ?? `Touches a file that may hold secrets: ${path}`;
   },
   fuoriDalProgetto: ({ verificato, cartella }) =>
@@ -20,7 +20,7 @@ const MARKERS: Record<string, (marker: Fields) => string> = {
       ? `Works outside the project folder${named(cartella)}.`
       : 'May work outside the project folder: TALOS could not check where.',
   contenutoSospetto({ fonte, luogo, motivi }) {
-    const clues = [fonte, luogo, ...listOf(motivi)].filter(textOf).join(', ');
+    const clues = [fonte, luogo, ...asArray(motivi)].filter(asString).join(', ');
     return `Suspected prompt injection: the agent read text that looks like instructions${named(clues)}.`;
   },
   trifecta: () =>
@@ -34,8 +34,8 @@ const MARKERS: Record<string, (marker: Fields) => string> = {
 
 export const MARKER_FIELDS = Object.keys(MARKERS);
 
-export function warningsOf(action: Fields): string[] {
+export function warningsOf(action: JsonRecord): string[] {
   return Object.entries(MARKERS).flatMap(([field, word]) =>
-    action[field] ? [word(fieldsOf(action[field]))] : [],
+    action[field] ? [word(asRecord(action[field]))] : [],
   );
 }

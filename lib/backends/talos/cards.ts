@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import type { Choice, Request } from '@/lib/model/request';
-import { type Fields, fieldsOf, shown, textOf, timeOf } from '../loose';
+import { asRecord, asString, asTime, type JsonRecord, stringify } from '@/lib/model/json';
+import type { AgentRequest, Choice } from '@/lib/model/request';
 import type { Row } from './api';
 import { approvalCard, DENY } from './approval-card';
 import type { Kind } from './event';
@@ -97,63 +97,68 @@ const NOUNS: Record<Kind, string> = {
   plan: 'A plan',
 };
 
-type Base = Pick<Request, 'id' | 'sessionId' | 'askedAt' | 'details' | 'warnings'>;
+type Base = Pick<AgentRequest, 'id' | 'sessionId' | 'askedAt' | 'details' | 'warnings'>;
 
 /** Each gives nothing if the body is not what it should be. */
-const READERS: Record<Kind, (base: Base, body: Fields, row: Row) => Request | undefined> = {
-  approval(base, { azione }, row) {
-    const action = fieldsOf(azione);
-    if (!textOf(action.tipo)) return undefined;
-    return { ...base, kind: 'approval', ...approvalCard(action, Boolean(row.padreId)) };
-  },
+const READERS: Record<Kind, (base: Base, body: JsonRecord, row: Row) => AgentRequest | undefined> =
+  {
+    approval(base, { azione }, row) {
+      const action = asRecord(azione);
+      if (!asString(action.tipo)) return undefined;
+      return { ...base, kind: 'approval', ...approvalCard(action, Boolean(row.padreId)) };
+    },
 
-  question(base, body) {
-    const { success, output } = v.safeParse(questionSchema, body);
-    if (!success) return undefined;
-    const questions = output.questions.map((question) => ({
-      id: question.id,
-      text: question.question,
-      header: question.header ?? undefined,
-      reason: question.why ?? undefined,
-      options: question.options,
-      multiple: question.multiSelect,
-      allowsOwnWords: true,
-      maxLength: MAX_ANSWER_LENGTH,
-    }));
-    const title =
-      questions.length === 1 ? 'Answer a question' : `Answer ${questions.length} questions`;
-    return { ...base, kind: 'question', title, questions, choices: [SEND, SKIP] };
-  },
+    question(base, body) {
+      const { success, output } = v.safeParse(questionSchema, body);
+      if (!success) return undefined;
+      const questions = output.questions.map((question) => ({
+        id: question.id,
+        text: question.question,
+        header: question.header ?? undefined,
+        reason: question.why ?? undefined,
+        options: question.options,
+        multiple: question.multiSelect,
+        allowsOwnWords: true,
+        maxLength: MAX_ANSWER_LENGTH,
+      }));
+      const title =
+        questions.length === 1 ? 'Answer a question' : `Answer ${questions.length} questions`;
+      return { ...base, kind: 'question', title, questions, choices: [SEND, SKIP] };
+    },
 
-  form(base, body) {
-    const { success, output } = v.safeParse(formSchema, body);
-    if (!success) return undefined;
-    const form = {
-      ...base,
-      kind: 'form' as const,
-      message: output.message,
-      choices: [SEND, DECLINE, CANCEL],
-    };
-    return output.mode === 'url'
-      ? { ...form, title: `Visit a page for “${output.server}”`, fields: [], url: output.url }
-      : { ...form, title: `Fill in a form for “${output.server}”`, fields: output.requestedSchema };
-  },
+    form(base, body) {
+      const { success, output } = v.safeParse(formSchema, body);
+      if (!success) return undefined;
+      const form = {
+        ...base,
+        kind: 'form' as const,
+        message: output.message,
+        choices: [SEND, DECLINE, CANCEL],
+      };
+      return output.mode === 'url'
+        ? { ...form, title: `Visit a page for “${output.server}”`, fields: [], url: output.url }
+        : {
+            ...form,
+            title: `Fill in a form for “${output.server}”`,
+            fields: output.requestedSchema,
+          };
+    },
 
-  plan(base, body) {
-    const { success, output } = v.safeParse(planSchema, body);
-    if (!success) return undefined;
-    const { content: markdown, revision, hash } = output;
-    return {
-      ...base,
-      kind: 'plan',
-      title: 'Review a plan',
-      markdown,
-      revision,
-      choices: PLAN_CHOICES,
-      wire: hash,
-    };
-  },
-};
+    plan(base, body) {
+      const { success, output } = v.safeParse(planSchema, body);
+      if (!success) return undefined;
+      const { content: markdown, revision, hash } = output;
+      return {
+        ...base,
+        kind: 'plan',
+        title: 'Review a plan',
+        markdown,
+        revision,
+        choices: PLAN_CHOICES,
+        wire: hash,
+      };
+    },
+  };
 
 /** Saying no is safe without understanding a request; saying yes is not. */
 const REFUSALS: Record<Kind, Choice[]> = {
@@ -164,19 +169,19 @@ const REFUSALS: Record<Kind, Choice[]> = {
 };
 
 /** Takes the body of a `…Requested` event or of `/pending`, which name their fields alike. */
-export function cardFor(kind: Kind, id: string, body: Fields, row: Row): Request {
+export function cardFor(kind: Kind, id: string, body: JsonRecord, row: Row): AgentRequest {
   const { sessionId } = row;
   const base = {
     id,
     sessionId,
-    askedAt: timeOf(body.inAttesaDa ?? body.at),
+    askedAt: asTime(body.inAttesaDa ?? body.at),
     details: [],
     warnings: [],
   };
   return (
     READERS[kind](base, body, row) ?? {
       ...blank(kind, id, sessionId),
-      details: [{ type: 'code', label: 'As TALOS sent it', text: shown(body) }],
+      details: [{ type: 'code', label: 'As TALOS sent it', text: stringify(body) }],
       warnings: [
         'Session Companion cannot read this request, so it can only be accepted in TALOS.',
       ],
@@ -186,7 +191,7 @@ export function cardFor(kind: Kind, id: string, body: Fields, row: Row): Request
 }
 
 /** Counts for a request that the list has flagged, until we have read what it asks. */
-export function placeholder(kind: Kind, sessionId: string): Request {
+export function placeholder(kind: Kind, sessionId: string): AgentRequest {
   return {
     ...blank(kind, `unread-${kind}`, sessionId),
     partial: true,
@@ -194,7 +199,7 @@ export function placeholder(kind: Kind, sessionId: string): Request {
   };
 }
 
-function blank(kind: Kind, id: string, sessionId: string): Request {
+function blank(kind: Kind, id: string, sessionId: string): AgentRequest {
   const base = {
     id,
     sessionId,

@@ -1,4 +1,4 @@
-import type { Outcome } from '@/lib/model/request';
+import type { SendResult } from '@/lib/model/request';
 import type { Command, CommandCall } from '@/lib/model/session';
 import type { Post, PostResult } from './post';
 
@@ -67,7 +67,7 @@ export async function sendCommand(
   post: Post,
   sessionId: string,
   call: CommandCall,
-): Promise<Outcome> {
+): Promise<SendResult> {
   const wire = wireCommand(call);
   if (!wire) return { status: 'failed', message: 'TALOS has no such command.' };
   const [route, body] = wire;

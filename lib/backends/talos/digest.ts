@@ -1,5 +1,5 @@
+import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { oneLine, parseJson, tail } from '@/lib/model/text';
-import { type Fields, fieldsOf, listOf, numberOf, textOf } from '../loose';
 import type { Kind, TalosEvent } from './event';
 import { changedFile, summarise } from './summaries';
 
@@ -25,7 +25,7 @@ export interface Digest {
   /** The tool call under way, with the start of its arguments. */
   call?: { id: unknown; tool: string; args: string };
   cost?: number;
-  turnUsage?: Fields;
+  turnUsage?: JsonRecord;
   queue?: { id: string; text: string; own: boolean }[];
   queuePaused?: boolean;
   files?: string[];
@@ -59,32 +59,35 @@ export function absorb(digest: Digest, event: TalosEvent): void {
   const { type, body } = event;
   switch (type) {
     case 'TextMessageContent':
-      digest.said = (digest.said ?? '') + (textOf(body.delta) ?? '');
+      digest.said = (digest.said ?? '') + (asString(body.delta) ?? '');
       if (digest.said.length > SAID_KEPT * 4) digest.said = tail(digest.said, SAID_KEPT + 1);
       return;
     case 'ToolCallArgs':
       if (digest.call && digest.call.id === body.toolCallId) {
-        digest.call.args = (digest.call.args + (textOf(body.delta) ?? '')).slice(0, ARGUMENTS_KEPT);
+        digest.call.args = (digest.call.args + (asString(body.delta) ?? '')).slice(
+          0,
+          ARGUMENTS_KEPT,
+        );
       }
       return;
     case 'RunStarted': {
-      const context = fieldsOf(body.contesto);
-      digest.project = textOf(context.progetto) ?? digest.project;
-      digest.branch = textOf(context.branch) ?? digest.branch;
+      const context = asRecord(body.contesto);
+      digest.project = asString(context.progetto) ?? digest.project;
+      digest.branch = asString(context.branch) ?? digest.branch;
       Object.assign(digest, { inTurn: true, stopped: false, redirecting: false });
       delete digest.facts?.Ended;
       doing(digest, 'waiting for the model');
       return;
     }
     case 'RunFinished':
-      digest.said = tail(textOf(fieldsOf(body.result).detto) || digest.said || '', SAID_KEPT);
+      digest.said = tail(asString(asRecord(body.result).detto) || digest.said || '', SAID_KEPT);
       digest.inTurn = false;
       doing(digest, undefined);
       return;
     case 'RunError':
       digest.stopped = body.code === 'fermato';
       digest.inTurn = false;
-      if (!digest.stopped) report(digest, 'Ended', textOf(body.message) ?? 'With an error');
+      if (!digest.stopped) report(digest, 'Ended', asString(body.message) ?? 'With an error');
       doing(digest, undefined);
       return;
     case 'TextMessageStart':
@@ -96,7 +99,11 @@ export function absorb(digest: Digest, event: TalosEvent): void {
       return;
     case 'ToolCallStart':
       doing(digest, undefined);
-      digest.call = { id: body.toolCallId, tool: textOf(body.toolCallName) ?? 'a tool', args: '' };
+      digest.call = {
+        id: body.toolCallId,
+        tool: asString(body.toolCallName) ?? 'a tool',
+        args: '',
+      };
       return;
     case 'ToolCallResult':
       if (digest.call?.id === body.toolCallId) doing(digest, 'waiting for the model');
@@ -113,7 +120,7 @@ export function absorb(digest: Digest, event: TalosEvent): void {
       digest.activity = body.fase === 'inizio' ? 'compacting the conversation' : undefined;
       break;
     case 'consumo-fornitore': {
-      const cost = numberOf(fieldsOf(body.usage).cost ?? body.costoDichiarato);
+      const cost = asNumber(asRecord(body.usage).cost ?? body.costoDichiarato);
       if (cost !== undefined) digest.cost = (digest.cost ?? 0) + cost;
       return;
     }
@@ -121,12 +128,12 @@ export function absorb(digest: Digest, event: TalosEvent): void {
       absorbQueue(digest, body);
       return;
     case 'StateDelta':
-      for (const operation of listOf(body.delta)) absorbChange(digest, fieldsOf(operation));
+      for (const operation of asArray(body.delta)) absorbChange(digest, asRecord(operation));
       return;
     case 'ArtifactCreated': {
       const artifact = {
-        id: textOf(body.id) ?? '',
-        title: oneLine(textOf(body.titolo) ?? 'Artifact'),
+        id: asString(body.id) ?? '',
+        title: oneLine(asString(body.titolo) ?? 'Artifact'),
       };
       digest.artifacts = [...(digest.artifacts ?? []), artifact].slice(-LIST_KEPT);
       return;
@@ -137,21 +144,21 @@ export function absorb(digest: Digest, event: TalosEvent): void {
   if (heading === 'Redirect') digest.redirecting = type === 'RunRedirectRequested';
 }
 
-export function absorbQueue(digest: Digest, { voci, inPausa }: Fields): void {
+export function absorbQueue(digest: Digest, { voci, inPausa }: JsonRecord): void {
   digest.queuePaused = inPausa === true;
-  digest.queue = listOf(voci)
-    .map(fieldsOf)
+  digest.queue = asArray(voci)
+    .map(asRecord)
     .map(({ id, testo, origine }) => ({
       id: String(id),
-      text: oneLine(textOf(testo) ?? '', 300),
+      text: oneLine(asString(testo) ?? '', 300),
       own: !origine,
     }));
 }
 
 export function activityOf({ call, activity }: Digest): string | undefined {
   if (!call) return activity;
-  const { comando, percorso } = fieldsOf(parseJson(call.args));
-  const target = textOf(comando ?? percorso);
+  const { comando, percorso } = asRecord(parseJson(call.args));
+  const target = asString(comando ?? percorso);
   return oneLine(target ? `in ${call.tool}: ${target}` : `in ${call.tool}`);
 }
 
@@ -169,8 +176,8 @@ function report(digest: Digest, heading: string, news: string): void {
   digest.facts = { ...digest.facts, [heading]: oneLine(news, 200) };
 }
 
-function absorbChange(digest: Digest, { path, value }: Fields): void {
-  if (path === '/usage') digest.turnUsage = fieldsOf(value);
+function absorbChange(digest: Digest, { path, value }: JsonRecord): void {
+  if (path === '/usage') digest.turnUsage = asRecord(value);
   const file = changedFile(path);
   if (file)
     digest.files = [...(digest.files ?? []).filter((other) => other !== file), file].slice(

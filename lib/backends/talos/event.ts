@@ -1,17 +1,17 @@
-import type { Request } from '@/lib/model/request';
+import { asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import type { AgentRequest } from '@/lib/model/request';
 import { parseJson } from '@/lib/model/text';
-import { type Fields, fieldsOf, numberOf, textOf } from '../loose';
 
 /** One session event. A CUSTOM event goes by its own name, and its value is the body. */
 export interface TalosEvent {
   type: string;
-  body: Fields;
+  body: JsonRecord;
   custom: boolean;
   /** Absent on events that TALOS never records. */
   seq?: number;
 }
 
-export type Kind = Exclude<Request['kind'], 'tool-result'>;
+export type Kind = Exclude<AgentRequest['kind'], 'tool-result'>;
 
 export const END_OF_REPLAY = 'talos.fine-rigiocata';
 
@@ -20,14 +20,14 @@ export function parseEvent(data: string): TalosEvent | undefined {
 }
 
 export function readEvent(json: unknown): TalosEvent | undefined {
-  const fields = fieldsOf(json);
-  const type = textOf(fields.type);
+  const fields = asRecord(json);
+  const type = asString(fields.type);
   if (type === undefined) return undefined;
-  const seq = numberOf(fields._sequenza);
+  const seq = asNumber(fields._sequenza);
   if (type !== 'CUSTOM' && type !== 'Custom') {
     return { type: type.includes('_') ? pascalCase(type) : type, body: fields, custom: false, seq };
   }
-  return { type: textOf(fields.name) ?? type, body: fieldsOf(fields.value), custom: true, seq };
+  return { type: asString(fields.name) ?? type, body: asRecord(fields.value), custom: true, seq };
 }
 
 /** The reference prints `RunStarted`, while AG-UI's own wire name is `RUN_STARTED`. */

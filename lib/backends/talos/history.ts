@@ -1,8 +1,8 @@
 import type { Host } from '@/lib/model/backend';
+import { asArray } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
-import { follow } from '@/lib/stream/event-stream';
+import { subscribeSse } from '@/lib/stream/sse';
 import { sleep } from '@/lib/stream/timing';
-import { listOf } from '../loose';
 import { MUTE_AFTER_MS, type TalosApi } from './api';
 import { END_OF_REPLAY, parseEvent, readEvent, type TalosEvent } from './event';
 import type { TrackedSession } from './tracked-session';
@@ -44,7 +44,7 @@ export class History {
       fillLog ? await this.host.loggedUpTo(session.id) : Infinity,
     );
     let dropped = false;
-    await follow(this.api.client, {
+    await subscribeSse(this.api.client, {
       url: () => this.api.url('sessions', session.id, 'events'),
       cursor: () => (cursor > 0 ? String(cursor) : undefined),
       muteAfterMs: MUTE_AFTER_MS,
@@ -74,7 +74,7 @@ export class History {
       const { eventi } = await this.api.read('sessions', session.id, 'export');
       // A stream that caught up meanwhile knows more, and old events would pass for live ones.
       if (!session.live) {
-        for (const json of listOf(eventi))
+        for (const json of asArray(eventi))
           this.#take(session, { data: JSON.stringify(json) }, readEvent(json));
         session.concludeReplay(wanted);
         this.host.changed('requests');

@@ -1,5 +1,5 @@
 import type { Host } from '@/lib/model/backend';
-import { type Fields, fieldsOf, numberOf, textOf } from '../loose';
+import { asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { awaited, type TalosApi } from './api';
 import { cardFor, placeholder } from './cards';
 import type { Kind } from './event';
@@ -67,7 +67,7 @@ export class Inquiries {
 
   #inquire(session: TrackedSession, kind: Kind, list: ListReading): void {
     const { row } = session;
-    const age = numberOf(row.inAttesaApprovazioneDaMs);
+    const age = asNumber(row.inAttesaApprovazioneDaMs);
     const next: Inquiry = {
       flaggedAt: list.askedAt,
       rowStamp: JSON.stringify([row.ultimaRispostaAlle, row.usage, row.interrotta]),
@@ -113,7 +113,7 @@ export class Inquiries {
       return;
     }
     inquiry.state = 'done';
-    const id = textOf(pending.body.requestId);
+    const id = asString(pending.body.requestId);
     const request =
       id && pending.kind === kind ? cardFor(kind, id, pending.body, session.row) : undefined;
     // Only its event says when a question was asked.
@@ -122,9 +122,9 @@ export class Inquiries {
     if (session.ledger.read(kind, request, askedAt)) this.host.changed('requests');
   }
 
-  async #pending(sessionId: string): Promise<{ kind: Kind | 'none' | 'other'; body: Fields }> {
+  async #pending(sessionId: string): Promise<{ kind: Kind | 'none' | 'other'; body: JsonRecord }> {
     const { pending } = await this.api.read('sessions', sessionId, 'pending');
-    const body = fieldsOf(pending);
+    const body = asRecord(pending);
     if (pending === null) return { kind: 'none', body };
     if (typeof body.requestId !== 'string') return { kind: 'other', body };
     if (body.tipo === 'approvazione') return { kind: 'approval', body };

@@ -1,4 +1,4 @@
-import type { Request } from '@/lib/model/request';
+import type { AgentRequest } from '@/lib/model/request';
 import type { Kind } from './event';
 
 /** Enough to outlast any reply or event still on its way. */
@@ -10,19 +10,19 @@ const SETTLED_KEPT = 64;
  * then, and reopen only what was settled before then.
  */
 export class Ledger {
-  readonly #open = new Map<string, { request: Request; knownAt: number }>();
-  readonly #settled = new Map<string, { kind: Request['kind']; at: number }>();
+  readonly #open = new Map<string, { request: AgentRequest; knownAt: number }>();
+  readonly #settled = new Map<string, { kind: AgentRequest['kind']; at: number }>();
   /** By kind, when the latest read that told the whole truth was asked for. */
-  readonly #readAt = new Map<Request['kind'], number>();
+  readonly #readAt = new Map<AgentRequest['kind'], number>();
 
   constructor(
     private readonly moment: () => number,
-    known: Request[],
+    known: AgentRequest[],
   ) {
     for (const request of known) this.#open.set(request.id, { request, knownAt: 0 });
   }
 
-  requests(kind?: Kind): Request[] {
+  requests(kind?: Kind): AgentRequest[] {
     const all = [...this.#open.values()].map(({ request }) => request);
     return kind ? all.filter((request) => request.kind === kind) : all;
   }
@@ -37,12 +37,12 @@ export class Ledger {
   }
 
   /** TALOS can announce an answer and then fail to save it, so only a later read makes it final. */
-  mayReopen({ id, kind }: Request): boolean {
+  mayReopen({ id, kind }: AgentRequest): boolean {
     return (this.#readAt.get(kind) ?? 0) <= (this.#settled.get(id)?.at ?? 0);
   }
 
   /** A live event. A stream can lag behind the list, so it cannot reopen anything. */
-  announce(request: Request): void {
+  announce(request: AgentRequest): void {
     if (this.#settled.has(request.id) || this.#open.has(request.id)) return;
     for (const { id, partial } of this.requests(request.kind as Kind))
       if (partial) this.#open.delete(id);
@@ -50,7 +50,7 @@ export class Ledger {
   }
 
   /** Counts a request that is flagged but not yet read, unless one of its kind counts already. */
-  hold(standIn: Request): void {
+  hold(standIn: AgentRequest): void {
     if (this.requests(standIn.kind as Kind).length > 0) return;
     this.#open.set(standIn.id, { request: standIn, knownAt: this.moment() });
   }
@@ -62,7 +62,7 @@ export class Ledger {
   }
 
   /** Takes a read that found this request of its kind, or none. Returns whether anything changed. */
-  read(kind: Kind, request: Request | undefined, askedAt: number): boolean {
+  read(kind: Kind, request: AgentRequest | undefined, askedAt: number): boolean {
     if (askedAt < (this.#readAt.get(kind) ?? 0)) return false;
     this.#readAt.set(kind, askedAt);
     let changed = false;

@@ -1,14 +1,14 @@
 import type { Host } from '@/lib/model/backend';
+import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { parseJson } from '@/lib/model/text';
 import { logPost } from '../logged-post';
-import { type Fields, fieldsOf, textOf } from '../loose';
 import { SIGN_IN, type TalosApi } from './api';
 
 /** Loading it gives a tab TALOS's origin without starting the TALOS app. */
 const LANDING_PATH = '/styles.css';
 
 export type PostResult =
-  | { ok: true; data: Fields }
+  | { ok: true; data: JsonRecord }
   /** `uncertain`: no reply came, so it may or may not have arrived. */
   | { ok: false; message: string; code?: string; reason?: string; uncertain?: boolean };
 
@@ -29,16 +29,16 @@ export function poster(host: Host, api: TalosApi): Post {
     }
 
     logReply(reply.status, reply.body);
-    const { ok, data, error } = fieldsOf(parseJson(reply.body));
-    if (ok === true) return { ok, data: fieldsOf(data) };
-    const { code, reason, message, explanation } = fieldsOf(error);
+    const { ok, data, error } = asRecord(parseJson(reply.body));
+    if (ok === true) return { ok, data: asRecord(data) };
+    const { code, reason, message, explanation } = asRecord(error);
     if (code === 'AUTH_REQUIRED') return { ok: false, message: SIGN_IN };
     // Only for this code is the explanation more specific than the message.
-    const words = textOf(code === 'SESSION_NOT_READY' ? (explanation ?? message) : message);
+    const words = asString(code === 'SESSION_NOT_READY' ? (explanation ?? message) : message);
     return {
       ok: false,
-      code: textOf(code),
-      reason: textOf(reason),
+      code: asString(code),
+      reason: asString(reason),
       message: words
         ? `TALOS refused it (${reply.status}): ${words}`
         : `TALOS replied with status ${reply.status}.`,

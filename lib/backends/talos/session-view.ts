@@ -1,9 +1,9 @@
+import { asString, asTime } from '@/lib/model/json';
 import type { Session, SessionState } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
-import { textOf, timeOf } from '../loose';
 import { awaited, isRunning, type Row, type TalosApi } from './api';
 import { ON_QUEUED, SEND, WHILE_RUNNING } from './commands';
-import { usageOf } from './dialect';
+import { usageOf } from './decoder';
 import { activityOf, type Digest, lastSaid } from './digest';
 import { english, MODES } from './summaries';
 import type { TrackedSession } from './tracked-session';
@@ -34,8 +34,10 @@ function failureOf(row: Row, { facts }: Digest): string | undefined {
 
 function factsOf({ row, digest }: TrackedSession): Session['facts'] {
   const facts = {
-    Model: textOf(row.modello),
-    Mode: [english(MODES, row.modalitaOperativa), textOf(row.permessi)].filter(Boolean).join(', '),
+    Model: asString(row.modello),
+    Mode: [english(MODES, row.modalitaOperativa), asString(row.permessi)]
+      .filter(Boolean)
+      .join(', '),
     'Files changed': digest.files?.join(', '),
     Queue: digest.queuePaused && digest.queue?.length ? 'Paused' : undefined,
     ...digest.facts,
@@ -60,15 +62,18 @@ export function sessionView(session: TrackedSession, api: TalosApi, watchOnly: b
     usageOf(row.usage);
   return {
     id,
-    parentId: textOf(row.padreId),
-    title: oneLine(textOf(row.nome) || textOf(row.taskDelega) || textOf(row.taskId) || id, 200),
-    project: textOf(row.progetto) ?? digest.project,
+    parentId: asString(row.padreId),
+    title: oneLine(
+      asString(row.nome) || asString(row.taskDelega) || asString(row.taskId) || id,
+      200,
+    ),
+    project: asString(row.progetto) ?? digest.project,
     branch: digest.branch,
     state: stateOf(session),
     activity: live ? activityOf(digest) : undefined,
     lastMessage: current ? lastSaid(digest) : undefined,
     usage: usage && { ...usage, cost: usage.cost ?? (current ? digest.cost : undefined) },
-    updatedAt: timeOf(row.ultimaRispostaAlle ?? row.avviataAlle),
+    updatedAt: asTime(row.ultimaRispostaAlle ?? row.avviataAlle),
     heardAt: live ? digest.heardAt : undefined,
     // TALOS has no address for one session.
     url: new URL('/', api.url()).href,

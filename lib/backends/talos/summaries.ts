@@ -1,24 +1,24 @@
-import type { Family } from '@/lib/model/dialect';
+import type { EventCategory } from '@/lib/model/decoder';
+import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { count, oneLine, roughDuration } from '@/lib/model/text';
-import { type Fields, fieldsOf, listOf, numberOf, textOf } from '../loose';
 import { titleOf } from './approval-details';
 import { END_OF_REPLAY, requestNews, type TalosEvent } from './event';
 
-type Meaning = [family: Family, summary: (body: Fields, event: TalosEvent) => string];
+type Meaning = [family: EventCategory, summary: (body: JsonRecord, event: TalosEvent) => string];
 
 /** A headline, then whichever of the details are there. */
 function say(headline: string, ...details: unknown[]): string {
-  const known = details.filter((detail) => numberOf(detail) !== undefined || textOf(detail));
+  const known = details.filter((detail) => asNumber(detail) !== undefined || asString(detail));
   return known.length > 0 ? `${headline}: ${known.join(', ')}` : headline;
 }
 
 /** English for one of TALOS's words; a word that we do not know stays as it is. */
 export function english(words: Record<string, string>, word: unknown): string | undefined {
-  return typeof word === 'string' && Object.hasOwn(words, word) ? words[word] : textOf(word);
+  return typeof word === 'string' && Object.hasOwn(words, word) ? words[word] : asString(word);
 }
 
 export function changedFile(pointer: unknown): string | undefined {
-  return textOf(pointer)
+  return asString(pointer)
     ?.match(/^\/file\/(.+)/s)?.[1]
     ?.replaceAll('~1', '/')
     .replaceAll('~0', '~');
@@ -26,41 +26,42 @@ export function changedFile(pointer: unknown): string | undefined {
 
 export const MODES = { normale: 'normal mode', piano: 'plan mode' };
 
-const delta = (body: Fields): string => JSON.stringify(textOf(body.delta)?.slice(0, 200) ?? '');
+const delta = (body: JsonRecord): string =>
+  JSON.stringify(asString(body.delta)?.slice(0, 200) ?? '');
 
 /** Puts numbers in place of each `#`, or gives nothing if one of them is missing. */
 function figures(phrase: string, ...amounts: unknown[]): string | undefined {
-  if (amounts.some((amount) => numberOf(amount) === undefined)) return undefined;
+  if (amounts.some((amount) => asNumber(amount) === undefined)) return undefined;
   return phrase.replaceAll('#', () => String(amounts.shift()));
 }
 
 const exit = (code: unknown): string | undefined => figures('exit code #', code);
 const resolved: Meaning = ['request', (_, event) => requestNews(event)?.decision ?? 'Resolved'];
 
-function stateChange({ path, value }: Fields): string {
-  const { prompt_tokens: input, completion_tokens: output } = fieldsOf(value);
+function stateChange({ path, value }: JsonRecord): string {
+  const { prompt_tokens: input, completion_tokens: output } = asRecord(value);
   if (path === '/usage')
     return say('Tokens this turn', figures('# in', input), figures('# out', output));
   if (path === '/recuperoCronologia') return 'History recovered';
   return changedFile(path) ? `Wrote ${changedFile(path)}` : say('State changed', path);
 }
 
-function compaction({ fase, compattato, tokenPrima, tokenDopo }: Fields): string {
+function compaction({ fase, compattato, tokenPrima, tokenDopo }: JsonRecord): string {
   if (fase === 'inizio') return 'Compacting the conversation';
   if (fase === 'annullata') return 'Compaction undone';
   if (compattato === false) return 'Compaction changed nothing';
   return figures('Compacted from # to # tokens', tokenPrima, tokenDopo) ?? 'Compacted';
 }
 
-function retry({ fase, tentativo, tentativiMassimi, attesaMs, httpStatus }: Fields): string {
+function retry({ fase, tentativo, tentativiMassimi, attesaMs, httpStatus }: JsonRecord): string {
   if (fase === 'fine') return 'Provider retries ended';
   const wait =
-    fase === 'attesa' && numberOf(attesaMs) ? `in ${roughDuration(Number(attesaMs))}` : undefined;
+    fase === 'attesa' && asNumber(attesaMs) ? `in ${roughDuration(Number(attesaMs))}` : undefined;
   const attempt = figures('attempt # of #', tentativo, tentativiMassimi);
   return say('Retrying the provider', attempt, wait, figures('after a #', httpStatus));
 }
 
-function plan(body: Fields, event: TalosEvent): string {
+function plan(body: JsonRecord, event: TalosEvent): string {
   if (body.status === 'unavailable') return 'Plan too large to show';
   return say(
     requestNews(event)?.decision ?? 'Plan proposed',
@@ -74,9 +75,9 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
   Object.entries<Meaning>({
     RunStarted: [
       'run',
-      ({ contesto }) => say('Turn started', fieldsOf(contesto).progetto, fieldsOf(contesto).branch),
+      ({ contesto }) => say('Turn started', asRecord(contesto).progetto, asRecord(contesto).branch),
     ],
-    RunFinished: ['run', ({ result }) => say('Turn finished', fieldsOf(result).detto)],
+    RunFinished: ['run', ({ result }) => say('Turn finished', asRecord(result).detto)],
     RunError: [
       'run',
       ({ code, message }) => (code === 'fermato' ? 'Turn stopped' : say('Turn failed', message)),
@@ -111,23 +112,23 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
     HookInvoked: [
       'tool',
       ({ hookId, azione, esito }) => {
-        const { consentito, motivo } = fieldsOf(esito);
+        const { consentito, motivo } = asRecord(esito);
         return say(consentito === false ? 'Hook blocked' : 'Hook allowed', hookId, azione, motivo);
       },
     ],
     StateDelta: [
       'state',
-      (body) => listOf(body.delta).map(fieldsOf).map(stateChange).join('; ') || 'State unchanged',
+      (body) => asArray(body.delta).map(asRecord).map(stateChange).join('; ') || 'State unchanged',
     ],
     ArtifactCreated: ['state', ({ titolo }) => say('Artifact created', titolo)],
     WorkspaceChanged: [
       'state',
-      ({ percorsi }) => say('Changed on disk', ...listOf(percorsi).slice(0, 20)),
+      ({ percorsi }) => say('Changed on disk', ...asArray(percorsi).slice(0, 20)),
     ],
     ApprovalRequested: [
       'request',
       ({ azione, rigiocoAttesa }) => {
-        const action = fieldsOf(azione);
+        const action = asRecord(azione);
         return say(
           `${rigiocoAttesa ? 'Still asks' : 'Asks'} for approval`,
           titleOf(action),
@@ -138,7 +139,7 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
     ApprovalResolved: resolved,
     UserQuestionRequested: [
       'request',
-      (b) => say('Asks', ...listOf(b.questions).map((q) => fieldsOf(q).question)),
+      (b) => say('Asks', ...asArray(b.questions).map((q) => asRecord(q).question)),
     ],
     UserQuestionResolved: resolved,
     McpElicitationRequested: [
@@ -150,25 +151,25 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
     'talos.plan': ['request', plan],
     'attesa-approvazione-silenzio': [
       'request',
-      (b) => `Approval unanswered for ${roughDuration(numberOf(b.attesaMs) ?? 0)}`,
+      (b) => `Approval unanswered for ${roughDuration(asNumber(b.attesaMs) ?? 0)}`,
     ],
     'talos.agenti': [
       'custom',
       ({ reason, agent, operation }) =>
         say(
-          `Sub-agent ${textOf(reason) ?? 'changed'}`,
-          fieldsOf(agent).taskCorto,
-          fieldsOf(operation).label,
+          `Sub-agent ${asString(reason) ?? 'changed'}`,
+          asRecord(agent).taskCorto,
+          asRecord(operation).label,
         ),
     ],
     'talos.agent-dialogue': [
       'custom',
       (b) =>
-        say(`Question between agents ${textOf(b.status) ?? 'changed'}`, b.answer ?? b.question),
+        say(`Question between agents ${asString(b.status) ?? 'changed'}`, b.answer ?? b.question),
     ],
     'talos.coda': [
       'custom',
-      (b) => `${count(listOf(b.voci).length, 'message')} queued${b.inPausa ? ', paused' : ''}`,
+      (b) => `${count(asArray(b.voci).length, 'message')} queued${b.inPausa ? ', paused' : ''}`,
     ],
     'talos.compattazione': ['custom', compaction],
     'talos.compattazione-progresso': [
@@ -201,7 +202,7 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
     ],
     'talos.journal-riparato': [
       'custom',
-      (b) => say('Journal repaired', `${count(numberOf(b.righeScartate) ?? 0, 'line')} dropped`),
+      (b) => say('Journal repaired', `${count(asNumber(b.righeScartate) ?? 0, 'line')} dropped`),
     ],
     'talos.provider-retry': ['custom', retry],
     'talos.fornitore-a-valle': [
@@ -214,14 +215,14 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
       ({ effettivo }) =>
         say(
           'Fell back to another provider',
-          fieldsOf(effettivo).provider,
-          fieldsOf(effettivo).model,
+          asRecord(effettivo).provider,
+          asRecord(effettivo).model,
         ),
     ],
     'consumo-fornitore': [
       'custom',
       ({ model, usage }) => {
-        const { prompt_tokens: input, completion_tokens: output, cost } = fieldsOf(usage);
+        const { prompt_tokens: input, completion_tokens: output, cost } = asRecord(usage);
         return say(
           'Provider call',
           model,
@@ -241,9 +242,9 @@ export function summarise(event: TalosEvent): string {
 }
 
 /** Of a frame of a workflow run's stream. */
-export function summariseRun(name: string, body: Fields): string {
+export function summariseRun(name: string, body: JsonRecord): string {
   if (name === 'run-error') return oneLine(say('Workflow stream failed', body.code));
   const progress = figures('# of # steps done', body.terminated, body.total);
   const resync = body.resync ? 'to be read again' : undefined;
-  return oneLine(say(`Workflow ${textOf(body.status) ?? 'changed'}`, progress, resync));
+  return oneLine(say(`Workflow ${asString(body.status) ?? 'changed'}`, progress, resync));
 }

@@ -1,4 +1,4 @@
-import type { Request } from '@/lib/model/request';
+import type { AgentRequest } from '@/lib/model/request';
 import type { Row } from './api';
 import { cardFor } from './cards';
 import { absorb, type Digest } from './digest';
@@ -22,7 +22,7 @@ export class TrackedSession {
   readonly ledger: Ledger;
   readonly inquiries = new Map<Kind, Inquiry>();
   /** By kind, the latest request seen in its events, open or not. */
-  readonly lastAsked = new Map<Kind, Request>();
+  readonly lastAsked = new Map<Kind, AgentRequest>();
   /** Whether its stream is open and past the replay. */
   live = false;
   /** Whether to replay once for what a card shows beside the request: branch and last words. */
@@ -34,7 +34,7 @@ export class TrackedSession {
     public row: Row,
     readonly digest: Digest,
     moment: () => number,
-    known: Request[],
+    known: AgentRequest[],
   ) {
     this.ledger = new Ledger(moment, known);
   }

@@ -1,6 +1,6 @@
 import type { Host, Watcher } from '@/lib/model/backend';
-import type { Sight } from '@/lib/model/connection';
-import type { Answer, Outcome, Request } from '@/lib/model/request';
+import type { ConnectionStatus } from '@/lib/model/connection';
+import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
 import type { CommandCall, Session } from '@/lib/model/session';
 import { type Poller, poll } from '@/lib/stream/poller';
 import { problemOf } from '@/lib/stream/server-error';
@@ -40,7 +40,7 @@ export class TalosWatcher implements Watcher {
   readonly #streams: StreamPlan;
   readonly #poller: Poller;
   #sessions = new Map<string, TrackedSession>();
-  #sight: Sight = { state: 'connecting' };
+  #status: ConnectionStatus = { state: 'connecting' };
   #listed = false;
   #inspected: string[] = [];
   #intervalMs = POLL_MS.idle;
@@ -83,11 +83,11 @@ export class TalosWatcher implements Watcher {
     });
   }
 
-  sight(): Sight {
-    return this.#sight;
+  status(): ConnectionStatus {
+    return this.#status;
   }
 
-  requests(): Request[] {
+  requests(): AgentRequest[] {
     return [...this.#sessions.values()].flatMap((session) =>
       session.ledger.requests().map((request) => this.#offer(request, session)),
     );
@@ -111,7 +111,7 @@ export class TalosWatcher implements Watcher {
     };
   }
 
-  async answer(request: Request, answer: Answer): Promise<Outcome> {
+  async answer(request: AgentRequest, answer: Answer): Promise<SendResult> {
     const { sessionId, id } = request;
     const kind = request.kind as Kind;
     const outcome = await sendAnswer(this.#post, request, answer, () =>
@@ -126,7 +126,7 @@ export class TalosWatcher implements Watcher {
     return outcome;
   }
 
-  async command(sessionId: string, call: CommandCall): Promise<Outcome> {
+  async command(sessionId: string, call: CommandCall): Promise<SendResult> {
     const outcome = await sendCommand(this.#post, sessionId, call);
     const session = this.#sessions.get(sessionId);
     if (session && outcome.status === 'done' && call.commandId === 'stop')
@@ -147,7 +147,7 @@ export class TalosWatcher implements Watcher {
     this.#poller.refresh();
   }
 
-  mayReopen(request: Request): boolean {
+  mayReopen(request: AgentRequest): boolean {
     return (
       !this.#listed || (this.#sessions.get(request.sessionId)?.ledger.mayReopen(request) ?? false)
     );
@@ -165,8 +165,8 @@ export class TalosWatcher implements Watcher {
 
     const before = this.#sessions;
     const isFirst = !this.#listed;
-    let changed = this.#sight.state !== 'online';
-    this.#sight = { state: 'online' };
+    let changed = this.#status.state !== 'online';
+    this.#status = { state: 'online' };
     this.#listed = true;
     this.#sessions = new Map(
       rows.map((row) => [row.sessionId, this.#track(row, before.get(row.sessionId))]),
@@ -200,8 +200,8 @@ export class TalosWatcher implements Watcher {
 
   #loseSight(error: unknown): void {
     const problem = problemOf(error);
-    const blip = this.#sight.state === 'online' && problem.cause !== 'signed-out';
-    this.#sight = { state: blip ? 'reconnecting' : 'unseen', problem };
+    const blip = this.#status.state === 'online' && problem.cause !== 'signed-out';
+    this.#status = { state: blip ? 'reconnecting' : 'offline', problem };
     this.host.changed('requests');
     this.#assignStreams();
   }
@@ -214,7 +214,7 @@ export class TalosWatcher implements Watcher {
   #assignStreams(): void {
     if (this.host.connection.options.pollOnly || !this.#listed) return;
     // While the list fails, its retries are all that the server has to bear.
-    if (this.#sight.state === 'unseen') this.#streams.closeAll();
+    if (this.#status.state === 'offline') this.#streams.closeAll();
     else this.#streams.assign([...this.#sessions.values()], this.#inspected);
   }
 
@@ -240,7 +240,7 @@ export class TalosWatcher implements Watcher {
   }
 
   /** The request as it may be answered now, given the connection and the rest of its session. */
-  #offer(request: Request, { ledger, digest }: TrackedSession): Request {
+  #offer(request: AgentRequest, { ledger, digest }: TrackedSession): AgentRequest {
     if (this.host.connection.options.watchOnly) {
       return {
         ...request,

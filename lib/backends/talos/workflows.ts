@@ -1,8 +1,15 @@
 import type { Host } from '@/lib/model/backend';
+import {
+  asArray,
+  asNumber,
+  asRecord,
+  asString,
+  type JsonRecord,
+  stringify,
+} from '@/lib/model/json';
 import type { WorkflowRun } from '@/lib/model/session';
 import { oneLine, parseJson } from '@/lib/model/text';
-import { follow } from '@/lib/stream/event-stream';
-import { type Fields, fieldsOf, listOf, numberOf, shown, textOf } from '../loose';
+import { subscribeSse } from '@/lib/stream/sse';
 import { isRunning, MUTE_AFTER_MS, type Row, type TalosApi } from './api';
 
 const ENDED = new Set(['succeeded', 'failed', 'cancelled']);
@@ -69,7 +76,7 @@ export class Workflows {
     );
     const stepRuns = rows
       .filter(isRunning)
-      .flatMap((row) => textOf(fieldsOf(row.passoWorkflow).runId) ?? []);
+      .flatMap((row) => asString(asRecord(row.passoWorkflow).runId) ?? []);
     const orphans = [...new Set(stepRuns)].filter((id) => !owned.has(id)).sort();
     const due = rows
       .filter((row) => !row.passoWorkflow && !row.padreId)
@@ -95,7 +102,7 @@ export class Workflows {
   async stream(run: Run, signal: AbortSignal): Promise<void> {
     const { host, api, cursors } = this;
     const path = ['sessions', run.sessionId, 'workflows', run.id];
-    await follow(api.client, {
+    await subscribeSse(api.client, {
       url: () => api.url(...path, 'events'),
       cursor: () => cursors.get(run.id),
       muteAfterMs: MUTE_AFTER_MS,
@@ -106,9 +113,9 @@ export class Workflows {
       },
       onFrame: (frame) => {
         host.log(run.sessionId, { ...frame, origin: 'live', at: Date.now() });
-        const body = fieldsOf(parseJson(frame.data));
+        const body = asRecord(parseJson(frame.data));
         if (frame.id) cursors.set(run.id, frame.id);
-        run.streamError = frame.name === 'run-error' ? shown(body.code) : undefined;
+        run.streamError = frame.name === 'run-error' ? stringify(body.code) : undefined;
         this.#advance(run, body);
         // Too much changed for one frame to tell, so the overview is read again.
         if (body.resync)
@@ -122,15 +129,15 @@ export class Workflows {
     if (run.drained) cursors.delete(run.id);
   }
 
-  #resync(run: Run, graph: Fields, frame: Fields): void {
+  #resync(run: Run, graph: JsonRecord, frame: JsonRecord): void {
     // A frame that came meanwhile knows better than the overview does.
     if (this.cursors.get(run.id) === String(frame.lastSeq)) this.#advance(run, graph);
   }
 
-  #advance(run: Run, { status, terminated, total }: Fields): void {
-    run.status = textOf(status) ?? run.status;
-    run.done = numberOf(terminated) ?? run.done;
-    run.total = numberOf(total) ?? run.total;
+  #advance(run: Run, { status, terminated, total }: JsonRecord): void {
+    run.status = asString(status) ?? run.status;
+    run.done = asNumber(terminated) ?? run.done;
+    run.total = asNumber(total) ?? run.total;
     this.host.changed('sessions');
   }
 
@@ -138,8 +145,8 @@ export class Workflows {
     const before = this.#bySession.get(sessionId)?.runs ?? [];
     const heard = new Map(this.cursors);
     const reply = await this.api.read('sessions', sessionId, 'workflows').catch(() => undefined);
-    const runs = listOf(reply?.items).map((item) => {
-      const { runId, title, status, steps } = fieldsOf(item);
+    const runs = asArray(reply?.items).map((item) => {
+      const { runId, title, status, steps } = asRecord(item);
       const id = String(runId);
       // An open stream writes to its run, so the object is kept.
       const run = before.find((known) => known.id === id) ?? {
@@ -150,8 +157,8 @@ export class Workflows {
         done: 0,
         total: 0,
       };
-      run.title = oneLine(textOf(title) ?? id);
-      const { terminal: terminated, total } = fieldsOf(steps);
+      run.title = oneLine(asString(title) ?? id);
+      const { terminal: terminated, total } = asRecord(steps);
       // A frame that came meanwhile knows better than the list does.
       if (heard.get(id) === this.cursors.get(id)) this.#advance(run, { status, terminated, total });
       return run;

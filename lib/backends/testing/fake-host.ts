@@ -10,7 +10,7 @@ export function fakeHost(
   const controller = new AbortController();
   const logged: (LoggedEvent & { sessionId: string })[] = [];
   const decisions: { sessionId: string; requestId: string; decision: string }[] = [];
-  const defaults = Object.fromEntries(backend.profile.fields.map((f) => [f.key, f.default]));
+  const defaults = Object.fromEntries(backend.manifest.fields.map((f) => [f.key, f.default]));
   const host: Host = {
     connection: {
       id: 'c1',

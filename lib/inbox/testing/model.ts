@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { expect, vi } from 'vitest';
 import type { Fetch, Host } from '@/lib/model/backend';
 import { requestKey } from '@/lib/model/inbox';
-import type { Answer, Request } from '@/lib/model/request';
+import type { AgentRequest, Answer } from '@/lib/model/request';
 import { laggy } from './laggy-network';
 import { Rig, type RigOptions } from './rig';
 
-type Ref = Pick<Request, 'sessionId' | 'id'>;
+type Ref = Pick<AgentRequest, 'sessionId' | 'id'>;
 
 /** A server for the model to drive. Each `pick` is an arbitrary whole number to choose by. */
 export interface ModelServer extends Pick<RigOptions, 'backend' | 'connection' | 'secret'> {
@@ -49,7 +49,7 @@ const script = fc.record({
   lags: fc.array(fc.constantFrom(0, 0, 1, 10, 80, 700), { minLength: 1, maxLength: 11 }),
 });
 
-function answerTo(request: Request, yes: boolean): Answer | undefined {
+function answerTo(request: AgentRequest, yes: boolean): Answer | undefined {
   const choice = request.choices.find(({ role }) => role === (yes ? 'accept' : 'refuse'));
   const questions = request.kind === 'question' ? request.questions : [];
   const replies = questions.map(() => ({ picked: [], ownWords: 'In my own words' }));

@@ -1,10 +1,10 @@
 import type { Backend, Fetch, Host } from '@/lib/model/backend';
 import type { Decision } from '@/lib/model/inbox';
 import { parseSettings } from '@/lib/storage/settings-format';
-import { prepare } from '../access';
-import type { Alert } from '../alert-text';
+import type { Alert } from '../alerts/alert-text';
 import type { Badge } from '../badge';
 import { Companion, type Saved } from '../companion';
+import { resolveConnection } from '../resolve-connection';
 
 export interface RigOptions {
   backend: Backend;
@@ -89,8 +89,13 @@ export class Rig {
     const connections = [{ id: 'c1', kind: 'test', name: 'Desk', ...connection }];
     const { settings } = parseSettings({ version: 1, connections, alerts });
     const backends = new Map([['test', backend]]);
-    const prepared = await prepare(settings.connections[0], secret, backends, async () => true);
-    this.companion.configure(settings, [prepared]);
+    const resolved = await resolveConnection(
+      settings.connections[0],
+      secret,
+      backends,
+      async () => true,
+    );
+    this.companion.configure(settings, [resolved]);
   }
 
   kill() {

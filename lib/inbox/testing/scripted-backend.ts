@@ -1,9 +1,9 @@
 import type { Backend, Host } from '@/lib/model/backend';
-import type { Sight } from '@/lib/model/connection';
-import type { Answer, Outcome, Request } from '@/lib/model/request';
+import type { ConnectionStatus } from '@/lib/model/connection';
+import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
 import type { Session } from '@/lib/model/session';
 
-export function approval(id: string, more: Partial<Request> = {}): Request {
+export function approval(id: string, more: Partial<AgentRequest> = {}): AgentRequest {
   return {
     id,
     sessionId: 's1',
@@ -16,7 +16,7 @@ export function approval(id: string, more: Partial<Request> = {}): Request {
       { id: 'no', label: 'Deny', role: 'refuse' },
     ],
     ...more,
-  } as Request;
+  } as AgentRequest;
 }
 
 export function session(id: string, more: Partial<Session> = {}): Session {
@@ -25,15 +25,15 @@ export function session(id: string, more: Partial<Session> = {}): Session {
 
 /** A backend that reports whatever the test sets. */
 export class ScriptedBackend implements Backend {
-  profile = { label: 'Scripted', keepsPath: false, notes: [], fields: [] };
-  dialect = {} as Backend['dialect'];
+  manifest = { label: 'Scripted', keepsPath: false, notes: [], fields: [] };
+  decoder = {} as Backend['decoder'];
   hosts: Host[] = [];
   answers: [id: string, answer: Answer][] = [];
-  outcome: () => Promise<Outcome> = async () => ({ status: 'done' });
+  outcome: () => Promise<SendResult> = async () => ({ status: 'done' });
   state = {
-    sight: { state: 'online' } as Sight,
+    status: { state: 'online' } as ConnectionStatus,
     /** Undefined: not yet read from the server. */
-    requests: [] as Request[] | undefined,
+    requests: [] as AgentRequest[] | undefined,
     sessions: [session('s1', { state: 'finished' })],
     unconfirmed: false,
   };
@@ -49,7 +49,7 @@ export class ScriptedBackend implements Backend {
     this.hosts.push(host);
     queueMicrotask(() => host.changed('requests'));
     return {
-      sight: () => this.state.sight,
+      status: () => this.state.status,
       requests: () => this.state.requests ?? host.known,
       sessions: () => this.state.sessions,
       memory: () => ({ cursor: 7 }),
@@ -57,7 +57,7 @@ export class ScriptedBackend implements Backend {
       command: () => this.outcome(),
       inspect() {},
       refresh() {},
-      answer: async (request: Request, answer: Answer) => {
+      answer: async (request: AgentRequest, answer: Answer) => {
         this.answers.push([request.id, answer]);
         const outcome = await this.outcome();
         if (outcome.status !== 'failed')

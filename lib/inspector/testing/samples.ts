@@ -1,14 +1,14 @@
 import { backends } from '@/lib/backends';
 import { pack } from '@/lib/model/chunk';
 import type { LoggedEvent } from '@/lib/model/logged-event';
-import { type Dialects, dialectOf } from '../dialects';
+import { type Decoders, decoderOf } from '../decoders';
 import type { Part, Source } from '../event-table';
 import { importEvents } from '../import';
 import { Inspection } from '../inspection';
 import type { PatternTester } from '../search';
 
-export const dialects: Dialects = new Map(
-  [...backends].map(([kind, each]) => [kind, each.dialect]),
+export const decoders: Decoders = new Map(
+  [...backends].map(([kind, each]) => [kind, each.decoder]),
 );
 
 const testHere: PatternTester = async (patterns, texts) =>
@@ -17,8 +17,8 @@ const testHere: PatternTester = async (patterns, texts) =>
   );
 
 export function sourceOf(kind: string, more?: Partial<Source>): Source {
-  const dialect = dialectOf(kind, dialects);
-  return { key: 'c1/s1', kind, title: 'Fix the build', dialect, evicted: 0, lost: 0, ...more };
+  const decoder = decoderOf(kind, decoders);
+  return { key: 'c1/s1', kind, title: 'Fix the build', decoder, evicted: 0, lost: 0, ...more };
 }
 
 export function live(json: unknown, more?: Partial<LoggedEvent>): LoggedEvent {
@@ -41,7 +41,7 @@ export function eventsOf({ table }: Inspection): LoggedEvent[] {
 }
 
 export async function open(...pieces: BlobPart[]) {
-  const imported = await importEvents(new File(pieces, 'capture'), dialects);
+  const imported = await importEvents(new File(pieces, 'capture'), decoders);
   const inspection = await inspect(imported.parts);
   return { ...imported, inspection, loaded: eventsOf(inspection) };
 }

@@ -1,7 +1,7 @@
 import 'fake-indexeddb/auto';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { eventAt, lengthOf, orderAt } from '@/lib/model/chunk';
-import type { LoggedEvent, Origin } from '@/lib/model/logged-event';
+import type { EventOrigin, LoggedEvent } from '@/lib/model/logged-event';
 import { clearLog, loggedSessions, readLog, readNewest, watchLog } from './reader';
 import { LogWriter, MAX_EVENT_CHARACTERS } from './writer';
 
@@ -20,7 +20,12 @@ afterEach(async () => {
   vi.restoreAllMocks();
 });
 
-function write(seqs: number[], origin: Origin = 'live', data = '', session = 's1'): Promise<void> {
+function write(
+  seqs: number[],
+  origin: EventOrigin = 'live',
+  data = '',
+  session = 's1',
+): Promise<void> {
   for (const seq of seqs) writer.append('c1', session, { origin, seq, data });
   return writer.stored();
 }

@@ -23,7 +23,7 @@ type Names = Parameters<EventSink['label']>[1];
 export class LogWriter implements EventSink {
   /** By connection, then by session: building one key for each event would cost too much. */
   readonly #batches = new Map<string, Map<string, Batch>>();
-  /** A new session's first events come before its label, and need their dialect at once. */
+  /** A new session's first events come before its label, and need their decoder at once. */
   readonly #servers = new Map<string, Omit<Names, 'title'>>();
   readonly #due = new Set<Batch>();
   #settings?: LogSettings;

@@ -40,7 +40,7 @@ export class Bench {
   constructor(public options: Options = {}) {}
 
   get access(): Access {
-    const defaults = Object.fromEntries(noorden.profile.fields.map((f) => [f.key, f.default]));
+    const defaults = Object.fromEntries(noorden.manifest.fields.map((f) => [f.key, f.default]));
     const options = { ...defaults, ...this.options };
     const alerts = { paused: false, muted: false, alertDelaySeconds: 0 };
     return {

@@ -1,13 +1,13 @@
 import { expect } from 'vitest';
 import type { Watcher } from '@/lib/model/backend';
-import type { Answer, Choice, Outcome, Request } from '@/lib/model/request';
+import type { AgentRequest, Answer, Choice, SendResult } from '@/lib/model/request';
 import type { Session } from '@/lib/model/session';
 import { fakeHost } from '../../testing/fake-host';
 import { opencode } from '..';
 
 export const PATIENCE = { timeout: 30_000, interval: 25 };
 
-export function choiceOf(request: Request, id: string): Choice | undefined {
+export function choiceOf(request: AgentRequest, id: string): Choice | undefined {
   return request.choices.find((choice) => choice.id === id);
 }
 
@@ -27,7 +27,7 @@ export class Observer {
   }
 
   async online(): Promise<this> {
-    await expect.poll(() => this.watcher.sight(), PATIENCE).toEqual({ state: 'online' });
+    await expect.poll(() => this.watcher.status(), PATIENCE).toEqual({ state: 'online' });
     return this;
   }
 
@@ -40,24 +40,24 @@ export class Observer {
   }
 
   /** Waits until the session has exactly this many complete cards. */
-  async cards(sessionId: string, count: number): Promise<Request[]> {
-    const read = (): Request[] =>
+  async cards(sessionId: string, count: number): Promise<AgentRequest[]> {
+    const read = (): AgentRequest[] =>
       this.watcher.requests().filter((card) => card.sessionId === sessionId && !card.partial);
     await expect.poll(read, PATIENCE).toHaveLength(count);
     return read();
   }
 
-  async card(sessionId: string): Promise<Request> {
+  async card(sessionId: string): Promise<AgentRequest> {
     return (await this.cards(sessionId, 1))[0];
   }
 
   /** Picks a choice as it stands on this copy of the card. */
-  pick(request: Request, choiceId: string, more: Partial<Answer> = {}): Promise<Outcome> {
+  pick(request: AgentRequest, choiceId: string, more: Partial<Answer> = {}): Promise<SendResult> {
     const { alsoSettles } = choiceOf(request, choiceId) ?? {};
     return this.watcher.answer(request, { choiceId, alsoSettles, ...more });
   }
 
-  decision({ id }: Request): string | undefined {
+  decision({ id }: AgentRequest): string | undefined {
     return this.fake.decisions.find(({ requestId }) => requestId === id)?.decision;
   }
 }

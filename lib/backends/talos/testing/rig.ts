@@ -3,7 +3,7 @@ import type { Json } from '@/e2e/servers/talos/envelope';
 import type { TalosSession } from '@/e2e/servers/talos/session';
 import { Rig } from '@/lib/inbox/testing/rig';
 import type { Options } from '@/lib/model/connection';
-import type { Answer, Request } from '@/lib/model/request';
+import type { AgentRequest, Answer } from '@/lib/model/request';
 import type { CommandCall, Session } from '@/lib/model/session';
 import { STREAMS_PER_ORIGIN } from '@/lib/stream/slots';
 import { fakeHost } from '../../testing/fake-host';
@@ -46,7 +46,7 @@ export async function talosRig({ crowded = false, options = {} as Options } = {}
   await pass();
   expect(session.journal.outlets).toHaveLength(crowded || options.pollOnly ? 0 : 1);
 
-  const cards = (): Request[] => rig.inbox.waiting().map(({ request }) => request);
+  const cards = (): AgentRequest[] => rig.inbox.waiting().map(({ request }) => request);
   return {
     server,
     session,
@@ -54,7 +54,7 @@ export async function talosRig({ crowded = false, options = {} as Options } = {}
     reads,
     cards,
     /** Lets a poll pass, and gives the one card that then waits. */
-    async card(): Promise<Request> {
+    async card(): Promise<AgentRequest> {
       await pass();
       expect(cards()).toHaveLength(1);
       return cards()[0];

@@ -1,11 +1,11 @@
-import type { Family } from '@/lib/model/dialect';
+import type { EventCategory } from '@/lib/model/decoder';
 
 type Sample = [type: string, fields: object, summary: string];
 
 const requestId = 'r1';
 
 /** One of every event in TALOS's reference, by family. A lower-case type is a CUSTOM name. */
-export const SAMPLES: Record<Family, Sample[]> = {
+export const SAMPLES: Record<EventCategory, Sample[]> = {
   run: [
     ['RunStarted', { contesto: { progetto: 'shop', branch: 'main' } }, 'Turn started: shop, main'],
     ['RunFinished', { result: { detto: 'All\ndone' } }, 'Turn finished: All done'],

@@ -1,8 +1,8 @@
 import { type Browser, browser } from 'wxt/browser';
 import type { Audience, Companion } from '@/lib/inbox/companion';
-import type { SessionView, Waiting } from '@/lib/model/inbox';
+import type { SessionView, WaitingRequest } from '@/lib/model/inbox';
 import { sameJson } from '@/lib/model/same-json';
-import type { InboxUpdate, Interest, Patch } from './protocol';
+import type { InboxUpdate, Interest, Patch } from '../protocol';
 
 type Port = Browser.runtime.Port;
 
@@ -33,7 +33,7 @@ function isEmpty(patch: Patch<unknown> | undefined): boolean {
 
 interface Page {
   interest: Interest;
-  waiting: Differ<Waiting>;
+  waiting: Differ<WaitingRequest>;
   sessions: Differ<SessionView>;
   status?: Pick<InboxUpdate, 'connections' | 'settingsProblem'>;
 }

@@ -1,11 +1,11 @@
 import { backends } from '@/lib/backends';
 import type { Companion } from '@/lib/inbox/companion';
+import type { BackgroundCall, BackgroundCalls } from '../protocol';
 import { sendTestNotification } from './notifications';
 import { findOffers } from './offers';
-import type { Call, Calls } from './protocol';
-import { prepareConnection } from './start-companion';
+import { resolveStored } from './start-companion';
 
-function callsOn({ inbox }: Companion): Calls {
+function callsOn({ inbox }: Companion): BackgroundCalls {
   return {
     answer: (key, answer) => inbox.answer(key, answer),
     command: (session, call) => inbox.command(session, call),
@@ -18,12 +18,12 @@ function callsOn({ inbox }: Companion): Calls {
       ),
     sendTestNotification,
     async testConnection(connection, secret) {
-      const prepared = await prepareConnection(connection, secret);
-      return prepared.problem ?? (await prepared.backend.test({ ...prepared, fetch })) ?? null;
+      const resolved = await resolveStored(connection, secret);
+      return resolved.problem ?? (await resolved.backend.test({ ...resolved, fetch })) ?? null;
     },
   };
 }
 
-export function handleCall(companion: Companion, { name, args }: Call): Promise<unknown> {
+export function handleCall(companion: Companion, { name, args }: BackgroundCall): Promise<unknown> {
   return Reflect.apply(callsOn(companion)[name], undefined, args);
 }

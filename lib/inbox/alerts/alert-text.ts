@@ -1,8 +1,8 @@
 import { hidesCharacters, RIGHT_TO_LEFT } from '@/lib/model/hidden-characters';
-import type { Waiting } from '@/lib/model/inbox';
-import type { Answer, Request } from '@/lib/model/request';
+import type { WaitingRequest } from '@/lib/model/inbox';
+import type { AgentRequest, Answer } from '@/lib/model/request';
 import { count, oneLine } from '@/lib/model/text';
-import { gist } from './request-gist';
+import { gist } from '../request-gist';
 
 /** Systems cut longer text, and nobody may approve what they did not see. */
 const MAX_LINE = 60;
@@ -21,7 +21,7 @@ export interface Alert {
 
 export const REVIEW: Alert['buttons'] = [{ title: 'Review' }];
 
-export function requestAlert({ request, source }: Waiting, hideDetails: boolean): Alert {
+export function requestAlert({ request, source }: WaitingRequest, hideDetails: boolean): Alert {
   if (hideDetails) {
     return {
       title: 'An agent is waiting',
@@ -49,7 +49,7 @@ export function requestAlert({ request, source }: Waiting, hideDetails: boolean)
   return { title, message: quick.line, context, buttons: quick.buttons, sticky: true };
 }
 
-export function summaryAlert(members: Waiting[], hideDetails: boolean): Alert {
+export function summaryAlert(members: WaitingRequest[], hideDetails: boolean): Alert {
   const sessions = new Set(members.map(({ source }) => oneLine(source.ancestry.at(-1) ?? '', 40)));
   return {
     title: `${count(members.length, 'request')} waiting`,
@@ -67,7 +67,9 @@ function fits(text: string, max: number): boolean {
 }
 
 /** The whole request as one line, and its answers, if it is plain enough to decide on that. */
-function quickAnswers(request: Request): { line: string; buttons: Alert['buttons'] } | undefined {
+function quickAnswers(
+  request: AgentRequest,
+): { line: string; buttons: Alert['buttons'] } | undefined {
   const accept = request.choices.find(({ role }) => role === 'accept');
   const refuse = request.choices.find(({ role }) => role === 'refuse');
   if (!accept || !refuse || request.needsCard || request.warnings.length > 0) return undefined;

@@ -1,9 +1,9 @@
-import type { Waiting } from '@/lib/model/inbox';
+import type { WaitingRequest } from '@/lib/model/inbox';
 import type { Answer } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
 import type { Settings } from '@/lib/model/settings';
+import type { Inbox } from '../inbox';
 import { type Alert, REVIEW, requestAlert, summaryAlert } from './alert-text';
-import type { Inbox } from './inbox';
 import { isMuted, type Notifier } from './notifier';
 
 /** A request that is settled sooner than this never needed a person. */
@@ -53,7 +53,7 @@ export class RequestAlerts {
     const waiting = this.inbox.waiting();
     this.#withdrawSettled(waiting, now);
 
-    const due: [Waiting, Entry][] = [];
+    const due: [WaitingRequest, Entry][] = [];
     let nextAt = Number.POSITIVE_INFINITY;
     let closeBehind = 0;
     for (const item of waiting) {
@@ -108,7 +108,7 @@ export class RequestAlerts {
     return { entries: [...this.#entries], summary: this.#summary };
   }
 
-  #withdrawSettled(waiting: Waiting[], now: number): void {
+  #withdrawSettled(waiting: WaitingRequest[], now: number): void {
     const keys = new Set(waiting.map(({ key }) => key));
     for (const [key, entry] of this.#entries) {
       entry.goneAt = keys.has(key) ? undefined : (entry.goneAt ?? now);
@@ -119,14 +119,14 @@ export class RequestAlerts {
     }
   }
 
-  #show(item: Waiting, entry: Entry, hideDetails: boolean): void {
+  #show(item: WaitingRequest, entry: Entry, hideDetails: boolean): void {
     const alert = requestAlert(item, hideDetails);
     entry.shown = entry.reminded ? { ...alert, title: `Still waiting: ${alert.title}` } : alert;
     this.notifier.show(item.key, entry.shown);
   }
 
   /** Takes back answer buttons that no longer hold. Never adds any: a click may be on its way. */
-  #reword(item: Waiting, entry: Entry, hideDetails: boolean): void {
+  #reword(item: WaitingRequest, entry: Entry, hideDetails: boolean): void {
     if (typeof entry.shown !== 'object' || !entry.shown.buttons[0]?.answer) return;
     const alert = requestAlert(item, hideDetails);
     if (sameJson(alert.buttons, entry.shown.buttons) && alert.message === entry.shown.message)
@@ -140,11 +140,11 @@ export class RequestAlerts {
     entry.shown = 'in-summary';
   }
 
-  #summarised(waiting: Waiting[]): Waiting[] {
+  #summarised(waiting: WaitingRequest[]): WaitingRequest[] {
     return waiting.filter(({ key }) => this.#entries.get(key)?.shown === 'in-summary');
   }
 
-  #summarise(waiting: Waiting[], hideDetails: boolean, isNewBurst: boolean): void {
+  #summarise(waiting: WaitingRequest[], hideDetails: boolean, isNewBurst: boolean): void {
     const members = this.#summarised(waiting);
     const before = this.#summary;
     this.#summary = members.length > 0 ? summaryAlert(members, hideDetails) : undefined;
@@ -155,7 +155,7 @@ export class RequestAlerts {
   }
 }
 
-function dueTime(item: Waiting, entry: Entry, { connections, alerts }: Settings): number {
+function dueTime(item: WaitingRequest, entry: Entry, { connections, alerts }: Settings): number {
   if (entry.toldAt === undefined) {
     const delay = connections.find(({ id }) => id === item.connectionId)?.alertDelaySeconds ?? 0;
     const grace = item.request.partial ? PARTIAL_GRACE_MS : GRACE_MS;

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { follow } from './event-stream';
 import { MAX_CHARACTERS } from './http';
+import { subscribeSse } from './sse';
 
 const encode = (text: string) => new TextEncoder().encode(text);
 
@@ -31,7 +31,7 @@ async function read(...replies: ((signal: AbortSignal) => Response)[]) {
     });
     return replies.shift()?.(init.signal as AbortSignal) ?? new Response(null, { status: 204 });
   };
-  const done = follow(
+  const done = subscribeSse(
     { fetch, credentials: 'omit' },
     {
       url: () => 'http://127.0.0.1:1/events',

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import type { Family } from '@/lib/model/dialect';
-import { dialect } from './dialect';
+import type { EventCategory } from '@/lib/model/decoder';
+import { decoder } from './decoder';
 
 const content = [{ type: 'text', text: 'Two\nlines' }];
 const call = { toolUseId: 't1', name: 'find', input: { q: 1 } };
-const describe = (event: object) => dialect.describe({ data: JSON.stringify(event) });
+const describe = (event: object) => decoder.decode({ data: JSON.stringify(event) });
 
 /** Every published type. */
-const SAMPLES: [type: string, fields: object, family: Family, summary: string][] = [
+const SAMPLES: [type: string, fields: object, family: EventCategory, summary: string][] = [
   ['user.message', { content }, 'text', 'User: Two lines'],
   ['user.interrupt', {}, 'run', 'Asked to stop'],
   ['user.custom_tool_result', { content, isError: true }, 'tool', 'Custom tool failed: Two lines'],
@@ -56,7 +56,7 @@ test.each(SAMPLES)('%s has a meaning, flat or under payload', (type, fields, fam
   const expected = { type, family, summary, seq: 7 };
   expect(describe({ type, seq: 7, ...fields })).toMatchObject(expected);
   const data = JSON.stringify({ payload: fields });
-  expect(dialect.describe({ name: type, id: '7', data })).toMatchObject(expected);
+  expect(decoder.decode({ name: type, id: '7', data })).toMatchObject(expected);
 });
 
 test.each(SAMPLES)('%s survives fields of the wrong type', (type, fields) => {
@@ -70,10 +70,10 @@ test.each(SAMPLES)('%s survives fields of the wrong type', (type, fields) => {
 });
 
 test('says why a frame has no meaning', () => {
-  expect(dialect.describe({ data: '<html>' }).flaw).toBe('not-json');
+  expect(decoder.decode({ data: '<html>' }).flaw).toBe('not-json');
   expect(describe({ type: 'constructor' }).flaw).toBe('unknown-type');
-  expect(dialect.describe({ data: 'null' }).flaw).toBe('unknown-type');
-  expect(dialect.describe({ data: '{"seq":{"valueOf":1,"toString":1}}' }).seq).toBeUndefined();
+  expect(decoder.decode({ data: 'null' }).flaw).toBe('unknown-type');
+  expect(decoder.decode({ data: '{"seq":{"valueOf":1,"toString":1}}' }).seq).toBeUndefined();
 });
 
 test('ties a custom call to its result, and counts usage once', () => {

@@ -18,7 +18,7 @@ export function childrenByParent(views: SessionView[]): Map<string | undefined, 
 }
 
 /** The keys of a session and of its sub-agents at every depth. */
-export function familyOf(key: string, views: SessionView[]): Set<string> {
+export function subtreeOf(key: string, views: SessionView[]): Set<string> {
   const childrenOf = childrenByParent(views);
   const family = new Set([key]);
   for (const member of family) {

@@ -1,6 +1,6 @@
-import type { Profile } from '@/lib/model/connection';
+import type { Manifest } from '@/lib/model/connection';
 
-export const profile: Profile = {
+export const manifest: Manifest = {
   label: 'OpenCode',
   defaultUrl: 'http://127.0.0.1:4096',
   keepsPath: false,

@@ -3,14 +3,14 @@ import { expect, test } from 'vitest';
 import { custom } from '@/e2e/servers/talos/journal';
 import { TalosSimulator } from '@/e2e/servers/talos/simulator';
 import { spoiled } from '../testing/spoiled';
-import { dialect } from './dialect';
+import { decoder } from './decoder';
 import { MEANINGS } from './summaries';
 import { SAMPLES } from './testing/samples';
 
 const ALL = Object.entries(SAMPLES).flatMap(([family, samples]) =>
   samples.map(([type, fields, summary]) => ({ family, type, fields, summary })),
 );
-const read = (event: object) => dialect.describe({ data: JSON.stringify(event) });
+const read = (event: object) => decoder.decode({ data: JSON.stringify(event) });
 const described = (type: string, fields: object) =>
   read(/^[a-z]/.test(type) ? custom(type, fields) : { ...fields, type });
 
@@ -30,7 +30,7 @@ test.each([
   ],
   ['run-error', { code: 'STORE_DOWN' }, 'Workflow stream failed: STORE_DOWN'],
 ])('%s is read by its name', (name, body, summary) => {
-  expect(dialect.describe({ name, data: JSON.stringify(body) })).toEqual({
+  expect(decoder.decode({ name, data: JSON.stringify(body) })).toEqual({
     type: name,
     family: 'run',
     summary,
@@ -71,7 +71,7 @@ test("a turn's events are tied into items, with its usage and changes", () => {
 });
 
 test('only what is not JSON, or of an unknown standard type, is flawed', () => {
-  expect(dialect.describe({ data: '{' }).flaw).toBe('not-json');
+  expect(decoder.decode({ data: '{' }).flaw).toBe('not-json');
   expect(read({ type: 'Teleported' }).flaw).toBe('unknown-type');
   expect(read(custom('talos.new', null))).toMatchObject({ type: 'talos.new', flaw: undefined });
   expect(read({ type: 'RUN_STARTED' })).toMatchObject({ type: 'RunStarted', flaw: undefined });

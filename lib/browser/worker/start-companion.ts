@@ -1,7 +1,11 @@
 import { browser } from 'wxt/browser';
 import { backends } from '@/lib/backends';
-import { type Prepared, prepare, withoutTwins } from '@/lib/inbox/access';
 import { Companion } from '@/lib/inbox/companion';
+import {
+  type ResolvedConnection,
+  rejectDuplicates,
+  resolveConnection,
+} from '@/lib/inbox/resolve-connection';
 import { hostPattern } from '@/lib/model/address';
 import type { Connection } from '@/lib/model/connection';
 import { eraseDrafts } from '@/lib/storage/drafts';
@@ -17,8 +21,8 @@ import { postFromTab } from './tab-post';
 /** Wakes a sleeping or killed worker. Half a minute is the shortest that browsers allow. */
 const CHECK_ALARM = { name: 'check', periodInMinutes: 0.5 };
 
-export function prepareConnection(connection: Connection, secret: string): Promise<Prepared> {
-  return prepare(connection, secret, backends, (url) =>
+export function resolveStored(connection: Connection, secret: string): Promise<ResolvedConnection> {
+  return resolveConnection(connection, secret, backends, (url) =>
     browser.permissions.contains({ origins: [hostPattern(url)] }),
   );
 }
@@ -53,10 +57,8 @@ export async function applySettings(companion: Companion): Promise<void> {
     const { settings, secrets, problem } = await readSettings();
     if (problem) return companion.distrustSettings(problem);
     const secretOf = new Map(Object.entries(secrets));
-    const prepared = settings.connections.map((c) =>
-      prepareConnection(c, secretOf.get(c.id) ?? ''),
-    );
-    companion.configure(settings, withoutTwins(await Promise.all(prepared)));
+    const resolved = settings.connections.map((c) => resolveStored(c, secretOf.get(c.id) ?? ''));
+    companion.configure(settings, rejectDuplicates(await Promise.all(resolved)));
     void setCheckAlarm(settings.connections.some(({ paused }) => !paused));
   });
 }

@@ -13,11 +13,11 @@ export async function findOffers(
 ): Promise<Offer[]> {
   const tabs = (await browser.tabs.query({ url: LOCAL_PAGES })).filter(takesScripts);
   const offers = new Map<string, Offer>();
-  const looks = [...backends].flatMap(([kind, { profile }]) =>
+  const looks = [...backends].flatMap(([kind, { manifest }]) =>
     tabs.map(async (tab) => {
       const url = new URL(tab.url).origin;
-      if (!profile.tab || connected.includes(url)) return;
-      const { selector, disclosure, choices } = profile.tab;
+      if (!manifest.tab || connected.includes(url)) return;
+      const { selector, disclosure, choices } = manifest.tab;
       if (
         await inject(
           tab.id,
@@ -26,7 +26,7 @@ export async function findOffers(
           selector,
         )
       ) {
-        offers.set(url, { kind, label: profile.label, url, disclosure, choices });
+        offers.set(url, { kind, label: manifest.label, url, disclosure, choices });
       }
     }),
   );

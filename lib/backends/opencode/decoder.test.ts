@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spoiled } from '../testing/spoiled';
-import { dialect } from './dialect';
+import { decoder } from './decoder';
 
 function described(type: string, properties: object = {}) {
   const payload = { type, properties: { sessionID: 'ses_1', ...properties } };
-  return dialect.describe({ data: JSON.stringify({ directory: '/srv/shop', payload }) });
+  return decoder.decode({ data: JSON.stringify({ directory: '/srv/shop', payload }) });
 }
 const tool = (state: object) => ({
   part: { type: 'tool', tool: 'bash', messageID: 'm1', callID: 'c1', state },
@@ -98,11 +98,11 @@ test("a step's tokens are counted once, cached and reasoning ones included", () 
 });
 
 test("a frame of one directory's stream is read too", () => {
-  expect(dialect.describe({ data: '{"type":"session.idle"}' }).summary).toBe('The turn ended');
+  expect(decoder.decode({ data: '{"type":"session.idle"}' }).summary).toBe('The turn ended');
 });
 
 test('what cannot be read is marked', () => {
-  expect(dialect.describe({ data: '<html>' }).flaw).toBe('not-json');
+  expect(decoder.decode({ data: '<html>' }).flaw).toBe('not-json');
   expect(described('teleport.done').flaw).toBe('unknown-type');
 });
 

@@ -1,8 +1,8 @@
 import { createParser } from 'eventsource-parser';
 import type { Frame } from '@/lib/model/logged-event';
 import { type Client, MAX_CHARACTERS, open, REPLY_TIMEOUT_MS, readText, tooLong } from './http';
-import { refusal, ServerError, silence } from './server-error';
-import { backoff, sleep, watchdog } from './timing';
+import { httpError, networkError, ServerError } from './server-error';
+import { backoff, idleTimer, sleep } from './timing';
 
 /** A connection that lasted this long was healthy, so its end is not one more failure. */
 const STEADY_MS = 5_000;
@@ -24,7 +24,7 @@ export interface Subscription {
 }
 
 /** Reads a stream and keeps reconnecting. Resolves when the signal aborts or the server says 204. */
-export async function follow(client: Client, subscription: Subscription): Promise<void> {
+export async function subscribeSse(client: Client, subscription: Subscription): Promise<void> {
   const { signal } = subscription;
   let lastEventId = '';
   let serverRetryMs = 0;
@@ -32,7 +32,7 @@ export async function follow(client: Client, subscription: Subscription): Promis
 
   while (!signal.aborted) {
     const url = subscription.url();
-    const dog = watchdog(REPLY_TIMEOUT_MS, signal);
+    const dog = idleTimer(REPLY_TIMEOUT_MS, signal);
     let openedAt = Number.POSITIVE_INFINITY;
     let drop = new ServerError('unreachable', 'The server closed the event stream.');
     const parser = createParser({
@@ -58,7 +58,7 @@ export async function follow(client: Client, subscription: Subscription): Promis
       };
       const response = await open(client, url, { signal: dog.signal, headers });
       if (response.status === 204) return;
-      if (response.status !== 200 || !isEventStream(response)) throw refusal(response);
+      if (response.status !== 200 || !isEventStream(response)) throw httpError(response);
       openedAt = Date.now();
       dog.feed(subscription.muteAfterMs);
       subscription.onOpen?.();
@@ -68,7 +68,7 @@ export async function follow(client: Client, subscription: Subscription): Promis
         parser.feed(text);
       });
     } catch (error) {
-      drop = silence(dog.signal.reason ?? error, url);
+      drop = networkError(dog.signal.reason ?? error, url);
     } finally {
       dog.release();
     }

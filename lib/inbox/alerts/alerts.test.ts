@@ -1,14 +1,14 @@
 import { describe, expect, it } from 'vitest';
-import type { Request } from '@/lib/model/request';
+import type { AgentRequest } from '@/lib/model/request';
+import { approval, session } from '../testing/scripted-backend';
+import { pass, scriptedRig } from '../testing/scripted-rig';
 import { requestAlert } from './alert-text';
-import { approval, session } from './testing/scripted-backend';
-import { pass, scriptedRig } from './testing/scripted-rig';
 
 const A = 'c1/s1/a';
 const command = (text: string) => ({
   details: [{ type: 'code' as const, label: 'Command', text }],
 });
-const question = (labels: string[], more = {}): Partial<Request> => ({
+const question = (labels: string[], more = {}): Partial<AgentRequest> => ({
   kind: 'question',
   details: [],
   questions: [
@@ -25,7 +25,7 @@ const question = (labels: string[], more = {}): Partial<Request> => ({
 const cascading = [approval('').choices[0], { ...approval('').choices[1], alsoSettles: ['b'] }];
 
 describe('buttons', () => {
-  it.each<[string, Partial<Request>, string[]]>([
+  it.each<[string, Partial<AgentRequest>, string[]]>([
     ['60 characters', command('x'.repeat(60)), ['Allow', 'Deny']],
     ['61 characters', command('x'.repeat(61)), ['Review']],
     ['two lines', command('a\nb'), ['Review']],
@@ -174,22 +174,22 @@ describe('status alerts', () => {
   it('announces each sign-out once', async () => {
     const { rig, server } = await scriptedRig();
     const lost = (cause: 'signed-out' | 'unreachable') =>
-      ({ state: 'unseen', problem: { cause, message: '' } }) as const;
-    for (const sight of [
+      ({ state: 'offline', problem: { cause, message: '' } }) as const;
+    for (const status of [
       lost('unreachable'),
       lost('signed-out'),
       lost('unreachable'),
       lost('signed-out'),
     ]) {
-      server.set({ sight });
+      server.set({ status });
       await pass(1000);
       await rig.boot();
     }
     expect(rig.alerted).toHaveLength(1);
-    server.set({ sight: { state: 'online' } });
+    server.set({ status: { state: 'online' } });
     await pass(1000);
     expect(rig.onScreen.size).toBe(0);
-    server.set({ sight: lost('signed-out') });
+    server.set({ status: lost('signed-out') });
     await pass(1000);
     expect(rig.alerted).toHaveLength(2);
   });

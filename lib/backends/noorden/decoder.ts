@@ -1,7 +1,14 @@
-import type { Description, Dialect, Family, ItemKind, Step } from '@/lib/model/dialect';
+import type { DecodedEvent, Decoder, EventCategory, ItemKind, Step } from '@/lib/model/decoder';
+import {
+  asArray,
+  asNumber,
+  asRecord,
+  asString,
+  type JsonRecord,
+  stringify,
+} from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
 import { count, oneLine } from '@/lib/model/text';
-import { type Fields, fieldsOf, listOf, numberOf, shown, textOf } from '../loose';
 import {
   contentOf,
   errorOf,
@@ -15,7 +22,7 @@ import {
 } from './event';
 import { mountingText } from './progress';
 
-type Meaning = [family: Family, summary: (fields: Fields) => string];
+type Meaning = [family: EventCategory, summary: (fields: JsonRecord) => string];
 
 function saying(lead: string, detail: string | undefined): string {
   return detail ? `${lead}: ${oneLine(detail)}` : lead;
@@ -40,13 +47,14 @@ function amount(list: unknown, noun: string): string | undefined {
   return Array.isArray(list) ? count(list.length, noun) : undefined;
 }
 
-function requirement({ reason, pendingToolCalls }: Fields): string {
-  if (reason !== 'custom_tool') return saying('Ignored a pause of unknown reason', shown(reason));
-  const names = listOf(pendingToolCalls).map((pending) => toolNameOf(fieldsOf(pending)));
+function requirement({ reason, pendingToolCalls }: JsonRecord): string {
+  if (reason !== 'custom_tool')
+    return saying('Ignored a pause of unknown reason', stringify(reason));
+  const names = asArray(pendingToolCalls).map((pending) => toolNameOf(asRecord(pending)));
   return `Waits for the result of ${names.join(', ') || 'a custom tool'}`;
 }
 
-function failure(fields: Fields): string {
+function failure(fields: JsonRecord): string {
   const { message, fatal } = errorOf(fields);
   return saying(
     fatal === undefined ? 'Error' : fatal ? 'Fatal error' : 'Recoverable error',
@@ -54,7 +62,7 @@ function failure(fields: Fields): string {
   );
 }
 
-function modelEnd(fields: Fields): string {
+function modelEnd(fields: JsonRecord): string {
   const usage = usageOf(fields);
   const tokens =
     usage && `${count(usage.input, 'token')} in, ${usage.output.toLocaleString('en')} out`;
@@ -68,7 +76,7 @@ const MEANINGS = new Map<string, Meaning>(
     'user.custom_tool_result': outcome('Custom tool'),
     'user.tool_confirmation': [
       'request',
-      (f) => saying(`Tool use answered with “${shown(f.decision)}”`, textOf(f.reason)),
+      (f) => saying(`Tool use answered with “${stringify(f.decision)}”`, asString(f.reason)),
     ],
     'agent.message': ['text', (f) => saying('Agent', contentOf(f))],
     'agent.thinking': ['reasoning', (f) => saying('Thinking', contentOf(f))],
@@ -78,8 +86,8 @@ const MEANINGS = new Map<string, Meaning>(
     'agent.mcp_tools_listed': ['state', (f) => saying('MCP tools listed', amount(f.tools, 'tool'))],
     'agent.mcp_tool_use': call('MCP tool '),
     'agent.mcp_tool_result': outcome('MCP tool'),
-    'agent.memory_read': ['state', (f) => saying('Read from memory', textOf(f.path))],
-    'agent.memory_write': ['state', (f) => saying('Wrote to memory', textOf(f.path))],
+    'agent.memory_read': ['state', (f) => saying('Read from memory', asString(f.path))],
+    'agent.memory_write': ['state', (f) => saying('Wrote to memory', asString(f.path))],
     'agent.outputs_captured': [
       'state',
       (f) => saying('Outputs captured', amount(f.artifacts ?? f.outputs, 'artifact')),
@@ -120,10 +128,10 @@ function stepsOf({ type, fields, seq }: NoordenEvent, summary: string): Step[] {
     case 'agent.tool_use':
     case 'agent.mcp_tool_use':
     case 'agent.custom_tool_use': {
-      const start = { id: id ?? textOf(fields.id) ?? own, label: toolNameOf(fields) };
+      const start = { id: id ?? asString(fields.id) ?? own, label: toolNameOf(fields) };
       const asks = permissionOf(fields) === 'ask' || type === 'agent.custom_tool_use';
       return [
-        ...step('tool', 'start', { ...start, text: shown(fields.input) }),
+        ...step('tool', 'start', { ...start, text: stringify(fields.input) }),
         ...(asks ? step('request', 'start', start) : []),
       ];
     }
@@ -137,7 +145,7 @@ function stepsOf({ type, fields, seq }: NoordenEvent, summary: string): Step[] {
     case 'session.sandbox_starting':
       return step('phase', 'start', { id: 'sandbox', label: 'Sandbox' });
     case 'session.sandbox_started':
-      return step('phase', 'end', { id: 'sandbox', durationMs: numberOf(fields.ms) });
+      return step('phase', 'end', { id: 'sandbox', durationMs: asNumber(fields.ms) });
     case 'agent.skills_mounting':
       return step('phase', 'start', { id: own, label: summary });
     case 'agent.skills_mounted':
@@ -152,22 +160,22 @@ function stepsOf({ type, fields, seq }: NoordenEvent, summary: string): Step[] {
     case 'session.error':
       return errorOf(fields).fatal ? step('turn', 'end', { output: summary, failed: true }) : [];
     case 'span.model_request_start':
-      return step('model', 'start', { id: own, label: textOf(fields.model) });
+      return step('model', 'start', { id: own, label: asString(fields.model) });
     case 'span.model_request_end':
-      return step('model', 'end', { durationMs: numberOf(fields.durationMs ?? fields.ms) });
+      return step('model', 'end', { durationMs: asNumber(fields.durationMs ?? fields.ms) });
     default:
       return [];
   }
 }
 
-function describe(frame: Frame): Description {
+function decode(frame: Frame): DecodedEvent {
   const event = readEvent(frame);
   if (!event) {
     const type = frame.name ?? 'message';
     return { type, family: 'custom', summary: oneLine(frame.data), flaw: 'not-json' };
   }
   const { type, fields, seq, time } = event;
-  const place = { type: type || 'message', seq, time, sessionId: textOf(fields.sessionId) };
+  const place = { type: type || 'message', seq, time, sessionId: asString(fields.sessionId) };
   const [family, summarise] = MEANINGS.get(type) ?? [];
   if (!family || !summarise) {
     return { ...place, family: 'custom', summary: oneLine(frame.data), flaw: 'unknown-type' };
@@ -177,4 +185,4 @@ function describe(frame: Frame): Description {
   return { ...place, family, summary, steps: stepsOf(event, summary), usage };
 }
 
-export const dialect: Dialect = { describe, needStart: ['tool'], turnEndClosesRequests: false };
+export const decoder: Decoder = { decode, needStart: ['tool'], turnEndClosesRequests: false };

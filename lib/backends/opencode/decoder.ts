@@ -1,7 +1,7 @@
-import type { Description, Dialect, Step } from '@/lib/model/dialect';
+import type { DecodedEvent, Decoder, Step } from '@/lib/model/decoder';
+import { asArray, asRecord, asString, asTime, stringify } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
 import { count, oneLine } from '@/lib/model/text';
-import { fieldsOf, listOf, shown, textOf, timeOf } from '../loose';
 import { askOf, requestOf, wireOf } from './asks';
 import { decisionOf } from './decisions';
 import { describeMessage, describePart, type Meaning } from './describe-parts';
@@ -46,10 +46,10 @@ const AREAS = new Map([
 function describeRequest(event: Envelope): Meaning {
   const { type, properties } = event;
   if (!type.endsWith('.asked')) {
-    const answers = listOf(properties.answers).flat().map(shown).join(', ');
+    const answers = asArray(properties.answers).flat().map(stringify).join(', ');
     const output = decisionOf(event) + (answers && `: ${answers}`);
     const steps: Step[] = [
-      { kind: 'request', id: textOf(properties.requestID), action: 'end', output },
+      { kind: 'request', id: asString(properties.requestID), action: 'end', output },
     ];
     return { family: 'request', summary: output, steps };
   }
@@ -61,7 +61,7 @@ function describeRequest(event: Envelope): Meaning {
   const text =
     request.kind === 'question'
       ? request.questions.map((question) => question.text).join('\n')
-      : (textOf(fieldsOf(properties.metadata).command) ??
+      : (asString(asRecord(properties.metadata).command) ??
         wireOf(request).rule?.patterns.join('\n'));
   return {
     family: 'request',
@@ -78,33 +78,35 @@ function meaningOf(event: Envelope): Meaning | undefined {
     return describeSecondEngine(rest.slice(1).join('.'), properties);
   switch (type) {
     case 'message.part.delta': {
-      const text = textOf(properties.delta) ?? '';
+      const text = asString(properties.delta) ?? '';
       const steps: Step[] = [
-        { kind: 'message', id: textOf(properties.partID), action: 'delta', text },
+        { kind: 'message', id: asString(properties.partID), action: 'delta', text },
       ];
       return { family: 'text', summary: oneLine(text) || 'White space', steps };
     }
     case 'message.part.updated':
-      return describePart(fieldsOf(properties.part));
+      return describePart(asRecord(properties.part));
     case 'message.updated':
-      return describeMessage(fieldsOf(properties.info));
+      return describeMessage(asRecord(properties.info));
     case 'session.created':
     case 'session.updated':
     case 'session.deleted':
       return {
         family: 'state',
-        sessionTitle: textOf(fieldsOf(properties.info).title),
-        summary: `Session ${rest[0]}: ${shown(fieldsOf(properties.info).title)}`,
+        sessionTitle: asString(asRecord(properties.info).title),
+        summary: `Session ${rest[0]}: ${stringify(asRecord(properties.info).title)}`,
       };
     case 'session.diff':
       return {
         family: 'state',
-        summary: `${count(listOf(properties.diff).length, 'file')} changed`,
+        summary: `${count(asArray(properties.diff).length, 'file')} changed`,
       };
     case 'session.status': {
-      const { type: status, message } = fieldsOf(properties.status);
+      const { type: status, message } = asRecord(properties.status);
       const summary =
-        status === 'retry' ? `Retrying: ${shown(message)}` : `The session is ${shown(status)}`;
+        status === 'retry'
+          ? `Retrying: ${stringify(message)}`
+          : `The session is ${stringify(status)}`;
       return { family: 'run', summary };
     }
     case 'session.idle':
@@ -125,21 +127,21 @@ function meaningOf(event: Envelope): Meaning | undefined {
     }
   }
   const [notice, key = ''] = NOTICES.get(type) ?? [];
-  const subject = textOf(properties[key]);
+  const subject = asString(properties[key]);
   if (notice) return { family: 'state', summary: subject ? `${notice}: ${subject}` : notice };
   const area = AREAS.get(first);
   return area ? { family: 'custom', summary: `${area}: ${rest.join(' ')}` } : undefined;
 }
 
-function describe({ data, name }: Frame): Description {
+function decode({ data, name }: Frame): DecodedEvent {
   const event = openEnvelope(data);
   if (!event)
     return { type: name ?? 'message', family: 'custom', summary: oneLine(data), flaw: 'not-json' };
   const { type, sessionId, properties } = event;
   const meaning = meaningOf(event) ?? { family: 'custom', summary: data, flaw: 'unknown-type' };
-  const time = timeOf(properties.time ?? properties.timestamp);
+  const time = asTime(properties.time ?? properties.timestamp);
   return { type, sessionId, time, ...meaning, summary: oneLine(meaning.summary, 200) };
 }
 
 // No start is required: nothing is replayed, so a log may begin in the middle of anything.
-export const dialect: Dialect = { describe, needStart: [], turnEndClosesRequests: true };
+export const decoder: Decoder = { decode, needStart: [], turnEndClosesRequests: true };

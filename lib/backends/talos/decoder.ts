@@ -1,16 +1,16 @@
-import type { Description, Dialect, ItemKind, Step } from '@/lib/model/dialect';
+import type { DecodedEvent, Decoder, ItemKind, Step } from '@/lib/model/decoder';
+import { asArray, asNumber, asRecord, asString, asTime } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
 import type { FileChange } from '@/lib/model/request';
 import type { Usage } from '@/lib/model/session';
 import { oneLine, parseJson } from '@/lib/model/text';
-import { fieldsOf, listOf, numberOf, textOf, timeOf } from '../loose';
 import { readEvent, requestNews, type TalosEvent } from './event';
 import { changedFile, MEANINGS, summarise, summariseRun } from './summaries';
 
 export function usageOf(value: unknown): Usage | undefined {
-  const { prompt_tokens: input, completion_tokens: output, cost } = fieldsOf(value);
+  const { prompt_tokens: input, completion_tokens: output, cost } = asRecord(value);
   if (typeof input !== 'number') return undefined;
-  return { input, output: numberOf(output) ?? 0, cost: numberOf(cost) };
+  return { input, output: asNumber(output) ?? 0, cost: asNumber(cost) };
 }
 
 function stepsOf(event: TalosEvent, summary: string): Step[] {
@@ -20,7 +20,7 @@ function stepsOf(event: TalosEvent, summary: string): Step[] {
     id: unknown,
     action: Step['action'],
     more?: Partial<Step>,
-  ): Step[] => [{ kind, id: textOf(id), action, ...more }];
+  ): Step[] => [{ kind, id: asString(id), action, ...more }];
   const news = requestNews(event);
   if (news?.decision) return step('request', news.id, 'end', { output: news.decision });
   if (news)
@@ -28,7 +28,7 @@ function stepsOf(event: TalosEvent, summary: string): Step[] {
       ? step('request', news.id, 'update')
       : step('request', news.id, 'start', { label: summary });
 
-  const text = textOf(body.delta);
+  const text = asString(body.delta);
   const spoken = type.startsWith('Text') ? 'message' : 'reasoning';
   switch (type) {
     case 'RunStarted':
@@ -41,11 +41,11 @@ function stepsOf(event: TalosEvent, summary: string): Step[] {
     case 'QueuedMessageDelivered':
       return step('message', `said-${event.seq}`, 'whole', {
         label: 'user',
-        text: textOf(body.testo),
+        text: asString(body.testo),
       });
     case 'TextMessageStart':
     case 'ReasoningMessageStart':
-      return step(spoken, body.messageId, 'start', { label: textOf(body.role) });
+      return step(spoken, body.messageId, 'start', { label: asString(body.role) });
     case 'TextMessageContent':
     case 'ReasoningMessageContent':
       return step(spoken, body.messageId, 'delta', { text });
@@ -53,30 +53,30 @@ function stepsOf(event: TalosEvent, summary: string): Step[] {
     case 'ReasoningMessageEnd':
       return step(spoken, body.messageId, 'end');
     case 'ToolCallStart':
-      return step('tool', body.toolCallId, 'start', { label: textOf(body.toolCallName) });
+      return step('tool', body.toolCallId, 'start', { label: asString(body.toolCallName) });
     case 'ToolCallArgs':
       return step('tool', body.toolCallId, 'delta', { text });
     case 'ToolCallOutput':
       return step('tool', body.toolCallId, 'delta', { output: text });
     case 'ToolCallResult':
       return step('tool', body.toolCallId, 'end', {
-        output: textOf(body.content),
-        exitCode: numberOf(body.exitCode),
+        output: asString(body.content),
+        exitCode: asNumber(body.exitCode),
         failed: body.isError === true,
-        durationMs: numberOf(body.durataMs),
+        durationMs: asNumber(body.durataMs),
       });
     case 'ComandoUtenteIniziato':
       return step('tool', body.comandoId, 'start', {
         label: 'your command',
-        text: textOf(body.comando),
+        text: asString(body.comando),
       });
     case 'ComandoUtenteFinito':
       return step('tool', body.comandoId, 'end', {
-        output: textOf(body.errore),
-        exitCode: numberOf(body.codice),
+        output: asString(body.errore),
+        exitCode: asNumber(body.codice),
       });
     case 'consumo-fornitore':
-      return step('model', `call-${event.seq}`, 'whole', { label: textOf(body.model) });
+      return step('model', `call-${event.seq}`, 'whole', { label: asString(body.model) });
     case 'talos.compattazione':
       if (body.fase === 'annullata') return [];
       return step(
@@ -91,21 +91,21 @@ function stepsOf(event: TalosEvent, summary: string): Step[] {
 }
 
 function changesOf(operations: unknown): FileChange[] {
-  return listOf(operations).flatMap((operation): FileChange[] => {
-    const { path: pointer, value: after, prima } = fieldsOf(operation);
+  return asArray(operations).flatMap((operation): FileChange[] => {
+    const { path: pointer, value: after, prima } = asRecord(operation);
     const path = changedFile(pointer);
     return path && typeof after === 'string'
-      ? [{ type: 'change', path, before: textOf(prima) ?? null, after }]
+      ? [{ type: 'change', path, before: asString(prima) ?? null, after }]
       : [];
   });
 }
 
-function describe({ name, data }: Frame): Description {
+function decode({ name, data }: Frame): DecodedEvent {
   const json = parseJson(data);
   if (json === undefined)
     return { type: name ?? 'message', family: 'custom', summary: oneLine(data), flaw: 'not-json' };
   if (name === 'run-update' || name === 'run-error')
-    return { type: name, family: 'run', summary: summariseRun(name, fieldsOf(json)) };
+    return { type: name, family: 'run', summary: summariseRun(name, asRecord(json)) };
   const event = readEvent(json) ?? { type: name ?? 'message', body: {}, custom: false };
   const { type, body, seq } = event;
   const [family] = MEANINGS.get(type) ?? [];
@@ -117,15 +117,15 @@ function describe({ name, data }: Frame): Description {
     seq,
     // CUSTOM names are an open set, so one that we do not know is no fault.
     flaw: family || event.custom ? undefined : 'unknown-type',
-    time: timeOf(body.avviatoA ?? body.at ?? body.emittedAt),
+    time: asTime(body.avviatoA ?? body.at ?? body.emittedAt),
     steps: stepsOf(event, summary),
     changes: type === 'StateDelta' ? changesOf(body.delta) : undefined,
     usage: type === 'consumo-fornitore' ? usageOf(body.usage) : undefined,
   };
 }
 
-export const dialect: Dialect = {
-  describe,
+export const decoder: Decoder = {
+  decode,
   needStart: ['message', 'reasoning', 'tool'],
   turnEndClosesRequests: false,
 };

@@ -1,5 +1,5 @@
 /** Runs one job at the earliest time that anyone asked for. */
-export function soonest(job: () => void): (withinMs: number) => void {
+export function scheduleEarliest(job: () => void): (withinMs: number) => void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let dueAt = Number.POSITIVE_INFINITY;
   return (withinMs) => {

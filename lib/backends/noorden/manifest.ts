@@ -1,4 +1,4 @@
-import type { ConnectionField, Profile } from '@/lib/model/connection';
+import type { ConnectionField, Manifest } from '@/lib/model/connection';
 
 const LIST = 'Separate several with commas.';
 
@@ -11,7 +11,7 @@ function advanced(
   return { key, label, hint, default: value, advanced: true };
 }
 
-export const profile: Profile = {
+export const manifest: Manifest = {
   label: 'Noorden',
   keepsPath: true,
   secret: { label: 'API key', required: true },

@@ -1,4 +1,4 @@
-import type { Profile } from '@/lib/model/connection';
+import type { Manifest } from '@/lib/model/connection';
 
 const DISCLOSURE =
   'TALOS accepts answers only from its own pages, so each answer you give is sent from your ' +
@@ -9,7 +9,7 @@ const WATCHING =
   'Watching a running session makes TALOS watch its folder, and a write to a control file such ' +
   'as CLAUDE.md then waits for your approval instead of being refused.';
 
-export const profile: Profile = {
+export const manifest: Manifest = {
   label: 'TALOS',
   keepsPath: false,
   notes: [

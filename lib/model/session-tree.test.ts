@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { familyOf } from './family';
+import { subtreeOf } from './session-tree';
 
 const view = (connectionId, id, parentId?) => ({
   key: `${connectionId}/${id}`,
@@ -15,11 +15,11 @@ test('a family holds sub-agents at every depth, from its own server only', () =>
     view('a', 'neighbour'),
     view('b', 'stranger', 'root'),
   ];
-  expect([...familyOf('a/root', views)]).toEqual(['a/root', 'a/child', 'a/grandchild']);
-  expect([...familyOf('a/child', views)]).toEqual(['a/child', 'a/grandchild']);
+  expect([...subtreeOf('a/root', views)]).toEqual(['a/root', 'a/child', 'a/grandchild']);
+  expect([...subtreeOf('a/child', views)]).toEqual(['a/child', 'a/grandchild']);
 });
 
 test('sessions that claim each other as parent are listed once', () => {
   const views = [view('a', 'one', 'two'), view('a', 'two', 'one')];
-  expect([...familyOf('a/one', views)]).toEqual(['a/one', 'a/two']);
+  expect([...subtreeOf('a/one', views)]).toEqual(['a/one', 'a/two']);
 });

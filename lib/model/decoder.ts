@@ -2,7 +2,7 @@ import type { Frame } from './logged-event';
 import type { FileChange } from './request';
 import type { Usage } from './session';
 
-export type Family = 'run' | 'text' | 'reasoning' | 'tool' | 'request' | 'state' | 'custom';
+export type EventCategory = 'run' | 'text' | 'reasoning' | 'tool' | 'request' | 'state' | 'custom';
 
 /** The things that events are about. A `phase` is a part of start-up, or a compaction. */
 export type ItemKind = 'turn' | 'model' | 'phase' | 'message' | 'reasoning' | 'tool' | 'request';
@@ -25,9 +25,9 @@ export interface Step {
   durationMs?: number;
 }
 
-export interface Description {
+export interface DecodedEvent {
   type: string;
-  family: Family;
+  family: EventCategory;
   /** One line of English. */
   summary: string;
   /** Why nothing more could be said about the frame. */
@@ -45,9 +45,9 @@ export interface Description {
 }
 
 /** How to read one server's events. Pure, and never throws. */
-export interface Dialect {
-  describe(frame: Frame): Description;
-  /** Kinds whose `delta` or `end` without a `start` is a fault in this dialect. */
+export interface Decoder {
+  decode(frame: Frame): DecodedEvent;
+  /** Kinds whose `delta` or `end` without a `start` is a fault in this decoder. */
   needStart: ItemKind[];
   /** Whether a turn's end withdraws its requests without an event of their own. */
   turnEndClosesRequests: boolean;

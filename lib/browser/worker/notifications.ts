@@ -1,7 +1,7 @@
 import { type Browser, browser } from 'wxt/browser';
-import type { Alert } from '@/lib/inbox/alert-text';
-import type { Notifier } from '@/lib/inbox/notifier';
-import { note } from '@/lib/inbox/status-alerts';
+import type { Alert } from '@/lib/inbox/alerts/alert-text';
+import type { Notifier } from '@/lib/inbox/alerts/notifier';
+import { note } from '@/lib/inbox/alerts/status-alerts';
 import { spellOutHidden } from '@/lib/model/hidden-characters';
 
 function optionsFor({

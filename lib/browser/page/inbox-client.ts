@@ -1,16 +1,22 @@
 import { batch, type ReadonlySignal, signal } from '@preact/signals';
 import { browser } from 'wxt/browser';
-import type { ConnectionView, SessionView, Waiting } from '@/lib/model/inbox';
-import { type Calls, INBOX_PORT, type InboxUpdate, type Interest, type Patch } from './protocol';
+import type { ConnectionView, SessionView, WaitingRequest } from '@/lib/model/inbox';
+import {
+  type BackgroundCalls,
+  INBOX_PORT,
+  type InboxUpdate,
+  type Interest,
+  type Patch,
+} from '../protocol';
 
 const RECONNECT_MS = 200;
 
 /** Asks the background to do something. Rejects if the worker dies before it replies. */
-export function call<Name extends keyof Calls>(
+export function call<Name extends keyof BackgroundCalls>(
   name: Name,
-  ...args: Parameters<Calls[Name]>
-): ReturnType<Calls[Name]> {
-  return browser.runtime.sendMessage({ name, args }) as ReturnType<Calls[Name]>;
+  ...args: Parameters<BackgroundCalls[Name]>
+): ReturnType<BackgroundCalls[Name]> {
+  return browser.runtime.sendMessage({ name, args }) as ReturnType<BackgroundCalls[Name]>;
 }
 
 /** A page's live copy of the inbox. Unchanged items keep their identity. */
@@ -20,7 +26,7 @@ export interface InboxClient {
   connections: ReadonlySignal<ConnectionView[]>;
   settingsProblem: ReadonlySignal<string | undefined>;
   /** Oldest first. */
-  waiting: ReadonlySignal<Waiting[]>;
+  waiting: ReadonlySignal<WaitingRequest[]>;
   /** Undefined until asked for and received. */
   sessions: ReadonlySignal<SessionView[] | undefined>;
   /** A new object each time that a notification leads here. */
@@ -49,7 +55,7 @@ export function connectInbox(initial: Partial<Interest> = {}): InboxClient {
     ready: signal(false),
     connections: signal<ConnectionView[]>([]),
     settingsProblem: signal<string>(),
-    waiting: signal<Waiting[]>([]),
+    waiting: signal<WaitingRequest[]>([]),
     sessions: signal<SessionView[]>(),
     reveal: signal<{ key: string }>(),
     declare(change: Partial<Interest>): void {

@@ -2,8 +2,8 @@ import { type SessionView, sessionKey } from '@/lib/model/inbox';
 import type { SessionRef } from '@/lib/model/session';
 import type { Settings } from '@/lib/model/settings';
 import { oneLine, roughDuration } from '@/lib/model/text';
+import type { Inbox } from '../inbox';
 import type { Alert } from './alert-text';
-import type { Inbox } from './inbox';
 import { isMuted, type Notifier } from './notifier';
 
 /** Alerts that ask for no answer: a sign-out, and sessions that end or go quiet. */
@@ -31,11 +31,11 @@ export class StatusAlerts {
     };
 
     const online = new Set<string>();
-    for (const { id, name, sight } of this.inbox.connections()) {
-      if (sight.state === 'online') online.add(id);
-      if (!('problem' in sight)) continue;
+    for (const { id, name, status } of this.inbox.connections()) {
+      if (status.state === 'online') online.add(id);
+      if (!('problem' in status)) continue;
       // A sign-out lasts until the server is seen again, even if it quits in between.
-      const { cause, message } = sight.problem;
+      const { cause, message } = status.problem;
       const alert = cause === 'signed-out' ? note(`Signed out of ${name}`, message) : undefined;
       hold(`signed-out:${id}`, { connectionId: id, sessionId: '' }, alert);
     }

@@ -1,7 +1,7 @@
 import type { SessionRef } from '@/lib/model/session';
 import type { Settings } from '@/lib/model/settings';
+import type { Inbox } from '../inbox';
 import type { Alert } from './alert-text';
-import type { Inbox } from './inbox';
 
 /** The system's notifications. */
 export interface Notifier {
