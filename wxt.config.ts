@@ -6,34 +6,10 @@ const CONTENT_SECURITY_POLICY = [
   "style-src 'self'",
   "img-src 'self'",
   // Which hosts may be reached is decided by host permissions, which the user grants one by one.
-  'connect-src http: https:',
+  'connect-src http: https: ws://127.0.0.1:* ws://localhost:*',
   "base-uri 'none'",
   "form-action 'none'",
 ].join('; ');
-
-/**
- * A zip compresses each file alone, and a page fetches each alone, so few chunks beat many. They
- * are cut by who needs them, and the popup's first card needs only the first two.
- */
-const CHUNKS = [
-  {
-    name: 'model',
-    test: /lib.model|webextension-polyfill|wxt.dist.browser|protocol|drafts|open-inbox|preload-helper/,
-  },
-  { name: 'cards', test: /preact|components.(ui|requests.(?!markdown))|inbox-client|batchable/ },
-  { name: 'servers', test: /lib.(backends|stream|storage)/ },
-  {
-    name: 'views',
-    test: /components.(sessions|history|inbox.(batch-review|key-help)|settings.(offers|pause|change))|live-settings/,
-  },
-];
-
-/** Preact can be told to write HTML. Nothing here may, so that way is closed in the build. */
-const withoutInnerHtml = {
-  name: 'without-inner-html',
-  transform: (code: string, id: string): string | undefined =>
-    id.endsWith('/preact.mjs') ? code.replaceAll('.innerHTML', '.textContent') : undefined,
-};
 
 export default defineConfig({
   imports: false,
@@ -41,12 +17,9 @@ export default defineConfig({
   manifestVersion: 3,
   zip: { excludeSources: ['test-results/**'] },
   vite: () => ({
-    plugins: [withoutInnerHtml],
     build: {
       target: ['chrome132', 'firefox142'],
-      cssTarget: ['chrome132', 'firefox142'],
       modulePreload: { polyfill: false },
-      rolldownOptions: { output: { codeSplitting: { groups: CHUNKS } } },
     },
   }),
   manifest: ({ browser, command }) => ({

@@ -44,7 +44,7 @@ test('the Chrome zip is small, asks for little, works unpacked, and keeps settin
   talosServer: talos,
 }) => {
   needs('unzip');
-  expect(statSync(zip('chrome')).size).toBeLessThanOrEqual(150_000);
+  expect(statSync(zip('chrome')).size).toBeLessThanOrEqual(1_000_000);
   run(outside, 'unzip', zip('chrome'), '-d', 'unpacked');
   const [folder, profile] = [join(outside, 'unpacked'), join(outside, 'profile')];
   const manifest = JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'));

@@ -93,7 +93,9 @@ function Entry({
   verdict?: string;
 }): JSX.Element {
   const { request } = item;
-  const tone = outcome && { done: 'good', gone: 'caution', failed: 'danger' }[outcome.status];
+  const tone =
+    outcome &&
+    { done: 'good', gone: 'caution', failed: 'danger', unknown: 'danger' }[outcome.status];
   return (
     <li class="stack tight">
       <p class="hint">
@@ -115,7 +117,11 @@ function Entry({
       {outcome && (
         <p>
           <span class={`tag ${tone}`}>
-            {{ done: verdict, gone: 'Not needed', failed: 'Not sent' }[outcome.status]}
+            {
+              { done: verdict, gone: 'Not needed', failed: 'Not sent', unknown: 'Not sent' }[
+                outcome.status
+              ]
+            }
           </span>{' '}
           {outcome.message}
         </p>

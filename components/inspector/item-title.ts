@@ -3,6 +3,7 @@ import { argumentsOf } from '@/lib/inspector/transcript';
 import { oneLine } from '@/lib/model/text';
 
 const NOUNS: Record<Item['kind'], string> = {
+  retry: 'Retry',
   turn: 'Turn',
   model: 'Model call',
   phase: 'Phase',

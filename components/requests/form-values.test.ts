@@ -4,7 +4,12 @@ import { readField, readForm } from './form-values';
 
 const field = (spec: object) => ({ key: 'k', label: 'K', required: true, ...spec }) as FormField;
 const WHOLE = { type: 'number', integer: true, minimum: 0, maximum: 10 };
-const SOME = { type: 'some-of', options: ['a', 'b', 'c'], minItems: 1, maxItems: 2 };
+const SOME = {
+  type: 'some-of',
+  options: ['a', 'b', 'c'].map((value) => ({ value, label: value })),
+  minItems: 1,
+  maxItems: 2,
+};
 
 test.each([
   [WHOLE, ' 0 ', 0],

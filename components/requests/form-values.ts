@@ -43,9 +43,9 @@ export function readField(field: FormField, entry: Entry | undefined): Reading {
     case 'one-of':
       return field.options.some(({ value }) => value === entry) ? { value: text } : missing;
     case 'some-of': {
-      const value = field.options.filter(
-        (option) => Array.isArray(entry) && entry.includes(option),
-      );
+      const value = field.options
+        .map(({ value }) => value)
+        .filter((option) => Array.isArray(entry) && entry.includes(option));
       const { minItems = 0, maxItems = Infinity } = field;
       if (value.length === 0 && !field.required) return {};
       if (value.length < minItems) return { fault: `Pick at least ${minItems}.` };

@@ -78,7 +78,7 @@ export function FormEntry({
   }
 
   const single = field.type === 'one-of';
-  const options = single ? field.options : field.options.map((value) => ({ value, label: value }));
+  const { options } = field;
   const picked = [entry].flat().filter((value) => typeof value === 'string');
   const toggled = (value: string): string[] =>
     picked.includes(value) ? picked.filter((other) => other !== value) : [...picked, value];

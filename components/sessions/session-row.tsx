@@ -11,6 +11,8 @@ const SILENT_AFTER_MS = 120_000;
 const MAX_INDENT = 4;
 
 const STATES: Record<SessionState, [label: string, tone: string]> = {
+  idle: ['No turn yet', 'neutral'],
+  paused: ['Paused', 'neutral'],
   starting: ['Starting', ''],
   running: ['Running', ''],
   waiting: ['Waiting', 'caution'],

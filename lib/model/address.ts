@@ -38,3 +38,9 @@ export function hostPattern(address: string): string {
   const url = new URL(address);
   return `${url.protocol}//${url.hostname}/*`;
 }
+
+/** An id as one segment of a URL's path or one value of its query. */
+export function encodeSegment(id: string): string {
+  // A URL cannot hold a lone surrogate, and would resolve `.` and `..` to another route.
+  return encodeURIComponent(id.toWellFormed()).replace(/^\.\.?$/, '$&%00');
+}

@@ -23,7 +23,8 @@ export type Cause =
   | 'no-permission'
   | 'rate-limited'
   | 'server-error'
-  | 'misconfigured';
+  | 'misconfigured'
+  | 'internal';
 
 /** Why a server cannot be seen. The message names the cause and what to do about it. */
 export interface Problem {
@@ -31,7 +32,10 @@ export interface Problem {
   message: string;
 }
 
-/** How well we see a server. Only `online` means that its count can be trusted. */
+/**
+ * Only `online` means that a server's count can be trusted. `connecting` covers a server that is
+ * still being read, and one whose check is overdue.
+ */
 export type ConnectionStatus =
   | { state: 'connecting' | 'online' | 'paused' }
   | { state: 'reconnecting' | 'offline'; problem: Problem };
@@ -56,6 +60,10 @@ export interface Manifest {
   /** What the user should know or do before connecting, with text to copy. */
   notes: { text: string; copy?: string }[];
   fields: ConnectionField[];
+  /** The agents that a first run offers for this kind, each with the one command to copy, if any. */
+  agents?: { name: string; instruction: string; command?: string; pairs: boolean }[];
+  /** For servers that pair by a link: whether this is one of theirs. */
+  isPairingLink?(link: URL): boolean;
   /** For servers that are found from their own open tab. */
   tab?: {
     /** Matches the root element of the server's own page. */

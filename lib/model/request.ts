@@ -1,12 +1,25 @@
 import type { Options } from './connection';
+import type { Resolution } from './resolution';
 
 /** A file change, as both texts (`before` is null for a new file) or as a unified patch. */
-export type FileChange =
-  | { type: 'change'; path: string; before: string | null; after: string }
-  | { type: 'patch'; path: string; patch: string };
+export type FileChange = {
+  path: string;
+  /** What happens to the file, where the texts or the patch do not show it. */
+  action?: 'create' | 'delete';
+  /** The file's path after the change, if it is moved. */
+  movedTo?: string;
+} & ({ type: 'change'; before: string | null; after: string } | { type: 'patch'; patch: string });
 
 /** One part of what is being asked. `code` is shown exactly, `prose` as a sentence. */
-export type Detail = { type: 'code' | 'prose'; label: string; text: string } | FileChange;
+export type Detail =
+  | {
+      type: 'code' | 'prose';
+      label: string;
+      text: string;
+      /** The text is a command line that a yes would run, in any shell. */
+      isCommand?: boolean;
+    }
+  | FileChange;
 
 export interface Choice {
   id: string;
@@ -16,9 +29,11 @@ export interface Choice {
    * may pick; a request has at most one of each. `accept` also sends the card's own input.
    */
   role: 'accept' | 'refuse' | 'other';
+  /** What History records. The plain yes and no have a default: see `resolutionOf`. */
+  resolution?: Resolution;
   consequence?: string;
   note?: { label: string; required: boolean; maxLength: number };
-  /** Ids of other requests of the same session that this choice settles too. */
+  /** Ids of the server's other requests that this choice settles too. */
   alsoSettles?: string[];
 }
 
@@ -27,15 +42,24 @@ export interface Question {
   text: string;
   header?: string;
   reason?: string;
-  /** Empty when only the person's own words will do. */
+  /** A long text to read in full before answering. */
+  details?: { label: string; text: string };
+  /** Empty when only the person's own words will do. Two may have the same label. */
   options: { label: string; description?: string; recommended?: boolean; preview?: string }[];
   multiple: boolean;
   allowsOwnWords: boolean;
+  /** The person's own words are a secret: mask them, and keep no draft. */
+  secret?: boolean;
   /** Of the person's own words, in UTF-16 units. */
   maxLength?: number;
 }
 
 export type FieldValue = string | number | boolean | string[];
+
+export interface FieldOption {
+  value: string;
+  label: string;
+}
 
 export type FormField = {
   key: string;
@@ -43,12 +67,14 @@ export type FormField = {
   description?: string;
   required: boolean;
   default?: FieldValue;
+  /** The field is shown and sent only while each of these other fields has, or lacks, a value. */
+  when?: { key: string; is: boolean; value: FieldValue }[];
 } & (
-  | { type: 'text'; format?: string; minLength?: number; maxLength?: number }
+  | { type: 'text'; format?: string; pattern?: string; minLength?: number; maxLength?: number }
   | { type: 'number'; integer: boolean; minimum?: number; maximum?: number }
   | { type: 'boolean' }
-  | { type: 'one-of'; options: { value: string; label: string }[] }
-  | { type: 'some-of'; options: string[]; minItems?: number; maxItems?: number }
+  | { type: 'one-of'; options: FieldOption[] }
+  | { type: 'some-of'; options: FieldOption[]; minItems?: number; maxItems?: number }
 );
 
 interface Common {
@@ -58,13 +84,15 @@ interface Common {
   /** What is wanted, in a few words: "Run a command". */
   title: string;
   askedAt?: number;
+  /** The same for requests that one reply of the model raised together. */
+  stepId?: string;
   details: Detail[];
   /** Plain sentences. A request with any is never batched or answered from a notification. */
   warnings: string[];
   /** Empty when it cannot be answered from here; `unanswerable` then says why. */
   choices: Choice[];
   unanswerable?: string;
-  /** The server says that this must not be answered away from its card. */
+  /** It must not be answered away from its card: by a notification's button, or in a batch. */
   needsCard?: boolean;
   /** We know that it waits, and have yet to read all of what it asks. */
   partial?: boolean;
@@ -92,6 +120,8 @@ export interface QuestionAnswer {
 
 export interface Answer {
   choiceId: string;
+  /** The `fingerprint` of the request as it was shown. If that has changed, nothing is sent. */
+  fingerprint?: string;
   /** The choice's `alsoSettles` as the person saw it. If there are more by now, nothing is sent. */
   alsoSettles?: string[];
   note?: string;
@@ -102,6 +132,13 @@ export interface Answer {
   result?: { text: string; isError: boolean };
 }
 
-/** `gone`: settled, but not by this answer. `failed`: still waiting, and safe to try again. */
+/**
+ * What became of an answer or a command. `done`: the server took it. `gone`: the request is settled,
+ * but this answer is not known to have done it. `failed`: not taken, and safe to try again.
+ * `unknown`: it may have been taken, or may yet be.
+ */
 export type SendResult =
-  { status: 'done'; message?: string } | { status: 'gone' | 'failed'; message: string };
+  { status: 'done'; message?: string } | { status: 'gone' | 'failed' | 'unknown'; message: string };
+
+/** Names one request on one server. */
+export type RequestRef = Pick<AgentRequest, 'sessionId' | 'id'>;

@@ -1,4 +1,7 @@
+/** `idle` has had no turn yet. `interrupted` was cut off by a restart of its server. */
 export type SessionState =
+  | 'idle'
+  | 'paused'
   | 'starting'
   | 'running'
   | 'waiting'
@@ -7,6 +10,15 @@ export type SessionState =
   | 'stopped'
   | 'failed'
   | 'interrupted';
+
+/** How a turn can end. */
+export type Ending = 'finished' | 'stopped' | 'failed' | 'interrupted';
+
+export interface ToolCall {
+  tool: string;
+  /** What it acts on: a command, a path or an address. One line. */
+  target?: string;
+}
 
 export interface Usage {
   input: number;
@@ -22,6 +34,8 @@ export interface Command {
   consequence?: string;
   /** Sends the message that the person typed. */
   takesText?: boolean;
+  /** Starts the next turn of a session at rest. A turn that ended offers it as “Reply”. */
+  isReply?: boolean;
   needsConfirmation?: boolean;
 }
 
@@ -55,11 +69,19 @@ export interface Session {
   title: string;
   project?: string;
   branch?: string;
+  /** The program that runs it, where the connection's kind does not say: "Kilo", "Codex". */
+  agent?: string;
   state: SessionState;
+  /** Why it failed, or why it is retrying. */
+  error?: string;
   /** What it is doing now, to follow "silent for 12 min, ": `in shell: npm test`. */
   activity?: string;
   /** The end of what the agent last said. */
   lastMessage?: string;
+  /** The start of what the person last asked. */
+  prompt?: string;
+  /** The last few of this turn, oldest first. */
+  recentCalls?: ToolCall[];
   usage?: Usage;
   /** When it last changed, as far as the server tells. Orders the list. */
   updatedAt?: number;
@@ -73,6 +95,17 @@ export interface Session {
   facts?: { label: string; value: string }[];
   artifacts?: { title: string; url: string }[];
   workflowRuns?: WorkflowRun[];
+}
+
+/** What a server says of a session. A field that is left out keeps its value. */
+export interface SessionInfo
+  extends Partial<Omit<Session, 'state' | 'facts' | 'commands' | 'heardAt' | 'recentCalls'>> {
+  /** Never `waiting`, which the requests decide. `not-running` keeps a known ending. */
+  state?: Exclude<SessionState, 'waiting'> | 'not-running';
+  /** Changes whenever a turn ends, which reveals a turn that fell between two checks. */
+  lastTurn?: string;
+  /** By label. Merged with those known; `undefined` removes one. */
+  facts?: Record<string, string | undefined>;
 }
 
 export interface SessionRef {

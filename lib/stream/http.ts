@@ -1,4 +1,3 @@
-import type { Fetch } from '@/lib/model/backend';
 import { parseJson } from '@/lib/model/text';
 import { httpError, networkError, ServerError } from './server-error';
 import { idleTimer } from './timing';
@@ -6,6 +5,8 @@ import { idleTimer } from './timing';
 export const REPLY_TIMEOUT_MS = 10_000;
 /** The longest reply, and the longest single event, that we hold in memory. */
 export const MAX_CHARACTERS = 48 * 2 ** 20;
+
+export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
 /** How every request to one server is made. */
 export interface Client {

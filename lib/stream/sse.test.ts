@@ -35,7 +35,7 @@ async function read(...replies: ((signal: AbortSignal) => Response)[]) {
     { fetch, credentials: 'omit' },
     {
       url: () => 'http://127.0.0.1:1/events',
-      muteAfterMs: 30_000,
+      idleTimeoutMs: 30_000,
       signal: new AbortController().signal,
       onFrame: ({ data, name }, id) => events.push({ data, id, name }),
       onDrop: ({ cause }) => drops.push(cause),

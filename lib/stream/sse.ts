@@ -14,7 +14,7 @@ export interface Subscription {
   /** The `Last-Event-ID` to resume from, if the caller keeps it. Else the stream's own is used. */
   cursor?(): string | undefined;
   /** Silence, heartbeats included, after which the stream is taken for dead. */
-  muteAfterMs: number;
+  idleTimeoutMs: number;
   signal: AbortSignal;
   onOpen?(): void;
   /** `frame.id` is the frame's own id; `lastEventId` carries over from earlier frames. */
@@ -60,11 +60,11 @@ export async function subscribeSse(client: Client, subscription: Subscription): 
       if (response.status === 204) return;
       if (response.status !== 200 || !isEventStream(response)) throw httpError(response);
       openedAt = Date.now();
-      dog.feed(subscription.muteAfterMs);
+      dog.feed(subscription.idleTimeoutMs);
       subscription.onOpen?.();
       await readText(response, (text) => {
         // The parser drops a line that it cannot use as it comes, so an endless one must not count.
-        if (text.includes('\n') || text.includes('\r')) dog.feed(subscription.muteAfterMs);
+        if (text.includes('\n') || text.includes('\r')) dog.feed(subscription.idleTimeoutMs);
         parser.feed(text);
       });
     } catch (error) {

@@ -21,7 +21,7 @@ import { isAtWork, sessionView } from './session-view';
 const POLL_MS = { busy: 1_000, idle: 2_000 };
 const MAX_BACKOFF_MS = 30_000;
 /** No heartbeat is promised, so a quiet stream is simply opened again now and then. */
-const MUTE_AFTER_MS = 120_000;
+const IDLE_TIMEOUT_MS = 120_000;
 const NOT_FOLLOWED = 'This session is no longer on the server, or no longer followed.';
 
 /** Each session's log is the truth. The list says which to read, and a few streams make it fast. */
@@ -188,7 +188,7 @@ export class NoordenWatcher implements Watcher {
     await subscribeSse(this.#api.client, {
       url: () => this.#api.url('stream', id, feed.cursor),
       cursor: () => undefined,
-      muteAfterMs: MUTE_AFTER_MS,
+      idleTimeoutMs: IDLE_TIMEOUT_MS,
       signal,
       onOpen: () => {
         if (wasOpen) this.host.log(id, { origin: 'reconnect', at: Date.now(), data: '' });

@@ -69,7 +69,11 @@ describe.each([
         { type: 'one-of', options: [{ value: 'lo', label: 'Low' }, {}], required: false },
         { type: 'number', integer: true, minimum: 1, default: 2 },
         { type: 'boolean' },
-        { type: 'some-of', options: ['ui', 'db'], maxItems: 1 },
+        {
+          type: 'some-of',
+          options: ['ui', 'db'].map((value) => ({ value, label: value })),
+          maxItems: 1,
+        },
       ],
     });
     const values = { mail: 'a@b', count: 3, urgent: false, tags: ['db'] };

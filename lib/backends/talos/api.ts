@@ -7,7 +7,7 @@ import type { Kind } from './event';
 
 export const SIGN_IN = 'TALOS signed this browser out. In TALOS, choose “Apri nel browser”.';
 /** TALOS sends a heartbeat every 15 s. */
-export const MUTE_AFTER_MS = 35_000;
+export const IDLE_TIMEOUT_MS = 35_000;
 
 const envelope = v.object({
   ok: v.boolean(),

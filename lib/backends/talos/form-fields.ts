@@ -58,7 +58,7 @@ function fieldFor(key: string, spec: v.InferOutput<typeof property>, required: b
       return {
         ...field,
         type: 'some-of',
-        options: spec.items.enum,
+        options: spec.items.enum.map((value) => ({ value, label: value })),
         minItems: spec.minItems,
         maxItems: spec.maxItems,
       };

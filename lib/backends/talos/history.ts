@@ -3,7 +3,7 @@ import { asArray } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
 import { subscribeSse } from '@/lib/stream/sse';
 import { sleep } from '@/lib/stream/timing';
-import { MUTE_AFTER_MS, type TalosApi } from './api';
+import { IDLE_TIMEOUT_MS, type TalosApi } from './api';
 import { END_OF_REPLAY, parseEvent, readEvent, type TalosEvent } from './event';
 import type { TrackedSession } from './tracked-session';
 
@@ -47,7 +47,7 @@ export class History {
     await subscribeSse(this.api.client, {
       url: () => this.api.url('sessions', session.id, 'events'),
       cursor: () => (cursor > 0 ? String(cursor) : undefined),
-      muteAfterMs: MUTE_AFTER_MS,
+      idleTimeoutMs: IDLE_TIMEOUT_MS,
       signal,
       onOpen: () => {
         if (dropped) this.host.log(session.id, { origin: 'reconnect', at: Date.now(), data: '' });

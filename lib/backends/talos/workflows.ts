@@ -10,7 +10,7 @@ import {
 import type { WorkflowRun } from '@/lib/model/session';
 import { oneLine, parseJson } from '@/lib/model/text';
 import { subscribeSse } from '@/lib/stream/sse';
-import { isRunning, MUTE_AFTER_MS, type Row, type TalosApi } from './api';
+import { IDLE_TIMEOUT_MS, isRunning, type Row, type TalosApi } from './api';
 
 const ENDED = new Set(['succeeded', 'failed', 'cancelled']);
 const LIST_AGAIN_MS = { inProgress: 3_000, running: 10_000 };
@@ -105,7 +105,7 @@ export class Workflows {
     await subscribeSse(api.client, {
       url: () => api.url(...path, 'events'),
       cursor: () => cursors.get(run.id),
-      muteAfterMs: MUTE_AFTER_MS,
+      idleTimeoutMs: IDLE_TIMEOUT_MS,
       signal,
       onOpen: () => {
         run.streamError = undefined;

@@ -1,6 +1,6 @@
 import { asRecord, asString } from '@/lib/model/json';
 import { isActive } from '@/lib/model/session';
-import { fewAtOnce } from '../few-at-once';
+import { fewAtOnce } from '../../few-at-once';
 import { hasStatus, inDirectory, sessionPath } from './api';
 import { checkDirectory, type Finding, type Running, readRunning } from './check-directory';
 import type { Tracked } from './roster';

@@ -1,6 +1,6 @@
 import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
 import { problemOf } from '@/lib/stream/server-error';
-import { deliver } from '../delivery';
+import { deliver } from '../../delivery';
 import { inDirectory, sessionPath } from './api';
 import { type Wire, wireOf } from './asks';
 import { checkDirectory, readRunning } from './check-directory';

@@ -1,7 +1,7 @@
 import type { SendResult } from '@/lib/model/request';
 import type { Command, CommandCall } from '@/lib/model/session';
 import { problemOf } from '@/lib/stream/server-error';
-import { deliver } from '../delivery';
+import { deliver } from '../../delivery';
 import { type Api, type Engine, hasStatus, sessionPath } from './api';
 import { readRunning } from './check-directory';
 import type { Tracked } from './roster';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { matchesRule } from '../wildcard';
 import { askOf, requestOf } from './asks';
-import { matchesRule } from './wildcard';
 
 function card(permission: string, pattern: string, metadata = {}, input?: Record<string, unknown>) {
   const raw = { id: 'p1', sessionID: 's1', permission, patterns: [pattern], metadata };

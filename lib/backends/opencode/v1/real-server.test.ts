@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, tes
 import { freePort, type RealOpenCode, startOpenCode } from '@/e2e/servers/opencode/real';
 import { bash, question, script, task, write } from '@/e2e/servers/opencode/scripted-model';
 import type { Host } from '@/lib/model/backend';
-import { fakeHost } from '../testing/fake-host';
+import { fakeHost } from '../../testing/fake-host';
 import { opencode } from '.';
 import { choiceOf, Observer, PATIENCE } from './testing/observer';
 

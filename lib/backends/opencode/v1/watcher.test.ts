@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Rig } from '@/lib/inbox/testing/rig';
-import { hangingUp } from '../testing/hanging-up';
+import { hangingUp } from '../../testing/hanging-up';
 import { inProcess } from './testing/in-process';
 
 const pass = (ms: number) => vi.advanceTimersByTimeAsync(ms);

@@ -5,7 +5,7 @@ import { isActive } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
 import { poll } from '@/lib/stream/poller';
 import { subscribeSse } from '@/lib/stream/sse';
-import { SightTracker } from '../sight-tracker';
+import { SightTracker } from '../../sight-tracker';
 import { answer } from './answer';
 import { checkServer } from './check-server';
 import { Commander } from './commands';
@@ -15,7 +15,7 @@ import { type Tracked, UNSEEN_LEFTOVER } from './roster';
 import { View } from './view';
 
 /** Heartbeats come every 10 s. */
-const MUTE_AFTER_MS = 25_000;
+const IDLE_TIMEOUT_MS = 25_000;
 const CHECK_EVERY_MS = 30_000;
 const CHECK_IN_DOUBT_MS = 3_000;
 
@@ -89,7 +89,7 @@ export function watch(host: Host): Watcher {
     if (host.signal.aborted) return;
     void subscribeSse(api.client, {
       url: () => api.url('/global/event'),
-      muteAfterMs: MUTE_AFTER_MS,
+      idleTimeoutMs: IDLE_TIMEOUT_MS,
       signal: stream.signal,
       onOpen,
       onFrame,

@@ -1,7 +1,7 @@
 import type { AgentRequest, Choice } from '@/lib/model/request';
 import { count, oneLine } from '@/lib/model/text';
+import { matchesRule } from '../wildcard';
 import { type Wire, wireOf } from './asks';
-import { matchesRule } from './wildcard';
 
 type Rule = NonNullable<Wire['rule']>;
 

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { asRecord, asString } from '@/lib/model/json';
 import { isActive } from '@/lib/model/session';
-import { fewAtOnce } from '../few-at-once';
+import { fewAtOnce } from '../../few-at-once';
 import { type Api, type Engine, hasStatus, inDirectory, notOpenCode } from './api';
 import { type Ask, askOf, type Place, type Wire } from './asks';
 import { WITHDRAWN } from './ledger';

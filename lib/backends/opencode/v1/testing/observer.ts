@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import type { Watcher } from '@/lib/model/backend';
 import type { AgentRequest, Answer, Choice, SendResult } from '@/lib/model/request';
 import type { Session } from '@/lib/model/session';
-import { fakeHost } from '../../testing/fake-host';
+import { fakeHost } from '../../../testing/fake-host';
 import { opencode } from '..';
 
 export const PATIENCE = { timeout: 30_000, interval: 25 };

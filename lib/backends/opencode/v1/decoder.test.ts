@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { spoiled } from '../testing/spoiled';
+import { spoiled } from '../../testing/spoiled';
 import { decoder } from './decoder';
 
 function described(type: string, properties: object = {}) {

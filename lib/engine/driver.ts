@@ -1,0 +1,204 @@
+import type { Connection, Manifest, Problem } from '@/lib/model/connection';
+import type { DecodedEvent, Decoder } from '@/lib/model/decoder';
+import type { Frame } from '@/lib/model/logged-event';
+import type { AgentRequest, Answer, RequestRef } from '@/lib/model/request';
+import type { Resolution } from '@/lib/model/resolution';
+import type { Command, CommandCall, Session, SessionInfo } from '@/lib/model/session';
+import type { Client, Fetch } from '@/lib/stream/http';
+import type { StreamListener } from '@/lib/stream/reconnect';
+
+/** One kind of server. `Payload` is what its decoder hands to its driver. */
+export interface Backend<Payload = unknown> {
+  manifest: Manifest;
+  decoder: Decoder<Payload>;
+  /** Tries a connection's settings. Rejects with a `ServerError` that says what is wrong. */
+  test(access: Access): Promise<void>;
+  /** Redeems a link that the manifest recognised. Rejects with a `ServerError`. */
+  pair?(link: URL, fetch: Fetch): Promise<Pairing>;
+  /** Contacts nothing yet. Throws a `ServerError` for options that cannot be used. */
+  connect(context: DriverContext): Driver<Payload>;
+}
+
+export type Pairing = Pick<Connection, 'name' | 'url'> & { secret: string };
+
+/** What it takes to reach one server. */
+export interface Access {
+  /** Its `options` hold every field of the backend's manifest. */
+  connection: Connection;
+  secret: string;
+  fetch: Fetch;
+}
+
+/**
+ * Knows one server's wire. It keeps no timers and no list of requests: it says what the server
+ * said, and the engine decides what that changes. Any method may throw.
+ */
+export interface Driver<Payload = unknown> {
+  /** The check that finds new requests. Keep it short, and leave details to `reads`. */
+  snapshot(): Promise<Snapshot>;
+  /**
+   * Reads whether one request still waits: before each answer, and again if the answer's fate is
+   * unknown. In the second case `sent` is that answer, and `settled` should say how it ended.
+   */
+  checkRequest(request: AgentRequest, sent?: Answer): Promise<Update>;
+  /** The streams that are wanted now. Asked again after each check. */
+  streams?(): StreamSpec[];
+  /** Called for each event once the engine has applied its steps. */
+  onEvent?(event: DecodedEvent<Payload>, source: EventContext): Update | undefined;
+  /** Passes a session's recorded events after `afterSeq` to `context.replay`. */
+  history?(sessionId: string, afterSeq: number): Promise<Update>;
+  /** Adds to a card what depends on other requests or on options, just before it is shown. */
+  present?(request: AgentRequest): AgentRequest;
+  respond(request: AgentRequest, answer: Answer): Promise<Delivery>;
+  /** What the person may tell a session to do now. */
+  commands(session: Omit<Session, 'commands'>): Command[];
+  command(sessionId: string, call: CommandCall): Promise<Delivery>;
+  /** Small, plain JSON for the next worker's `context.checkpoint`. It may be dropped. */
+  checkpoint?(): unknown;
+  /** The longest pause between checks while they fail. By default 30 s. */
+  maxBackoffMs?: number;
+  /** A pause after each of the `reads`, for servers with a rate limit. */
+  readPauseMs?: number;
+}
+
+/** What the engine lends to a driver. */
+export interface DriverContext extends Access {
+  /** Aborts when the connection is edited, paused or removed. For reads: a post outlives it. */
+  signal: AbortSignal;
+  /** Saved together with the sessions' cursors and the revisions of the reads. */
+  checkpoint: unknown;
+  /** The open requests, placeholders included: of one session, or of all. */
+  requests(sessionId?: string): AgentRequest[];
+  session(sessionId: string): Omit<Session, 'commands'> | undefined;
+  /** The `seq` of the last event of a session that was applied, or 0. */
+  cursor(sessionId: string): number;
+  /** Whether the stream with this key is open, and past its replay. */
+  isLive(streamKey: string): boolean;
+  /** The sessions that someone is looking at. */
+  watched(): string[];
+  /** Decodes, logs and applies recorded events, oldest first, as if a stream had replayed them. */
+  replay(sessionId: string, frames: Frame[]): void;
+  /** Sends a write and logs both sides. Never rejects. */
+  post(post: Post): Promise<PostReply>;
+  /** Stores a renewed secret, which restarts the driver. */
+  saveSecret(secret: string): Promise<void>;
+}
+
+/** What a read or an event revealed. */
+export interface Update {
+  /** New or changed sessions. */
+  sessions?: (SessionInfo & { id: string })[];
+  /** Known sessions for which this is false are forgotten, unless they were heard of since. */
+  hasSession?(sessionId: string): boolean;
+  /** Sessions that the user no longer follows. Their requests go without a row in History. */
+  unfollowed?: string[];
+  requests?: ReportedRequest[];
+  /** Whether a known request would be among `requests` if it still waited. If so, it is closed. */
+  covers?(request: AgentRequest): boolean;
+  /** Requests that are over, and how. Also explains one that was closed a moment ago. */
+  settled?: Settlement[];
+  /** More to read. */
+  reads?: Read[];
+  /** Only a new check can tell what is true now. */
+  recheck?: boolean;
+}
+
+export interface Snapshot extends Update {
+  /** From the start of this check to the start of the next. */
+  nextCheckMs: number;
+  /** Every read that is still wanted. Those that an earlier check asked for are dropped. */
+  reads?: Read[];
+  /** Why the count may be too low, although the check itself worked. */
+  blindSpot?: Problem;
+}
+
+/** A request, or a placeholder for one that is known to wait but has not been read. */
+export type ReportedRequest = Pick<AgentRequest, 'sessionId' | 'kind'> &
+  (
+    | {
+        id: string;
+        /**
+         * Builds the card. If this throws, the request counts with a card that says so. The same id
+         * with other content is a new request, so a card that will still grow must be `partial`.
+         */
+        card(): AgentRequest;
+        /** It neither counts nor shows before this time, in epoch milliseconds. */
+        hiddenUntil?: number;
+      }
+    /** Counts unless its session has a request of this kind, and the first such replaces it. */
+    | { id?: undefined }
+  );
+
+export interface Settlement extends RequestRef {
+  resolution?: Resolution;
+  /** Whether it was our answer, where the server's record shows that. */
+  ours?: boolean;
+}
+
+/** A further read. The engine runs each `key` once for each `revision`, and retries failures. */
+export interface Read {
+  key: string;
+  revision?: string;
+  /** Runs again after this long although the revision is the same. Only a few do in each check. */
+  maxAgeMs?: number;
+  /** The count cannot be trusted before it has run once, nor while it fails. */
+  essential?: boolean;
+  /** The session whose placeholders should explain a failure. */
+  sessionId?: string;
+  run(): Promise<Update>;
+}
+
+export interface StreamSpec {
+  /** Another key closes the stream and opens a new one. */
+  key: string;
+  /** Streams share four connections to each origin. */
+  origin: string;
+  /**
+   * The session that it belongs to. Without one it covers a whole server, which is online only once
+   * it is open and a check has run since. Its events then name their own sessions.
+   */
+  sessionId?: string;
+  /** Lower goes first. Whole-server streams go before all others. */
+  priority?: number;
+  /** Its frames are history until one says `endsReplay`. */
+  replays?: boolean;
+  /** Starts here if that is before the session's cursor, to pass an earlier event again. */
+  replayAfter?: number;
+  /** An event that does not follow the cursor directly is not applied: `history` fills the gap. */
+  contiguous?: boolean;
+  /** `subscribeSse` or the like. Resolves when the signal aborts, or the server ends it for good. */
+  subscribe(listener: StreamListener): Promise<void>;
+  onOpen?(): Update | undefined;
+}
+
+export interface EventContext {
+  sessionId: string;
+  /** Absent for frames given to `context.replay`. */
+  streamKey?: string;
+  /** Not history. */
+  live: boolean;
+  /** False if its `seq` is not past the cursor, so that its steps were applied before. */
+  isNew: boolean;
+}
+
+export interface Post {
+  /** The session in whose log it belongs. */
+  sessionId: string;
+  url: string;
+  body?: object;
+  method?: 'POST' | 'DELETE';
+  /** From the background, or from a tab on the URL's origin, opened at `landingPath` if need be. */
+  via: Client | { landingPath: string };
+}
+
+/** A reply of any status, or why there is none. */
+export type PostReply =
+  | { result: 'replied'; status: number; text: string; json: unknown }
+  | { result: 'not-sent' | 'unknown'; message: string };
+
+/** What became of a write. `deliveryOf` in `delivery.ts` gives the usual reading of a reply. */
+export type Delivery =
+  | { result: 'accepted'; message?: string }
+  | { result: 'already-settled'; message?: string; resolution?: Resolution }
+  /** `refused` and `not-sent` changed nothing. `unknown` may have, or may yet. */
+  | { result: 'refused' | 'not-sent' | 'unknown'; message: string };

@@ -1,0 +1,34 @@
+import type { AgentRequest, Choice } from './request';
+
+/** The one wording of each way that a request can end. */
+export const RESOLUTION_TEXT = {
+  allowed: 'Allowed',
+  denied: 'Denied',
+  /** For servers that report a stop exactly as they report a denial. */
+  'denied-or-stopped': 'Denied or stopped',
+  answered: 'Answered',
+  skipped: 'Skipped',
+  declined: 'Declined',
+  approved: 'Plan approved',
+  'changes-requested': 'Changes requested',
+  dismissed: 'Dismissed',
+  cancelled: 'Cancelled',
+  expired: 'Expired',
+  /** The agent gave it up: its turn was stopped, or its server restarted. */
+  withdrawn: 'Withdrawn',
+} as const;
+
+export type Resolution = keyof typeof RESOLUTION_TEXT;
+
+const PLAIN: Record<AgentRequest['kind'], Record<'accept' | 'refuse', Resolution>> = {
+  approval: { accept: 'allowed', refuse: 'denied' },
+  question: { accept: 'answered', refuse: 'skipped' },
+  form: { accept: 'answered', refuse: 'declined' },
+  plan: { accept: 'approved', refuse: 'changes-requested' },
+  'tool-result': { accept: 'answered', refuse: 'declined' },
+};
+
+/** A choice that is neither the plain yes nor the plain no counts as a yes, unless it says otherwise. */
+export function resolutionOf(kind: AgentRequest['kind'], choice: Choice): Resolution {
+  return choice.resolution ?? PLAIN[kind][choice.role === 'refuse' ? 'refuse' : 'accept'];
+}
