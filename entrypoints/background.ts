@@ -1,7 +1,8 @@
 import { browser } from 'wxt/browser';
 import { defineBackground } from 'wxt/utils/define-background';
+import type { BackgroundCall } from '@/lib/browser/background-calls';
 import { openInbox, openInboxWindow } from '@/lib/browser/open-inbox';
-import { type BackgroundCall, INBOX_PORT } from '@/lib/browser/protocol';
+import { INBOX_PORT } from '@/lib/browser/protocol';
 import { handleCall } from '@/lib/browser/worker/calls';
 import { isOwnPage, Pages } from '@/lib/browser/worker/pages';
 import { applySettings, startCompanion } from '@/lib/browser/worker/start-companion';

@@ -1,26 +1,5 @@
-import type { Connection, Problem } from '@/lib/model/connection';
-import type { ConnectionView, Offer, SessionView, WaitingRequest } from '@/lib/model/inbox';
-import type { Answer, SendResult } from '@/lib/model/request';
-import type { CommandCall, SessionRef } from '@/lib/model/session';
-
-/** What pages may ask of the background. */
-export interface BackgroundCalls {
-  answer(key: string, answer: Answer): Promise<SendResult>;
-  command(session: SessionRef, call: CommandCall): Promise<SendResult>;
-  /** Takes session keys. */
-  markRead(keys: string[]): Promise<void>;
-  /** Resolves to null if all is well. */
-  testConnection(connection: Connection, secret: string): Promise<Problem | null>;
-  findOffers(): Promise<Offer[]>;
-  /** Checks every server now. */
-  refresh(): Promise<void>;
-  /** Resolves to what went wrong, or null. */
-  sendTestNotification(): Promise<string | null>;
-}
-
-export type BackgroundCall = {
-  [Name in keyof BackgroundCalls]: { name: Name; args: Parameters<BackgroundCalls[Name]> };
-}[keyof BackgroundCalls];
+import type { ConnectionView, SessionView, WaitingRequest } from '@/lib/model/inbox';
+import type { SessionRef } from '@/lib/model/session';
 
 export const INBOX_PORT = 'inbox';
 

@@ -1,13 +1,8 @@
 import { batch, type ReadonlySignal, signal } from '@preact/signals';
 import { browser } from 'wxt/browser';
 import type { ConnectionView, SessionView, WaitingRequest } from '@/lib/model/inbox';
-import {
-  type BackgroundCalls,
-  INBOX_PORT,
-  type InboxUpdate,
-  type Interest,
-  type Patch,
-} from '../protocol';
+import type { BackgroundCalls } from '../background-calls';
+import { INBOX_PORT, type InboxUpdate, type Interest, type Patch } from '../protocol';
 
 const RECONNECT_MS = 200;
 

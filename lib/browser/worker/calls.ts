@@ -1,6 +1,6 @@
 import { backends } from '@/lib/backends';
 import type { Companion } from '@/lib/inbox/companion';
-import type { BackgroundCall, BackgroundCalls } from '../protocol';
+import type { BackgroundCall, BackgroundCalls } from '../background-calls';
 import { sendTestNotification } from './notifications';
 import { findOffers } from './offers';
 import { resolveStored } from './start-companion';
