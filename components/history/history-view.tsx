@@ -4,8 +4,8 @@ import type { Decision } from '@/lib/model/inbox';
 import { count, roughDuration } from '@/lib/model/text';
 import {
   clearHistory,
+  type DecisionHistory,
   HISTORY_LIMIT,
-  type History,
   onHistoryChange,
   readHistory,
 } from '@/lib/storage/history';
@@ -23,7 +23,7 @@ const moment = new Intl.DateTimeFormat(undefined, {
 });
 
 export function HistoryView(): JSX.Element | null {
-  const [history, setHistory] = useState<History>();
+  const [history, setHistory] = useState<DecisionHistory>();
   const [query, setQuery] = useState('');
   const [clearing, setClearing] = useState(false);
 

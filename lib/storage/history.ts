@@ -1,18 +1,46 @@
 import { browser } from 'wxt/browser';
-import type { Decision } from '@/lib/model/inbox';
+import type { Decision, SettledRequest } from '@/lib/model/inbox';
+import { oneLine } from '@/lib/model/text';
+import { detailsOf, type HistoryDetails, jsonBytes } from './history-details';
 
 export const HISTORY_LIMIT = 1_000;
+/** For the details of all rows together. `storage.local` holds 10 MB. */
+export const DETAILS_BUDGET_BYTES = 3_000_000;
 const VERSION = 1;
 
-/** Stored under `history`, and exported as it is. Newest first. */
-export interface History {
-  version: number;
-  decisions: Decision[];
+interface StoredRow extends Decision {
+  agent?: string;
+  project?: string;
+  branch?: string;
+  /** Details have a storage key of their own, so that appending a row rewrites none of them. */
+  detailsRef?: { key: string; bytes: number };
 }
 
-export async function readHistory(): Promise<History> {
+export type HistoryRow = Omit<StoredRow, 'detailsRef'> & { details?: HistoryDetails };
+
+/** Newest first. This is also the format of the export. */
+export interface DecisionHistory<Row = HistoryRow> {
+  version: number;
+  decisions: Row[];
+}
+
+async function readRows(): Promise<DecisionHistory<StoredRow>> {
   const { history } = await browser.storage.local.get('history');
-  return (history as History | undefined) ?? { version: VERSION, decisions: [] };
+  return (history as DecisionHistory<StoredRow>) ?? { version: VERSION, decisions: [] };
+}
+
+function detailsKeys(rows: StoredRow[]): string[] {
+  return rows.flatMap(({ detailsRef }) => detailsRef?.key ?? []);
+}
+
+export async function readHistory(): Promise<DecisionHistory> {
+  const history = await readRows();
+  const stored = await browser.storage.local.get(detailsKeys(history.decisions));
+  const decisions = history.decisions.map(({ detailsRef, ...row }) => ({
+    ...row,
+    details: detailsRef && (stored[detailsRef.key] as HistoryDetails | undefined),
+  }));
+  return { ...history, decisions };
 }
 
 export function onHistoryChange(listener: () => void): () => void {
@@ -23,16 +51,51 @@ export function onHistoryChange(listener: () => void): () => void {
   return () => browser.storage.local.onChanged.removeListener(filter);
 }
 
-/** Takes decisions oldest first. */
-export async function recordDecisions(added: Decision[]): Promise<void> {
-  await navigator.locks.request('history', async () => {
-    const { version, decisions } = await readHistory();
-    if (version !== VERSION) return;
-    const all = [...added.toReversed(), ...decisions].slice(0, HISTORY_LIMIT);
-    await browser.storage.local.set({ history: { version, decisions: all } satisfies History });
+/** Drops the oldest rows past the limit, and the oldest details past the budget. */
+function bounded(rows: StoredRow[]): StoredRow[] {
+  let bytes = 0;
+  return rows.slice(0, HISTORY_LIMIT).map(({ detailsRef, ...row }) => {
+    bytes += detailsRef?.bytes ?? 0;
+    return detailsRef && bytes <= DETAILS_BUDGET_BYTES ? { ...row, detailsRef } : row;
   });
 }
 
+/** Takes requests oldest first. */
+export async function recordHistory(settled: SettledRequest[]): Promise<void> {
+  const newDetails = new Map<string, HistoryDetails>();
+  const added = settled.toReversed().map(({ decision, waiting, answer }): StoredRow => {
+    if (!waiting) return decision;
+    const [agent, project, branch] = (['agent', 'project', 'branch'] as const).map(
+      (name) => oneLine(waiting.source[name] ?? '') || undefined,
+    );
+    const row = { ...decision, agent, project, branch };
+    const details = detailsOf(waiting, answer);
+    if (!details) return row;
+    const key = `history:${crypto.randomUUID()}`;
+    newDetails.set(key, details);
+    return { ...row, detailsRef: { key, bytes: jsonBytes(details) } };
+  });
+
+  await navigator.locks.request('history', async () => {
+    const { version, decisions: older } = await readRows();
+    if (version !== VERSION) return;
+    const decisions = bounded([...added, ...older]);
+    const kept = new Set(detailsKeys(decisions));
+    // In this order, a worker that is killed in between leaves no details without a row.
+    await browser.storage.local.remove(detailsKeys(older).filter((key) => !kept.has(key)));
+    await browser.storage.local.set({
+      history: { version, decisions },
+      ...Object.fromEntries([...newDetails].filter(([key]) => kept.has(key))),
+    });
+  });
+}
+
+export function recordDecisions(decisions: Decision[]): Promise<void> {
+  return recordHistory(decisions.map((decision) => ({ decision })));
+}
+
 export async function clearHistory(): Promise<void> {
-  await navigator.locks.request('history', () => browser.storage.local.remove('history'));
+  await navigator.locks.request('history', async () => {
+    await browser.storage.local.remove(['history', ...detailsKeys((await readRows()).decisions)]);
+  });
 }

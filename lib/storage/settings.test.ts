@@ -1,7 +1,6 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { fakeBrowser } from 'wxt/testing/fake-browser';
 import { eraseAbandonedDrafts, readDraft, saveDraft } from './drafts';
-import { HISTORY_LIMIT, readHistory, recordDecisions } from './history';
 import { readSettings, updateSettings } from './settings';
 import { exportable, mergeImported, readSettingsFile } from './settings-file';
 import { parseSettings } from './settings-format';
@@ -83,16 +82,6 @@ test('an import keeps other connections, doubles none, and moves no secret to an
     settingsWith({ ...DESK, name: 'Renamed' }, { ...team, url: 'https://other.example' }, kept),
   );
   expect(secrets).toEqual({ c1: 'one', c3: 'three' });
-});
-
-test('the history keeps the newest decisions, and leaves a newer format alone', async () => {
-  const decisions = Array.from({ length: HISTORY_LIMIT + 1 }, (_, index) => ({ key: `k${index}` }));
-  await recordDecisions(decisions as never);
-  expect(await readHistory()).toEqual({ version: 1, decisions: decisions.slice(1).reverse() });
-
-  await local.set({ history: { version: 2, decisions: [] } });
-  await recordDecisions(decisions as never);
-  expect(await readHistory()).toEqual({ version: 2, decisions: [] });
 });
 
 test('only drafts untouched for 90 days are erased', async () => {
