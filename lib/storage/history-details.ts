@@ -93,7 +93,9 @@ export function detailsOf(
     choice: choice && { label: choice.label, consequence: choice.consequence },
     ...bodyOf(request, answer),
   };
-  return TEXT_LENGTHS.values()
-    .map((length) => shorten(whole, length))
-    .find((details) => jsonBytes(details) <= MAX_DETAILS_BYTES);
+  for (const length of TEXT_LENGTHS) {
+    const details = shorten(whole, length);
+    if (jsonBytes(details) <= MAX_DETAILS_BYTES) return details;
+  }
+  return undefined;
 }
