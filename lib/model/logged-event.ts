@@ -5,12 +5,15 @@ export interface Frame {
   data: string;
 }
 
+/** The log stores an origin as its position here. */
+export const ORIGINS = ['live', 'replay', 'sent', 'reply', 'reconnect'] as const;
+
 /**
  * `live` and `replay` frames come from the server. `sent` is what we posted (`name` holds method
  * and path) and `reply` what came back (`name` holds the status, or is `failed`). A `reconnect`
- * has no data: it marks where a stream was opened again.
+ * marks where a stream was opened again or, if it is named `GAP`, where events are missing.
  */
-export type EventOrigin = 'live' | 'replay' | 'sent' | 'reply' | 'reconnect';
+export type EventOrigin = (typeof ORIGINS)[number];
 
 export interface LoggedEvent extends Frame {
   origin: EventOrigin;
@@ -24,3 +27,16 @@ export interface LoggedEvent extends Frame {
 
 /** Stands in for a session's id on events that concern the whole server. */
 export const SERVER_EVENTS = '';
+
+export const GAP = 'gap';
+
+/** Why the log itself missed events. It is a gap's data, which is empty if we never heard them. */
+export type GapCause = 'log-off' | 'cleared' | 'full';
+
+export function gapEvent(cause: GapCause): LoggedEvent {
+  return { origin: 'reconnect', name: GAP, data: cause };
+}
+
+export function isGap({ origin, name }: LoggedEvent): boolean {
+  return origin === 'reconnect' && name === GAP;
+}
