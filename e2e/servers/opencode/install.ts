@@ -1,11 +1,18 @@
 import { join } from 'node:path';
 import { installProgram } from '../install';
 
-const VERSION = '1.19.5';
+/** Kilo is a fork of OpenCode 1. Its name replaces OpenCode's in files, variables and the user name. */
+export type Program = 'opencode' | 'kilo';
 
-export function opencodeBinary(): string {
+// `opencode-ai` and `@kilocode/cli` are wrappers that install these, several at a time.
+const PACKAGES = {
+  opencode: { prefix: 'opencode', version: '1.19.5' },
+  kilo: { prefix: '@kilocode/cli', version: '7.7.9' },
+};
+
+export function binaryOf(program: Program): string {
+  const { prefix, version } = PACKAGES[program];
   const windows = process.platform === 'win32';
-  // `opencode-ai` is a wrapper that installs these, several at a time.
-  const name = `opencode-${windows ? 'windows' : process.platform}-${process.arch}`;
-  return join(installProgram(name, VERSION), name, 'bin', windows ? 'opencode.exe' : 'opencode');
+  const name = `${prefix}-${windows ? 'windows' : process.platform}-${process.arch}`;
+  return join(installProgram(name, version), name, 'bin', windows ? `${program}.exe` : program);
 }

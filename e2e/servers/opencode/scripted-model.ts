@@ -14,20 +14,33 @@ interface Completion {
   messages: { role: string; content: string | { text?: string }[] | null }[];
 }
 
-const MARKER = 'CALL ';
+// Some programs add text of their own before or after a prompt.
+const SCRIPT = /CALL (\[.*\])/;
+const FAILURE = /FAIL (\d{3}) ([^\n<]*)/;
 
 /** The prompt that makes the model call these tools, all in one step. */
 export function script(...calls: ToolCall[]): string {
-  return MARKER + JSON.stringify(calls);
+  return `CALL ${JSON.stringify(calls)}`;
+}
+
+/** The prompt that the model answers with this HTTP error. OpenCode retries a 429, and not a 401. */
+export function failure(status: number, message: string): string {
+  return `FAIL ${status} ${message}`;
 }
 
 export function bash(command: string): ToolCall {
   return { tool: 'bash', input: { command, description: 'A command' } };
 }
 
-/** The first engine reads `filePath`, the second `path`. */
+/** The first API reads `filePath`, the second `path`. */
 export function write(path: string, content: string): ToolCall {
   return { tool: 'write', input: { filePath: path, path, content } };
+}
+
+/** Only a model with `gpt-` in its name has this tool, and it then lacks `edit` and `write`. */
+export function patch(...lines: string[]): ToolCall {
+  const patchText = ['*** Begin Patch', ...lines, '*** End Patch'].join('\n');
+  return { tool: 'apply_patch', input: { patchText } };
 }
 
 export function question(text: string, ...labels: string[]): ToolCall {
@@ -44,13 +57,24 @@ export function task(...calls: ToolCall[]): ToolCall {
   return { tool: 'task', input };
 }
 
-function nextDelta({ tools, messages }: Completion): { delta: object; finish: string } {
-  const { role, content } = messages.at(-1) ?? {};
-  const text = Array.isArray(content) ? content.map((part) => part.text).join('') : (content ?? '');
-  if (!tools || role !== 'user' || !text.startsWith(MARKER)) {
-    return { delta: { content: `Heard: ${text}` }, finish: 'stop' };
+function lastText({ messages }: Completion): string {
+  const { content } = messages.at(-1) ?? {};
+  return Array.isArray(content) ? content.map((part) => part.text).join('') : (content ?? '');
+}
+
+/** The prompt to obey. A request for a title comes without tools. */
+function prompt(completion: Completion): string {
+  return completion.tools && completion.messages.at(-1)?.role === 'user'
+    ? lastText(completion)
+    : '';
+}
+
+function nextDelta(completion: Completion): { delta: object; finish: string } {
+  const [, scripted] = SCRIPT.exec(prompt(completion)) ?? [];
+  if (!scripted) {
+    return { delta: { content: `Heard: ${lastText(completion)}` }, finish: 'stop' };
   }
-  const calls: ToolCall[] = JSON.parse(text.slice(MARKER.length));
+  const calls: ToolCall[] = JSON.parse(scripted);
   const tool_calls = calls.map(({ tool, input }, index) => ({
     index,
     id: `call_${randomUUID()}`,
@@ -60,10 +84,20 @@ function nextDelta({ tools, messages }: Completion): { delta: object; finish: st
   return { delta: { tool_calls }, finish: 'tool_calls' };
 }
 
-/** An OpenAI-style model that obeys a `script`, and repeats anything else after "Heard: ". */
+/** An OpenAI-style model that obeys a `script` or a `failure`, and repeats anything else after "Heard: ". */
 export async function startScriptedModel(): Promise<{ url: string; close(): void }> {
   const server = createServer(async (request, response) => {
-    const { delta, finish } = nextDelta((await json(request)) as Completion);
+    const completion = (await json(request)) as Completion;
+    const [, status, message] = FAILURE.exec(prompt(completion)) ?? [];
+    if (status) {
+      // A long pause keeps the session retrying for as long as a test looks at it.
+      response.writeHead(Number(status), {
+        'content-type': 'application/json',
+        'retry-after': 600,
+      });
+      return void response.end(JSON.stringify({ error: { message } }));
+    }
+    const { delta, finish } = nextDelta(completion);
     const usage = { prompt_tokens: 1000, completion_tokens: 200, total_tokens: 1200 };
     const chunks = [
       { choices: [{ index: 0, delta: { role: 'assistant', ...delta } }] },
