@@ -15,7 +15,7 @@ const DECISIONS = [
 interface Question {
   id: string;
   multiSelect?: boolean;
-  options?: { label: string }[];
+  options?: { label: string; requiresDetails?: boolean }[];
 }
 
 interface Property {
@@ -30,10 +30,10 @@ function answering(
   kind: WaitKind,
   keys: string[],
   repeatable: boolean,
-  check: (wait: Wait, body: Json) => Json,
+  check: (wait: Wait, body: Json, isNewer: boolean) => Json,
 ): Route {
   return (session, body) => {
-    onlyKeys(body, 'requestId', ...keys);
+    onlyKeys(body, 'requestId', ...keys.filter((key) => session.isNewer || key !== 'showsDetails'));
     demand(isText(body.requestId, 200));
     const wait = session.waits.get(kind);
     if (wait?.id !== body.requestId) {
@@ -41,7 +41,7 @@ function answering(
         return { ok: true };
       throw new Refusal(409, `${kind.toUpperCase()}_NOT_PENDING`);
     }
-    const outcome = check(wait, body);
+    const outcome = check(wait, body, session.isNewer);
     session.settledBy.set(wait.id, body);
     session.settle(wait, outcome);
     if (session.state.interrotta) session.begin();
@@ -88,19 +88,33 @@ function fitsProperty(property: Property | undefined, value: unknown): boolean {
   }
 }
 
+function takesScope(action: Json, isYes: boolean, scope: unknown, isNewer: boolean): unknown {
+  const { fuoriDalProgetto, segreto, gruppo } = action as Record<string, Json | undefined>;
+  const isOutsideTool = ['mcp_tool', 'plugin_tool', 'forge_tool'].includes(String(action.tipo));
+  if (action.cancellazioneCritica) return false;
+  if (scope === 'cartella') return isYes && fuoriDalProgetto?.chiave;
+  if (scope === 'percorso') return isYes && segreto?.percorso;
+  if (!isNewer) return false;
+  if (scope === 'volta') return isYes && action.wslRoot;
+  if (scope === 'risposta') return Number(gruppo?.totale) >= 2;
+  if (scope !== 'strumento') return false;
+  return isYes ? (isOutsideTool && !action.soloUnaVolta) || action.emulata : isOutsideTool;
+}
+
+function needsDetails({ options = [] }: Question, answer: unknown): boolean {
+  const given = [answer].flat().map((entry) => String(entry).trim().toLowerCase());
+  return options.some((one) => one.requiresDetails && given.includes(one.label.toLowerCase()));
+}
+
 export const ANSWER_ROUTES: Record<string, Route> = {
   approve: answering(
     'approval',
     ['approvato', 'ambito'],
     false,
-    ({ asked }, { approvato, ambito }) => {
+    ({ asked }, { approvato, ambito }, isNewer) => {
       demand(typeof approvato === 'boolean');
-      const { fuoriDalProgetto, segreto } = asked.azione as Record<string, Json | undefined>;
-      const offered =
-        (ambito === 'cartella' && fuoriDalProgetto?.chiave) ||
-        (ambito === 'percorso' && segreto?.percorso);
       demand(
-        ambito === undefined || (approvato && offered),
+        ambito === undefined || takesScope(asked.azione as Json, approvato, ambito, isNewer),
         'QUERY_INVALID',
         'permission-request-no-folder',
       );
@@ -108,16 +122,25 @@ export const ANSWER_ROUTES: Record<string, Route> = {
     },
   ),
 
-  question: answering('question', ['status', 'answers'], true, ({ asked }, { status, answers }) => {
-    demand(['answered', 'skipped', 'cancelled', 'expired'].includes(String(status)));
-    demand((status === 'answered') === (answers !== undefined));
-    if (answers) {
-      const questions = asked.questions as Question[];
-      demand(Object.keys(answers).length === questions.length);
-      demand(questions.every((question) => fitsQuestion(question, (answers as Json)[question.id])));
-    }
-    return { status, answers, da: 'persona' };
-  }),
+  question: answering(
+    'question',
+    ['status', 'answers', 'showsDetails'],
+    true,
+    ({ asked }, { status, answers, showsDetails }) => {
+      demand(['answered', 'skipped', 'cancelled', 'expired'].includes(String(status)));
+      demand((status === 'answered') === (answers !== undefined));
+      if (answers) {
+        const questions = asked.questions as Question[];
+        demand(Object.keys(answers).length === questions.length);
+        demand(
+          questions.every((question) => fitsQuestion(question, (answers as Json)[question.id])),
+        );
+        if (!showsDetails && questions.some((one) => needsDetails(one, (answers as Json)[one.id])))
+          throw new Refusal(422, 'QUESTION_ANSWER_NEEDS_DETAILS');
+      }
+      return { status, answers, da: 'persona' };
+    },
+  ),
 
   'mcp-elicitation': answering(
     'elicitation',

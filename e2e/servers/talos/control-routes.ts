@@ -24,7 +24,7 @@ function redirect(session: TalosSession, testo: string): Json {
 function resume(session: TalosSession, text: string): Json {
   if (session.running) throw notReady('running-wait-resume');
   session.cancelWaits('nuovo-messaggio');
-  session.begin();
+  session.begin(text);
   session.onMessage?.(text);
   return { sessionId: session.id };
 }
@@ -38,13 +38,33 @@ function unqueue(session: TalosSession, body: Json): string | undefined {
   return removed?.testo;
 }
 
+/** A control of a sub-agent, which is valid in one state. */
+function delegation(closedAs: string | null, act: (child: TalosSession) => void): Route {
+  return (session, body) => {
+    if (!session.isNewer) throw new Refusal(405, 'METHOD_NOT_ALLOWED');
+    onlyKeys(body);
+    if (!session.options.parent || session.state.motivoChiusura !== closedAs)
+      throw new Refusal(409, 'DELEGATION_STATE_CONFLICT');
+    act(session);
+    return { ok: true };
+  };
+}
+
 export const CONTROL_ROUTES: Record<string, Route> = {
+  'delegation/pause': delegation(null, (child) => {
+    child.cancelWaits('fermato');
+    child.fail('Paused.', 'in-pausa');
+  }),
+  'delegation/resume': delegation('in-pausa', (child) => child.begin()),
+  'delegation/retry': delegation('errore', (child) => child.begin()),
   stop(session, body) {
-    onlyKeys(body, 'redirectId');
-    session.stop();
+    onlyKeys(body, 'redirectId', ...(session.isNewer ? ['figlie'] : []));
+    demand([undefined, 'tutte', 'nessuna'].includes(body.figlie as string));
+    const below = body.figlie === 'tutte' ? session.descendants.filter((one) => one.running) : [];
+    for (const each of [session, ...below]) each.stop();
     session.queue.inPausa = session.queue.voci.length > 0;
     session.announceQueue();
-    return { stopped: true };
+    return { stopped: true, figlieFermate: body.figlie ? below.length : undefined };
   },
   queue(session, body) {
     const testo = messageOf(body);

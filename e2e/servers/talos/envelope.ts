@@ -1,5 +1,8 @@
 export type Json = Record<string, unknown>;
 
+export const VERSIONS = ['0.1.25', '0.2.3'] as const;
+export type Version = (typeof VERSIONS)[number];
+
 const meta = (): Json => ({
   schema: 'talos.harness-ui.api.v1',
   generatedAt: new Date().toISOString(),
@@ -23,8 +26,8 @@ export class Refusal extends Error {
   }
 }
 
-export function success(data: unknown): Response {
-  return Response.json({ ok: true, data, meta: meta() });
+export function success(data: unknown, status = 200): Response {
+  return Response.json({ ok: true, data, meta: meta() }, { status });
 }
 
 export function demand(
@@ -33,6 +36,15 @@ export function demand(
   reason?: string,
 ): asserts condition {
   if (!condition) throw new Refusal(400, code, reason);
+}
+
+/** One page of a list, by the `offset` and `limit` of a query. */
+export function page(all: Json[], query: URLSearchParams): Json {
+  const offset = Number(query.get('offset') ?? 0);
+  const limit = Number(query.get('limit') ?? 20);
+  demand(Number.isInteger(offset) && offset >= 0 && limit >= 1 && limit <= 50);
+  const nextOffset = offset + limit < all.length ? offset + limit : null;
+  return { total: all.length, nextOffset, items: all.slice(offset, offset + limit) };
 }
 
 export function onlyKeys(body: Json, ...allowed: string[]): void {

@@ -5,7 +5,12 @@ const MERGED = ['TextMessageContent', 'ReasoningMessageContent', 'ToolCallArgs']
 
 export const custom = (name: string, value: unknown): Json => ({ type: 'CUSTOM', name, value });
 
+/** Such an approval is shown only to a client that says it can display it. */
+export const isHidden = ({ azione }: Json): boolean =>
+  (azione as Json | undefined)?.semprePersona === true;
+
 function frame(event: Json): string {
+  if (isHidden(event)) return '';
   return `${event._sequenza ? `id: ${event._sequenza}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
 }
 

@@ -1,15 +1,24 @@
 import { createHash } from 'node:crypto';
-import type { Json } from './envelope';
-import { custom, Journal } from './journal';
+import type { Json, Version } from './envelope';
+import { custom, isHidden, Journal } from './journal';
+import type { Proposal } from './proposal';
 import { type Wait, type WaitKind, WIRE } from './waits';
 import type { WorkflowRun } from './workflow-run';
 
 const REMINDER_MS = { first: 45_000, later: 60_000 };
 
+const CLOSING_REASONS = new Map<unknown, string>([
+  ['fermato', 'fermata'],
+  ['in-pausa', 'in-pausa'],
+]);
+
 export interface SessionOptions {
   project?: string;
   branch?: string;
   parent?: TalosSession;
+  id?: string;
+  /** What the person asked in the first turn. */
+  prompt?: string;
 }
 
 /** One session, and the means to play its agent. */
@@ -23,6 +32,11 @@ export class TalosSession {
     inPausa: false,
   };
   readonly runs: WorkflowRun[] = [];
+  /** Newest first. */
+  readonly proposals: Proposal[] = [];
+  readonly children: TalosSession[] = [];
+  /** Another TALOS process holds it, so this one refuses every write. */
+  leased = false;
   readonly state: Json = {
     conclusa: true,
     interrotta: false,
@@ -40,8 +54,18 @@ export class TalosSession {
     readonly id: string,
     readonly title: string,
     readonly options: SessionOptions,
+    private readonly server: { version: Version },
   ) {
+    options.parent?.children.push(this);
     this.state.avviataAlle = new Date().toISOString();
+  }
+
+  get isNewer(): boolean {
+    return this.server.version === '0.2.3';
+  }
+
+  get descendants(): TalosSession[] {
+    return this.children.flatMap((child) => [child, ...child.descendants]);
   }
 
   get running(): boolean {
@@ -62,17 +86,19 @@ export class TalosSession {
     this.journal.record(isTimed ? { at: new Date().toISOString(), ...event } : event);
   }
 
-  begin(): void {
+  begin(consegna?: string): void {
     const { project = 'storefront', branch = 'main' } = this.options;
     Object.assign(this.state, {
       conclusa: false,
       interrotta: false,
       ultimoEsito: null,
       motivoChiusura: null,
+      primoMessaggioAtteso: undefined,
     });
     this.#runId = this.nextId('run');
     const contesto = { progetto: project, cartella: `C:\\work\\${project}`, branch };
-    this.emit({ type: 'RunStarted', threadId: this.id, runId: this.#runId, contesto });
+    const input = consegna && { consegna };
+    this.emit({ type: 'RunStarted', threadId: this.id, runId: this.#runId, input, contesto });
   }
 
   say(text: string, kind: 'Text' | 'Reasoning' = 'Text'): void {
@@ -137,7 +163,7 @@ export class TalosSession {
   }
 
   fail(message: string, code?: string): void {
-    const motivoChiusura = code === 'fermato' ? 'fermata' : 'errore';
+    const motivoChiusura = CLOSING_REASONS.get(code) ?? 'errore';
     Object.assign(this.state, { conclusa: true, ultimoEsito: 'errore', motivoChiusura });
     this.emit({ type: 'RunError', message, code });
   }
@@ -184,7 +210,8 @@ export class TalosSession {
   }
 
   cancelWaits(why: string): void {
-    for (const wait of this.waits.values()) this.settle(wait, WIRE[wait.kind].cut(why));
+    for (const wait of this.waits.values())
+      this.settle(wait, WIRE[wait.kind].cut(why, this.server.version));
   }
 
   stop(why = 'fermato'): void {
@@ -224,14 +251,18 @@ export class TalosSession {
       permessi: 'On request',
       modalitaOperativa: this.waits.has('plan') ? 'piano' : 'normale',
       modello: 'demo-model',
+      ...(this.isNewer && {
+        inAttesaApprovazioneDalle: approval?.since ?? null,
+        discendentiAlLavoro: this.descendants.filter(({ running }) => running).length || undefined,
+      }),
       ...this.state,
     };
   }
 
   /** An approval hides a question, and plans and elicitations never show here. */
-  pending(): Json | null {
+  pending(showsHidden = true): Json | null {
     const wait = this.waits.get('approval') ?? this.waits.get('question');
-    if (!wait) return null;
+    if (!wait || (isHidden(wait.asked) && !showsHidden)) return null;
     const { id: requestId, asked, since } = wait;
     return wait.kind === 'approval'
       ? {

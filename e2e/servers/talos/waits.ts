@@ -1,4 +1,4 @@
-import type { Json } from './envelope';
+import type { Json, Version } from './envelope';
 import { custom } from './journal';
 
 export type WaitKind = 'approval' | 'question' | 'elicitation' | 'plan';
@@ -18,12 +18,12 @@ export interface Wait {
 /** How each kind is announced and ended, and how it ends when its turn is cut short. */
 export const WIRE: Record<
   WaitKind,
-  { ask(fields: Json): Json; end(fields: Json): Json; cut(why: string): Json }
+  { ask(fields: Json): Json; end(fields: Json): Json; cut(why: string, version?: Version): Json }
 > = {
   approval: {
     ask: (fields) => ({ type: 'ApprovalRequested', ...fields }),
     end: (fields) => ({ type: 'ApprovalResolved', ...fields }),
-    cut: () => ({ approvato: false }),
+    cut: (_, version) => ({ approvato: false, ...(version === '0.2.3' && { motivo: 'fermato' }) }),
   },
   question: {
     ask: (fields) => ({ type: 'UserQuestionRequested', ...fields }),

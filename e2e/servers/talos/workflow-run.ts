@@ -3,7 +3,10 @@ import { demand, type Json } from './envelope';
 
 /** A workflow run, whose stream has named events and no replay boundary. */
 export class WorkflowRun {
-  paused = false;
+  /** Why it does not move, if it does not. */
+  heldAs?: 'paused' | 'needs_attention';
+  finalStatus = 'succeeded';
+  workflowId?: string;
   #done = 0;
   #outlets: Outlet[] = [];
 
@@ -19,8 +22,7 @@ export class WorkflowRun {
 
   graph(): Json {
     const { runId, total } = this;
-    const unfinished = this.paused ? 'paused' : 'running';
-    const status = this.#done < total ? unfinished : 'succeeded';
+    const status = this.#done < total ? (this.heldAs ?? 'running') : this.finalStatus;
     return {
       schema: 'talos.workflow-graph-view.v2',
       runId,
@@ -32,8 +34,14 @@ export class WorkflowRun {
   }
 
   item(): Json {
-    const { runId, title, total } = this;
-    return { runId, title, status: this.graph().status, steps: { total, terminal: this.#done } };
+    const { runId, workflowId, title, total } = this;
+    return {
+      runId,
+      workflowId,
+      title,
+      status: this.graph().status,
+      steps: { total, terminal: this.#done },
+    };
   }
 
   finishStep(resync = false): void {

@@ -71,10 +71,10 @@ test('runs and sessions share the four streams', async () => {
 
 test('a paused run holds no stream', async () => {
   const { run, shown } = await withRun();
-  run.paused = true;
+  run.heldAs = 'paused';
   await pass(6_000);
   expect([run.streaming, shown()?.[0].status]).toEqual([false, 'paused']);
-  run.paused = false;
+  run.heldAs = undefined;
   await pass(6_000);
   expect(run.streaming).toBe(true);
 });
