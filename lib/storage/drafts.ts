@@ -1,38 +1,115 @@
 import { browser } from 'wxt/browser';
+import { type Draft, unsentText } from '@/lib/model/draft';
+import type { SettledRequest } from '@/lib/model/inbox';
 
 const VERSION = 1;
 const PREFIX = 'draft:';
+const UNSENT_KEY = 'unsent';
 const ABANDONED_AFTER_MS = 90 * 86_400_000;
+
+/** Tells this page's own writes, which come back late, from those of another page. */
+const writer = crypto.randomUUID();
 
 interface StoredDraft {
   version: number;
   savedAt: number;
+  writer?: string;
   value: unknown;
+}
+
+/** Text that was typed for a request which no longer waits, and that no answer carried. */
+export interface UnsentText {
+  key: string;
+  session: string;
+  text: string;
+  savedAt: number;
+}
+
+function draftValue<Value>(stored: unknown): Value | undefined {
+  const draft = stored as StoredDraft | undefined;
+  return draft?.version === VERSION ? (draft.value as Value) : undefined;
 }
 
 /** Drafts are named by a request's key, or by a session's key for a message. */
 export async function readDraft<Value>(key: string): Promise<Value | undefined> {
-  const stored = await browser.storage.local.get(PREFIX + key);
-  const draft = stored[PREFIX + key] as StoredDraft | undefined;
-  return draft?.version === VERSION ? (draft.value as Value) : undefined;
+  return draftValue((await browser.storage.local.get(PREFIX + key))[PREFIX + key]);
 }
 
 /** Pages write this themselves on each keystroke, so it does not depend on the worker. */
 export function saveDraft(key: string, value: unknown): Promise<void> {
-  return browser.storage.local.set({
-    [PREFIX + key]: { version: VERSION, savedAt: Date.now(), value } satisfies StoredDraft,
-  });
+  const draft: StoredDraft = { version: VERSION, savedAt: Date.now(), writer, value };
+  return browser.storage.local.set({ [PREFIX + key]: draft });
 }
 
 export function eraseDrafts(keys: string[]): Promise<void> {
   return browser.storage.local.remove(keys.map((key) => PREFIX + key));
 }
 
-/** A request settled while the browser was closed leaves its draft behind, as does a deleted session. */
+/** Reports what other pages and the worker do to drafts. An erased draft has no value. */
+export function watchDrafts(listener: (key: string, value: unknown) => void): void {
+  browser.storage.local.onChanged.addListener((changes) => {
+    for (const [key, { newValue }] of Object.entries(changes)) {
+      const isOwn = (newValue as StoredDraft | undefined)?.writer === writer;
+      if (key.startsWith(PREFIX) && !isOwn)
+        listener(key.slice(PREFIX.length), draftValue(newValue));
+    }
+  });
+}
+
+function unsentEntries(stored: unknown): UnsentText[] {
+  const { version, entries = [] } = (stored ?? {}) as { version?: number; entries?: UnsentText[] };
+  return version === VERSION ? entries : [];
+}
+
+export async function readUnsent(): Promise<UnsentText[]> {
+  return unsentEntries((await browser.storage.local.get(UNSENT_KEY))[UNSENT_KEY]);
+}
+
+export function watchUnsent(listener: (entries: UnsentText[]) => void): void {
+  void readUnsent().then(listener);
+  browser.storage.local.onChanged.addListener(({ [UNSENT_KEY]: change }) => {
+    if (change) listener(unsentEntries(change.newValue));
+  });
+}
+
+/** The worker and the pages both write the list, so each change holds a lock. */
+async function updateUnsent(change: (entries: UnsentText[]) => UnsentText[]): Promise<void> {
+  await navigator.locks.request(UNSENT_KEY, async () => {
+    const entries = change(await readUnsent());
+    if (entries.length === 0) await browser.storage.local.remove(UNSENT_KEY);
+    else await browser.storage.local.set({ [UNSENT_KEY]: { version: VERSION, entries } });
+  });
+}
+
+/** Replaces the entries that have the same keys. */
+export function saveUnsent(added: UnsentText[]): Promise<void> {
+  return updateUnsent((entries) => [
+    ...new Map([...entries, ...added].map((entry) => [entry.key, entry])).values(),
+  ]);
+}
+
+export function eraseUnsent(key: string): Promise<void> {
+  return updateUnsent((entries) => entries.filter((entry) => entry.key !== key));
+}
+
+/** Erases the drafts of settled requests, and keeps whatever text the server is not known to have. */
+export async function settleDrafts(settled: SettledRequest[]): Promise<void> {
+  const keys = settled.map(({ decision }) => decision.key);
+  const stored = await browser.storage.local.get(keys.map((key) => PREFIX + key));
+  const unsent = settled.flatMap(({ decision: { key, session }, answer }) => {
+    const text = unsentText(draftValue<Draft>(stored[PREFIX + key]) ?? {}, answer);
+    return text ? [{ key, session, text, savedAt: Date.now() }] : [];
+  });
+  if (unsent.length > 0) await saveUnsent(unsent);
+  await eraseDrafts(keys);
+}
+
+/** A deleted session or connection leaves its drafts behind, and unsent text may never be dismissed. */
 export async function eraseAbandonedDrafts(): Promise<void> {
   const cutoff = Date.now() - ABANDONED_AFTER_MS;
   const abandoned = Object.entries(await browser.storage.local.get(null)).filter(
     ([key, draft]) => key.startsWith(PREFIX) && (draft as StoredDraft).savedAt < cutoff,
   );
   await browser.storage.local.remove(abandoned.map(([key]) => key));
+  await updateUnsent((entries) => entries.filter(({ savedAt }) => savedAt >= cutoff));
 }
