@@ -1,21 +1,64 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { RIGHT_TO_LEFT, splitHidden } from '@/lib/model/hidden-characters';
+import { type Mark, marksIn, RIGHT_TO_LEFT, spellOutHidden } from '@/lib/model/hidden-characters';
+
+/** Past this many, an element for each would stall the page. */
+const MAX_MARKS = 500;
+
+/** A stretch of text to wrap in a class. Ranges are in order, and do not overlap. */
+export interface StyledRange {
+  start: number;
+  end: number;
+  style: string;
+}
+
+interface Props {
+  text: string;
+  /** Keeps right-to-left words in the order in which they are written. */
+  code?: boolean;
+  ranges?: StyledRange[];
+}
+
+/** A server's text, with the code point of each character that is hidden or not what it seems. */
+export function VisibleText({ text, code, ranges = [] }: Props): JSX.Element {
+  const marks = marksIn(text);
+  const plain = (part: string): ComponentChildren => (code ? inLogicalOrder(part) : part);
+  if (marks.length > MAX_MARKS) return <>{plain(spellOutHidden(text))}</>;
+
+  let position = 0;
+  function readUpTo(end: number): ComponentChildren[] {
+    const nodes: ComponentChildren[] = [];
+    for (let mark = marks[0]; mark && mark.index < end; mark = marks[0]) {
+      nodes.push(plain(text.slice(position, mark.index)), <CodePoint {...mark} />);
+      position = mark.index + mark.character.length;
+      marks.shift();
+    }
+    nodes.push(plain(text.slice(position, end)));
+    position = Math.max(position, end);
+    return nodes;
+  }
+
+  const styled = ranges.flatMap(({ start, end, style }) => [
+    readUpTo(start),
+    <span key={start} class={style}>
+      {readUpTo(end)}
+    </span>,
+  ]);
+  return (
+    <>
+      {styled}
+      {readUpTo(text.length)}
+    </>
+  );
+}
+
+function CodePoint({ character, codePoint, isLookAlike }: Mark): JSX.Element {
+  return <bdi class="code-point">{isLookAlike ? `${character} ${codePoint}` : codePoint}</bdi>;
+}
 
 /** Left to the browser, `mv A B` with Hebrew names would read as `mv B A`. */
 function inLogicalOrder(text: string): ComponentChildren {
+  if (!RIGHT_TO_LEFT.test(text)) return text;
   return text
     .split(RIGHT_TO_LEFT)
     .map((part, index) => (index % 2 ? <bdi key={index}>{part}</bdi> : part));
-}
-
-/** A server's text, with each character that would not be seen shown as its code point. */
-export function VisibleText({ text, code }: { text: string; code?: boolean }): JSX.Element {
-  return (
-    <>
-      {splitHidden(text).map((part) => {
-        if (typeof part !== 'string') return <bdi class="code-point">{part.codePoint}</bdi>;
-        return code ? inLogicalOrder(part) : part;
-      })}
-    </>
-  );
 }
