@@ -21,7 +21,8 @@ export interface Alert {
 
 export const REVIEW: Alert['buttons'] = [{ title: 'Review' }];
 
-export function requestAlert({ request, source }: WaitingRequest, hideDetails: boolean): Alert {
+export function requestAlert(waiting: WaitingRequest, hideDetails: boolean): Alert {
+  const { request, source, dangers = [], fingerprint } = waiting;
   if (hideDetails) {
     return {
       title: 'An agent is waiting',
@@ -35,18 +36,19 @@ export function requestAlert({ request, source }: WaitingRequest, hideDetails: b
     [source.server, source.project, source.branch].filter(Boolean).join(' · '),
     60,
   );
-  const quick = quickAnswers(request);
-  if (!quick)
-    return {
-      title: session,
-      message: oneLine(gist(request), 160),
-      context,
-      buttons: REVIEW,
-      sticky: true,
-    };
+  const quick = dangers.length === 0 && quickAnswers(request);
+  if (!quick) {
+    // The danger comes first, since systems cut the end.
+    const message = oneLine([...dangers, gist(request)].join('. '), 160);
+    return { title: session, message, context, buttons: REVIEW, sticky: true };
+  }
   // The action comes first: a cut title must not hide whether a path is to be read or deleted.
   const title = request.kind === 'approval' ? `${request.title} · ${session}` : session;
-  return { title, message: quick.line, context, buttons: quick.buttons, sticky: true };
+  const buttons = quick.buttons.map(({ title, answer }) => ({
+    title,
+    answer: { ...answer, fingerprint },
+  }));
+  return { title, message: quick.line, context, buttons, sticky: true };
 }
 
 export function summaryAlert(members: WaitingRequest[], hideDetails: boolean): Alert {
@@ -69,7 +71,7 @@ function fits(text: string, max: number): boolean {
 /** The whole request as one line, and its answers, if it is plain enough to decide on that. */
 function quickAnswers(
   request: AgentRequest,
-): { line: string; buttons: Alert['buttons'] } | undefined {
+): { line: string; buttons: { title: string; answer: Answer }[] } | undefined {
   const accept = request.choices.find(({ role }) => role === 'accept');
   const refuse = request.choices.find(({ role }) => role === 'refuse');
   if (!accept || !refuse || request.needsCard || request.warnings.length > 0) return undefined;
@@ -91,6 +93,7 @@ function quickAnswers(
   if (request.kind !== 'question' || request.details.length > 0) return undefined;
   const [only, ...more] = request.questions;
   if (!only || more.length > 0 || only.multiple || only.options.length !== 2) return undefined;
+  if (only.details || only.secret) return undefined;
   const plain = only.options.every(({ label, preview }) => fits(label, MAX_BUTTON) && !preview);
   if (!plain || !fits(only.text, MAX_LINE) || hidesCharacters(request)) return undefined;
   const buttons = only.options.map(({ label }) => ({
