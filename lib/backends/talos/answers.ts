@@ -1,6 +1,6 @@
 import { asArray } from '@/lib/model/json';
 import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
-import { REDIRECT } from './approval-card';
+import { REDIRECT } from './cards/approval';
 import type { Post } from './post';
 
 const SCOPES = new Map([

@@ -3,7 +3,7 @@ import type { Access } from '@/lib/model/backend';
 import { asRecord, asTime, type JsonRecord } from '@/lib/model/json';
 import { type Client, exchange } from '@/lib/stream/http';
 import { httpError, ServerError } from '@/lib/stream/server-error';
-import type { Kind } from './event';
+import type { Kind } from './events/event';
 
 export const SIGN_IN = 'TALOS signed this browser out. In TALOS, choose “Apri nel browser”.';
 /** TALOS sends a heartbeat every 15 s. */

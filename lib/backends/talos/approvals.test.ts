@@ -2,7 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { pass, talosRig } from './testing/rig';
 
 const DONE = { status: 'done' };
-const code = (label: string, text: string) => ({ type: 'code', label, text });
+const code = (label: string, text: string) => ({
+  type: 'code',
+  label,
+  text,
+  ...(label === 'Command' && { isCommand: true }),
+});
 const shell = (markers: object) => ({ tipo: 'shell', comando: 'make', ...markers });
 const secret = (classe: string) => ({ segreto: { classe, percorso: 'D:\\key', frase: '…' } });
 const outside = { fuoriDalProgetto: { verificato: true, cartella: 'D:\\lib', chiave: 'd:/lib' } };

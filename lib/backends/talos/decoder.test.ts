@@ -4,7 +4,7 @@ import { custom } from '@/e2e/servers/talos/journal';
 import { TalosSimulator } from '@/e2e/servers/talos/simulator';
 import { spoiled } from '../testing/spoiled';
 import { decoder } from './decoder';
-import { MEANINGS } from './summaries';
+import { EVENT_TYPES } from './events/summaries';
 import { SAMPLES } from './testing/samples';
 
 const ALL = Object.entries(SAMPLES).flatMap(([family, samples]) =>
@@ -18,8 +18,8 @@ test.each(ALL)('$type reads as $summary', ({ fields, ...expected }) => {
   expect(described(expected.type, fields)).toMatchObject({ ...expected, flaw: undefined });
 });
 
-test('every event that has a meaning has a sample', () => {
-  expect(new Set(ALL.map(({ type }) => type))).toEqual(new Set(MEANINGS.keys()));
+test('every event that is known has a sample', () => {
+  expect(new Set(ALL.map(({ type }) => type))).toEqual(new Set(EVENT_TYPES.keys()));
 });
 
 test.each([
@@ -30,7 +30,7 @@ test.each([
   ],
   ['run-error', { code: 'STORE_DOWN' }, 'Workflow stream failed: STORE_DOWN'],
 ])('%s is read by its name', (name, body, summary) => {
-  expect(decoder.decode({ name, data: JSON.stringify(body) })).toEqual({
+  expect(decoder.decode({ name, data: JSON.stringify(body) })).toMatchObject({
     type: name,
     family: 'run',
     summary,
@@ -50,7 +50,7 @@ test('missing or mistyped fields still give one clean line', () => {
 });
 
 test("a turn's events are tied into items, with its usage and changes", () => {
-  const session = new TalosSimulator().start('Turn');
+  const session = new TalosSimulator().start('Turn', { prompt: 'Greet me' });
   session.say('Hi');
   session.call('scrivi', {})('Written', { exitCode: 0 });
   session.emit({ type: 'StateDelta', delta: [{ path: '/file/a.ts', value: 'b', prima: 'a' }] });
@@ -59,11 +59,12 @@ test("a turn's events are tied into items, with its usage and changes", () => {
   const all = session.journal.events.map(read);
   const steps = all.flatMap((description) => description.steps ?? []);
   expect(steps.map(({ kind, action }) => `${kind} ${action}`).join(', ')).toBe(
-    'turn start, message start, message delta, message end, ' +
+    'turn start, message whole, message start, message delta, message end, ' +
       'tool start, tool delta, tool end, model whole, turn end',
   );
   expect(new Set(steps.filter(({ kind }) => kind === 'tool').map(({ id }) => id)).size).toBe(1);
-  expect(steps.at(-1)?.failed).toBe(false);
+  expect(steps[1]).toMatchObject({ label: 'user', text: 'Greet me' });
+  expect(steps.at(-1)?.ending).toBe('stopped');
   expect(all.flatMap(({ usage }) => usage ?? [])).toEqual([{ input: 9, output: 1, cost: 0.5 }]);
   expect(all.flatMap(({ changes }) => changes ?? [])).toEqual([
     { type: 'change', path: 'a.ts', before: 'a', after: 'b' },
@@ -75,4 +76,18 @@ test('only what is not JSON, or of an unknown standard type, is flawed', () => {
   expect(read({ type: 'Teleported' }).flaw).toBe('unknown-type');
   expect(read(custom('talos.new', null))).toMatchObject({ type: 'talos.new', flaw: undefined });
   expect(read({ type: 'RUN_STARTED' })).toMatchObject({ type: 'RunStarted', flaw: undefined });
+});
+
+test('a turn that a result woke has no prompt of the person’s', () => {
+  const { steps } = described('RunStarted', { input: { consegna: 'Outcome', origine: 'delega' } });
+  expect(steps).toEqual([{ kind: 'turn', action: 'start' }]);
+});
+
+test('a request names its call, and a call the sub-agent that it started', () => {
+  const azione = { tipo: 'delega_sottotask', toolCallId: 'c1' };
+  const content = 'Sub-agent 7f-3a started in the background (read-only).';
+  expect([
+    described('ApprovalRequested', { requestId: 'r1', azione }).steps,
+    described('ToolCallResult', { messageId: 'm1', toolCallId: 'c1', content }).steps,
+  ]).toMatchObject([[{ id: 'r1', callId: 'c1' }], [{ id: 'c1', childSessionId: '7f-3a' }]]);
 });

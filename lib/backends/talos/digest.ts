@@ -1,7 +1,7 @@
 import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { oneLine, parseJson, tail } from '@/lib/model/text';
-import type { Kind, TalosEvent } from './event';
-import { changedFile, summarise } from './summaries';
+import type { Kind, TalosEvent } from './events/event';
+import { changedFile, summarise } from './events/summaries';
 
 const SAID_KEPT = 600;
 const ARGUMENTS_KEPT = 2_000;

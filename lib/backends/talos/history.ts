@@ -1,10 +1,11 @@
 import type { Host } from '@/lib/model/backend';
 import { asArray } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
+import { RESOLUTION_TEXT } from '@/lib/model/resolution';
 import { subscribeSse } from '@/lib/stream/sse';
 import { sleep } from '@/lib/stream/timing';
 import { IDLE_TIMEOUT_MS, type TalosApi } from './api';
-import { END_OF_REPLAY, parseEvent, readEvent, type TalosEvent } from './event';
+import { END_OF_REPLAY, parseEvent, readEvent, type TalosEvent } from './events/event';
 import type { TrackedSession } from './tracked-session';
 
 /** Lets the stream whose slot this takes close first, so that the server never sees one too many. */
@@ -96,7 +97,7 @@ export class History {
 
     const lastSeq = digest.seq;
     const news = session.take(event);
-    if (news?.decision) host.settled(session.id, news.id, news.decision);
+    if (news?.resolution) host.settled(session.id, news.id, RESOLUTION_TEXT[news.resolution]);
     if (news && 'approvabileFuori' in event.body) listener.onVouching();
     if (live && !BACKGROUND.has(event.type)) digest.heardAt = at;
     // A replay carries no times, so the silence is counted from when we caught up.
@@ -110,7 +111,7 @@ export class History {
       listener.onCaughtUp();
     } else if (live) {
       host.changed(news ? 'requests' : 'sessions');
-      if (news?.decision || event.type === 'RunStarted') listener.onListOutdated();
+      if (news?.resolution || event.type === 'RunStarted') listener.onListOutdated();
     }
   }
 }

@@ -2,7 +2,7 @@ import type { Host } from '@/lib/model/backend';
 import { asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { awaited, type TalosApi } from './api';
 import { cardFor, placeholder } from './cards';
-import type { Kind } from './event';
+import type { Kind } from './events/event';
 import type { Inquiry, TrackedSession } from './tracked-session';
 
 const KINDS: Kind[] = ['approval', 'question', 'form', 'plan'];

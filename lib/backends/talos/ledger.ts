@@ -1,5 +1,5 @@
 import type { AgentRequest } from '@/lib/model/request';
-import type { Kind } from './event';
+import type { Kind } from './events/event';
 
 /** Enough to outlast any reply or event still on its way. */
 const SETTLED_KEPT = 64;

@@ -35,6 +35,14 @@ export const manifest: Manifest = {
       default: false,
     },
   ],
+  agents: [
+    {
+      name: 'TALOS',
+      instruction:
+        'In TALOS, choose “Apri nel browser” from the tray or ⋯ menu, then connect to the tab that opens.',
+      pairs: false,
+    },
+  ],
   tab: {
     selector: '[data-talos-entrypoint="app"]',
     disclosure: `${DISCLOSURE} ${WATCHING}`,

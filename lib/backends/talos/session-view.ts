@@ -3,9 +3,9 @@ import type { Session, SessionState } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
 import { awaited, isRunning, type Row, type TalosApi } from './api';
 import { ON_QUEUED, SEND, WHILE_RUNNING } from './commands';
-import { usageOf } from './decoder';
 import { activityOf, type Digest, lastSaid } from './digest';
-import { english, MODES } from './summaries';
+import { usageOf } from './events/session-info';
+import { MODES, translate } from './events/summaries';
 import type { TrackedSession } from './tracked-session';
 
 /** A failed local model gives an error just before the turn starts again in the cloud. */
@@ -35,7 +35,7 @@ function failureOf(row: Row, { facts }: Digest): string | undefined {
 function factsOf({ row, digest }: TrackedSession): Session['facts'] {
   const facts = {
     Model: asString(row.modello),
-    Mode: [english(MODES, row.modalitaOperativa), asString(row.permessi)]
+    Mode: [translate(MODES, row.modalitaOperativa), asString(row.permessi)]
       .filter(Boolean)
       .join(', '),
     'Files changed': digest.files?.join(', '),

@@ -2,7 +2,8 @@ import type { AgentRequest } from '@/lib/model/request';
 import type { Row } from './api';
 import { cardFor } from './cards';
 import { absorb, type Digest } from './digest';
-import { type Kind, type RequestNews, requestNews, type TalosEvent } from './event';
+import type { Kind, TalosEvent } from './events/event';
+import { type RequestEvent, requestEventOf } from './events/requests';
 import { Ledger } from './ledger';
 
 /** What we last asked the server about one kind of request in one session. */
@@ -44,7 +45,7 @@ export class TrackedSession {
   }
 
   /** Takes in one event, which may be one seen before. Returns what it says about a request. */
-  take(event: TalosEvent): RequestNews | undefined {
+  take(event: TalosEvent): RequestEvent | undefined {
     const { digest, ledger } = this;
     const isNew = event.seq === undefined || event.seq > digest.seq;
     if (isNew) {
@@ -52,10 +53,10 @@ export class TrackedSession {
       absorb(digest, event);
     }
 
-    const news = requestNews(event);
+    const news = requestEventOf(event);
     if (!news) return undefined;
     const { kind, id } = news;
-    if (news.decision) {
+    if (news.resolution) {
       if (isNew || !ledger.isSettled(id)) ledger.settle(kind, id);
       return news;
     }

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import { asRecord, asString, asTime, type JsonRecord, stringify } from '@/lib/model/json';
+import { readMcpForm } from '@/lib/model/mcp-form';
 import type { AgentRequest, Choice } from '@/lib/model/request';
-import type { Row } from './api';
-import { approvalCard, DENY } from './approval-card';
-import type { Kind } from './event';
-import { formFields } from './form-fields';
+import type { Row } from '../api';
+import type { Kind } from '../events/event';
+import { approvalCard, DENY } from './approval';
 
 const MAX_ANSWER_LENGTH = 4_000;
 const note = v.nullish(v.string());
@@ -40,7 +40,7 @@ const formSchema = v.variant('mode', [
     mode: v.literal('form'),
     server: v.string(),
     message: v.string(),
-    requestedSchema: formFields,
+    requestedSchema: v.unknown(),
   }),
   v.object({ mode: v.literal('url'), server: v.string(), message: v.string(), url: v.string() }),
 ]);
@@ -140,7 +140,11 @@ const READERS: Record<Kind, (base: Base, body: JsonRecord, row: Row) => AgentReq
         : {
             ...form,
             title: `Fill in a form for “${output.server}”`,
-            fields: output.requestedSchema,
+            fields: readMcpForm(output.requestedSchema).map((field) =>
+              field.type === 'text'
+                ? { ...field, maxLength: Math.min(field.maxLength ?? Infinity, MAX_ANSWER_LENGTH) }
+                : field,
+            ),
           };
     },
 

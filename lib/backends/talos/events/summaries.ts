@@ -1,19 +1,21 @@
 import type { EventCategory } from '@/lib/model/decoder';
 import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { RESOLUTION_TEXT } from '@/lib/model/resolution';
 import { count, oneLine, roughDuration } from '@/lib/model/text';
-import { titleOf } from './approval-details';
-import { END_OF_REPLAY, requestNews, type TalosEvent } from './event';
+import { titleOf } from '../cards/approval-details';
+import { END_OF_REPLAY, type TalosEvent } from './event';
+import { requestEventOf } from './requests';
 
-type Meaning = [family: EventCategory, summary: (body: JsonRecord, event: TalosEvent) => string];
+type EventType = [family: EventCategory, summary: (body: JsonRecord, event: TalosEvent) => string];
 
 /** A headline, then whichever of the details are there. */
-function say(headline: string, ...details: unknown[]): string {
+function line(headline: string, ...details: unknown[]): string {
   const known = details.filter((detail) => asNumber(detail) !== undefined || asString(detail));
   return known.length > 0 ? `${headline}: ${known.join(', ')}` : headline;
 }
 
 /** English for one of TALOS's words; a word that we do not know stays as it is. */
-export function english(words: Record<string, string>, word: unknown): string | undefined {
+export function translate(words: Record<string, string>, word: unknown): string | undefined {
   return typeof word === 'string' && Object.hasOwn(words, word) ? words[word] : asString(word);
 }
 
@@ -30,66 +32,73 @@ const delta = (body: JsonRecord): string =>
   JSON.stringify(asString(body.delta)?.slice(0, 200) ?? '');
 
 /** Puts numbers in place of each `#`, or gives nothing if one of them is missing. */
-function figures(phrase: string, ...amounts: unknown[]): string | undefined {
+function withNumbers(phrase: string, ...amounts: unknown[]): string | undefined {
   if (amounts.some((amount) => asNumber(amount) === undefined)) return undefined;
   return phrase.replaceAll('#', () => String(amounts.shift()));
 }
 
-const exit = (code: unknown): string | undefined => figures('exit code #', code);
-const resolved: Meaning = ['request', (_, event) => requestNews(event)?.decision ?? 'Resolved'];
+const exit = (code: unknown): string | undefined => withNumbers('exit code #', code);
+
+function resolutionText(event: TalosEvent): string | undefined {
+  const resolution = requestEventOf(event)?.resolution;
+  return resolution && RESOLUTION_TEXT[resolution];
+}
+
+const resolved: EventType = ['request', (_, event) => resolutionText(event) ?? 'Resolved'];
 
 function stateChange({ path, value }: JsonRecord): string {
   const { prompt_tokens: input, completion_tokens: output } = asRecord(value);
   if (path === '/usage')
-    return say('Tokens this turn', figures('# in', input), figures('# out', output));
+    return line('Tokens this turn', withNumbers('# in', input), withNumbers('# out', output));
   if (path === '/recuperoCronologia') return 'History recovered';
-  return changedFile(path) ? `Wrote ${changedFile(path)}` : say('State changed', path);
+  return changedFile(path) ? `Wrote ${changedFile(path)}` : line('State changed', path);
 }
 
 function compaction({ fase, compattato, tokenPrima, tokenDopo }: JsonRecord): string {
   if (fase === 'inizio') return 'Compacting the conversation';
   if (fase === 'annullata') return 'Compaction undone';
   if (compattato === false) return 'Compaction changed nothing';
-  return figures('Compacted from # to # tokens', tokenPrima, tokenDopo) ?? 'Compacted';
+  return withNumbers('Compacted from # to # tokens', tokenPrima, tokenDopo) ?? 'Compacted';
 }
 
 function retry({ fase, tentativo, tentativiMassimi, attesaMs, httpStatus }: JsonRecord): string {
   if (fase === 'fine') return 'Provider retries ended';
   const wait =
     fase === 'attesa' && asNumber(attesaMs) ? `in ${roughDuration(Number(attesaMs))}` : undefined;
-  const attempt = figures('attempt # of #', tentativo, tentativiMassimi);
-  return say('Retrying the provider', attempt, wait, figures('after a #', httpStatus));
+  const attempt = withNumbers('attempt # of #', tentativo, tentativiMassimi);
+  return line('Retrying the provider', attempt, wait, withNumbers('after a #', httpStatus));
 }
 
 function plan(body: JsonRecord, event: TalosEvent): string {
   if (body.status === 'unavailable') return 'Plan too large to show';
-  return say(
-    requestNews(event)?.decision ?? 'Plan proposed',
-    figures('revision #', body.revision),
+  return line(
+    resolutionText(event) ?? 'Plan proposed',
+    withNumbers('revision #', body.revision),
     body.feedback,
   );
 }
 
 /** Every event that TALOS streams for a session. */
-export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
-  Object.entries<Meaning>({
+export const EVENT_TYPES: ReadonlyMap<string, EventType> = new Map(
+  Object.entries<EventType>({
     RunStarted: [
       'run',
-      ({ contesto }) => say('Turn started', asRecord(contesto).progetto, asRecord(contesto).branch),
+      ({ contesto }) =>
+        line('Turn started', asRecord(contesto).progetto, asRecord(contesto).branch),
     ],
-    RunFinished: ['run', ({ result }) => say('Turn finished', asRecord(result).detto)],
+    RunFinished: ['run', ({ result }) => line('Turn finished', asRecord(result).detto)],
     RunError: [
       'run',
-      ({ code, message }) => (code === 'fermato' ? 'Turn stopped' : say('Turn failed', message)),
+      ({ code, message }) => (code === 'fermato' ? 'Turn stopped' : line('Turn failed', message)),
     ],
-    RunRedirectRequested: ['run', ({ testo }) => say('Redirect sent', testo)],
-    RunRedirectApplied: ['run', ({ testo }) => say('Redirect reached the model', testo)],
+    RunRedirectRequested: ['run', ({ testo }) => line('Redirect sent', testo)],
+    RunRedirectApplied: ['run', ({ testo }) => line('Redirect reached the model', testo)],
     RunRedirectCancelled: ['run', () => 'Redirect withdrawn'],
-    RunRedirectFailed: ['run', ({ message }) => say('Redirect failed', message)],
-    QueuedMessageDelivered: ['run', ({ testo }) => say('Queued message reached the model', testo)],
+    RunRedirectFailed: ['run', ({ message }) => line('Redirect failed', message)],
+    QueuedMessageDelivered: ['run', ({ testo }) => line('Queued message reached the model', testo)],
     RuntimeFallback: [
       'run',
-      ({ to, reason }) => say('Local model failed, carrying on in the cloud', to, reason),
+      ({ to, reason }) => line('Local model failed, carrying on in the cloud', to, reason),
     ],
     TextMessageStart: ['text', () => 'Message begins'],
     TextMessageContent: ['text', delta],
@@ -97,39 +106,39 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
     ReasoningMessageStart: ['reasoning', () => 'Reasoning begins'],
     ReasoningMessageContent: ['reasoning', delta],
     ReasoningMessageEnd: ['reasoning', () => 'Reasoning complete'],
-    ToolCallStart: ['tool', ({ toolCallName }) => say('Tool called', toolCallName)],
+    ToolCallStart: ['tool', ({ toolCallName }) => line('Tool called', toolCallName)],
     ToolCallArgs: ['tool', delta],
     ToolCallOutput: ['tool', delta],
     ToolCallResult: [
       'tool',
-      (b) => say(b.isError ? 'Tool failed' : 'Tool result', exit(b.exitCode), b.content),
+      (b) => line(b.isError ? 'Tool failed' : 'Tool result', exit(b.exitCode), b.content),
     ],
-    ComandoUtenteIniziato: ['tool', ({ comando }) => say('Your command started', comando)],
+    ComandoUtenteIniziato: ['tool', ({ comando }) => line('Your command started', comando)],
     ComandoUtenteFinito: [
       'tool',
-      ({ codice, errore }) => say('Your command ended', exit(codice), errore),
+      ({ codice, errore }) => line('Your command ended', exit(codice), errore),
     ],
     HookInvoked: [
       'tool',
       ({ hookId, azione, esito }) => {
         const { consentito, motivo } = asRecord(esito);
-        return say(consentito === false ? 'Hook blocked' : 'Hook allowed', hookId, azione, motivo);
+        return line(consentito === false ? 'Hook blocked' : 'Hook allowed', hookId, azione, motivo);
       },
     ],
     StateDelta: [
       'state',
       (body) => asArray(body.delta).map(asRecord).map(stateChange).join('; ') || 'State unchanged',
     ],
-    ArtifactCreated: ['state', ({ titolo }) => say('Artifact created', titolo)],
+    ArtifactCreated: ['state', ({ titolo }) => line('Artifact created', titolo)],
     WorkspaceChanged: [
       'state',
-      ({ percorsi }) => say('Changed on disk', ...asArray(percorsi).slice(0, 20)),
+      ({ percorsi }) => line('Changed on disk', ...asArray(percorsi).slice(0, 20)),
     ],
     ApprovalRequested: [
       'request',
       ({ azione, rigiocoAttesa }) => {
         const action = asRecord(azione);
-        return say(
+        return line(
           `${rigiocoAttesa ? 'Still asks' : 'Asks'} for approval`,
           titleOf(action),
           action.comando ?? action.percorso,
@@ -139,12 +148,12 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
     ApprovalResolved: resolved,
     UserQuestionRequested: [
       'request',
-      (b) => say('Asks', ...asArray(b.questions).map((q) => asRecord(q).question)),
+      (b) => line('Asks', ...asArray(b.questions).map((q) => asRecord(q).question)),
     ],
     UserQuestionResolved: resolved,
     McpElicitationRequested: [
       'request',
-      ({ server, message }) => say('An MCP server asks', server, message),
+      ({ server, message }) => line('An MCP server asks', server, message),
     ],
     McpElicitationResolved: resolved,
 
@@ -156,7 +165,7 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
     'talos.agenti': [
       'custom',
       ({ reason, agent, operation }) =>
-        say(
+        line(
           `Sub-agent ${asString(reason) ?? 'changed'}`,
           asRecord(agent).taskCorto,
           asRecord(operation).label,
@@ -165,7 +174,7 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
     'talos.agent-dialogue': [
       'custom',
       (b) =>
-        say(`Question between agents ${asString(b.status) ?? 'changed'}`, b.answer ?? b.question),
+        line(`Question between agents ${asString(b.status) ?? 'changed'}`, b.answer ?? b.question),
     ],
     'talos.coda': [
       'custom',
@@ -175,9 +184,9 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
     'talos.compattazione-progresso': [
       'custom',
       ({ fase }) =>
-        say(
+        line(
           'Compacting',
-          english(
+          translate(
             { lettura: 'reading', riassunto: 'summarising', sostituzione: 'replacing' },
             fase,
           ),
@@ -186,34 +195,34 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
     'talos.processo-sfondo': [
       'custom',
       (b) =>
-        say(
+        line(
           'Background process ended',
-          english({ riuscito: 'succeeded', fallito: 'failed', terminato: 'killed' }, b.esito),
+          translate({ riuscito: 'succeeded', fallito: 'failed', terminato: 'killed' }, b.esito),
           exit(b.codice),
         ),
     ],
     'talos.impostazioni-sessione': [
       'custom',
-      (b) => say('Settings changed', english(MODES, b.modalitaOperativa), b.permessi),
+      (b) => line('Settings changed', translate(MODES, b.modalitaOperativa), b.permessi),
     ],
     'talos.richiesta-piano-fallita': [
       'custom',
-      ({ message }) => say('Could not switch to plan mode', message),
+      ({ message }) => line('Could not switch to plan mode', message),
     ],
     'talos.journal-riparato': [
       'custom',
-      (b) => say('Journal repaired', `${count(asNumber(b.righeScartate) ?? 0, 'line')} dropped`),
+      (b) => line('Journal repaired', `${count(asNumber(b.righeScartate) ?? 0, 'line')} dropped`),
     ],
     'talos.provider-retry': ['custom', retry],
     'talos.fornitore-a-valle': [
       'custom',
-      ({ fornitore, modello }) => say('Served by', fornitore, modello),
+      ({ fornitore, modello }) => line('Served by', fornitore, modello),
     ],
-    'avviso-fornitore': ['custom', ({ messaggio }) => say('Provider note', messaggio)],
+    'avviso-fornitore': ['custom', ({ messaggio }) => line('Provider note', messaggio)],
     'cambio-fornitore': [
       'custom',
       ({ effettivo }) =>
-        say(
+        line(
           'Fell back to another provider',
           asRecord(effettivo).provider,
           asRecord(effettivo).model,
@@ -223,12 +232,12 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
       'custom',
       ({ model, usage }) => {
         const { prompt_tokens: input, completion_tokens: output, cost } = asRecord(usage);
-        return say(
+        return line(
           'Provider call',
           model,
-          figures('# tokens in', input),
-          figures('# out', output),
-          figures('$#', cost),
+          withNumbers('# tokens in', input),
+          withNumbers('# out', output),
+          withNumbers('$#', cost),
         );
       },
     ],
@@ -237,14 +246,14 @@ export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(
 );
 
 export function summarise(event: TalosEvent): string {
-  const summary = MEANINGS.get(event.type)?.[1](event.body, event);
+  const summary = EVENT_TYPES.get(event.type)?.[1](event.body, event);
   return oneLine(summary ?? (event.custom ? 'A custom event' : 'An unknown event'), 200);
 }
 
 /** Of a frame of a workflow run's stream. */
 export function summariseRun(name: string, body: JsonRecord): string {
-  if (name === 'run-error') return oneLine(say('Workflow stream failed', body.code));
-  const progress = figures('# of # steps done', body.terminated, body.total);
+  if (name === 'run-error') return oneLine(line('Workflow stream failed', body.code));
+  const progress = withNumbers('# of # steps done', body.terminated, body.total);
   const resync = body.resync ? 'to be read again' : undefined;
-  return oneLine(say(`Workflow ${asString(body.status) ?? 'changed'}`, progress, resync));
+  return oneLine(line(`Workflow ${asString(body.status) ?? 'changed'}`, progress, resync));
 }

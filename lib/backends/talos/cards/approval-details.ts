@@ -73,6 +73,8 @@ function fieldDetails(action: JsonRecord): Detail[] {
     const label = LABELS.get(field) ?? field;
     const reason = field === 'coordinazione' && COORDINATION.get((value as JsonRecord).motivo);
     if (reason) return [{ type: 'prose', label, text: reason }];
+    if (field === 'comando')
+      return [{ type: 'code', label, text: outline(value), isCommand: true }];
     return [{ type: PROSE.has(field) ? 'prose' : 'code', label, text: outline(value) }];
   });
 }

@@ -1,0 +1,44 @@
+import { asNumber, asRecord, asString } from '@/lib/model/json';
+import type { SessionInfo, Usage } from '@/lib/model/session';
+import { tail } from '@/lib/model/text';
+import type { TalosEvent } from './event';
+
+/** The events whose summary is worth a line beside their session, and the label of that line. */
+const FACT_LABELS = new Map([
+  ['RunRedirectRequested', 'Redirect'],
+  ['RunRedirectApplied', 'Redirect'],
+  ['RunRedirectCancelled', 'Redirect'],
+  ['RunRedirectFailed', 'Redirect'],
+  ['ComandoUtenteIniziato', 'Your command'],
+  ['ComandoUtenteFinito', 'Your command'],
+  ['HookInvoked', 'Last hook'],
+  ['RuntimeFallback', 'Provider'],
+  ['cambio-fornitore', 'Provider'],
+  ['talos.compattazione', 'Compaction'],
+  ['talos.processo-sfondo', 'Background'],
+  ['talos.impostazioni-sessione', 'Settings'],
+  ['talos.richiesta-piano-fallita', 'Settings'],
+  ['talos.journal-riparato', 'Journal'],
+]);
+
+export function usageOf(value: unknown): Usage | undefined {
+  const { prompt_tokens: input, completion_tokens: output, cost } = asRecord(value);
+  if (typeof input !== 'number') return undefined;
+  return { input, output: asNumber(output) ?? 0, cost: asNumber(cost) };
+}
+
+export function sessionInfoOf(
+  { type, body }: TalosEvent,
+  summary: string,
+): SessionInfo | undefined {
+  if (type === 'RunStarted') {
+    const { progetto, branch } = asRecord(body.contesto);
+    return { project: asString(progetto), branch: asString(branch) };
+  }
+  if (type === 'RunFinished') {
+    const text = asString(asRecord(body.result).detto);
+    return text ? { lastMessage: tail(text) } : undefined;
+  }
+  const label = FACT_LABELS.get(type);
+  return label ? { facts: { [label]: summary } } : undefined;
+}
