@@ -125,7 +125,7 @@ test('the history says what was decided and where, and can be searched, exported
   await popup.getByRole('tab', { name: 'History' }).click();
   await expect(popup.getByRole('listitem')).toHaveCount(2);
   await expect(popup.getByRole('listitem').filter({ hasText: 'npm test' })).toHaveText(
-    /Allow once.*settled here after \d+ s/,
+    /Allowed.*settled here after \d+ s/,
   );
   await popup.getByRole('searchbox').fill('publish');
   await expect(popup.getByRole('listitem')).toHaveText([/There.*Denied.*settled elsewhere/]);

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import type { Decision } from '@/lib/model/inbox';
-import { count, roughDuration } from '@/lib/model/text';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { count } from '@/lib/model/text';
 import {
   clearHistory,
   type DecisionHistory,
@@ -9,18 +8,13 @@ import {
   onHistoryChange,
   readHistory,
 } from '@/lib/storage/history';
+import { matcher, searchable } from '../lists/search';
 import { Confirm } from '../ui/confirm';
 import { downloadJson } from '../ui/download';
 import { PagedList } from '../ui/paged-list';
-import { VisibleText } from '../ui/visible-text';
+import { HistoryEntry } from './history-entry';
+import { searchTexts } from './history-rows';
 import './history.css';
-
-const moment = new Intl.DateTimeFormat(undefined, {
-  month: 'short',
-  day: 'numeric',
-  hour: 'numeric',
-  minute: '2-digit',
-});
 
 export function HistoryView(): JSX.Element | null {
   const [history, setHistory] = useState<DecisionHistory>();
@@ -33,17 +27,20 @@ export function HistoryView(): JSX.Element | null {
     return onHistoryChange(read);
   }, []);
 
+  const isSearching = query !== '';
+  const texts = useMemo(
+    () => (isSearching ? history?.decisions.map((row) => searchable(searchTexts(row))) : []),
+    [history, isSearching],
+  );
+
   if (!history) return null;
   const { decisions } = history;
-  const words = query.toLowerCase().split(/\s+/);
-  const found = decisions.filter(({ server, session, asked, decision, where }) => {
-    const text = [server, session, asked, decision, where].join(' ').toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+  const matches = matcher(query);
+  const found = decisions.filter((_, index) => matches(texts?.[index] ?? ''));
 
   return (
     <>
-      <div class="history-tools row">
+      <div class="list-tools row">
         <input
           type="search"
           aria-label="Search history"
@@ -69,7 +66,7 @@ export function HistoryView(): JSX.Element | null {
             ? 'No decision matches.'
             : `No decisions yet. The last ${HISTORY_LIMIT.toLocaleString('en')} are kept here.`
         }
-        renderItem={(item) => <Entry key={`${item.key} ${item.settledAt}`} item={item} />}
+        renderItem={(row) => <HistoryEntry key={`${row.key} ${row.settledAt}`} row={row} />}
       />
       {clearing && (
         <Confirm
@@ -82,23 +79,5 @@ export function HistoryView(): JSX.Element | null {
         </Confirm>
       )}
     </>
-  );
-}
-
-function Entry({ item }: { item: Decision }): JSX.Element {
-  return (
-    <li class="decision">
-      <b dir="auto">
-        <VisibleText text={item.session} />
-      </b>
-      <span class={item.where === 'here' ? 'tag' : 'tag neutral'}>{item.decision}</span>
-      <p dir="auto">
-        <VisibleText text={item.asked} />
-      </p>
-      <p class="hint">
-        {moment.format(item.settledAt)} · <bdi>{item.server}</bdi> · settled {item.where} after{' '}
-        {roughDuration(item.waitedMs)}
-      </p>
-    </li>
   );
 }

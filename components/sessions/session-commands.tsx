@@ -4,13 +4,20 @@ import { call } from '@/lib/browser/page/inbox-client';
 import type { SessionView } from '@/lib/model/inbox';
 import type { SendResult } from '@/lib/model/request';
 import type { Command, CommandCall } from '@/lib/model/session';
+import { VisibleText } from '../content/visible-text';
 import { Confirm } from '../ui/confirm';
 import { useDraft } from '../ui/use-draft';
-import { VisibleText } from '../ui/visible-text';
 
 const INTERRUPTED: SendResult = {
-  status: 'failed',
+  status: 'unknown',
   message: 'The extension restarted while sending. Check whether it arrived before trying again.',
+};
+
+const TONES: Record<SendResult['status'], string> = {
+  done: '',
+  gone: 'caution',
+  unknown: 'caution',
+  failed: 'danger',
 };
 
 /** The id changes with the text, so a retry of the same words can be told from a new message. */
@@ -29,7 +36,7 @@ export function SessionCommands({
   const [confirming, setConfirming] = useState<Command>();
   const [outcome, setOutcome] = useState<SendResult>();
   const box = useRef<HTMLTextAreaElement>(null);
-  /** The ids of attempts that failed, for a retry to reuse. */
+  /** The ids of attempts that failed or may have, for a retry to reuse. */
   const retries = useRef(new Map<string, string>());
 
   async function run(command: Command, messageId?: string): Promise<void> {
@@ -46,7 +53,8 @@ export function SessionCommands({
     );
     setSending(false);
     setOutcome(result);
-    if (result.status === 'failed') retries.current.set(what, attempt);
+    if (result.status === 'failed' || result.status === 'unknown')
+      retries.current.set(what, attempt);
     else retries.current.delete(what);
     if (result.status === 'done' && command.takesText) edit({ text: '' });
   }
@@ -106,8 +114,9 @@ export function SessionCommands({
         ))}
       <div role="status">
         {outcome && (
-          <p class={outcome.status === 'failed' ? 'notice danger' : 'notice'}>
-            {outcome.message ?? 'Sent.'}
+          <p class={`notice ${TONES[outcome.status]}`}>
+            {outcome.status === 'unknown' && <b>Not confirmed. </b>}
+            <VisibleText text={outcome.message ?? 'Sent.'} />
           </p>
         )}
       </div>

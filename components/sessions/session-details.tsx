@@ -1,25 +1,27 @@
 import type { JSX } from 'preact';
 import { browser } from 'wxt/browser';
+import { inspectorUrl } from '@/lib/browser/page/links';
 import { liveSettings } from '@/lib/browser/page/live-settings';
 import type { ConnectionView, SessionView } from '@/lib/model/inbox';
+import { VisibleText } from '../content/visible-text';
+import { Fact } from '../lists/fact';
 import { changeSettings } from '../settings/change-settings';
-import { VisibleText } from '../ui/visible-text';
 import { WebLink } from '../ui/web-link';
 import { SessionCommands } from './session-commands';
 
-export function SessionDetails({
-  view,
-  server,
-}: {
+interface Props {
   view: SessionView;
   server?: ConnectionView;
-}): JSX.Element {
+  /** What has happened to the session since it was unfolded. */
+  change?: string;
+}
+
+export function SessionDetails({ view, server, change }: Props): JSX.Element {
   const { key, connectionId, session } = view;
   const { facts = [], artifacts = [], workflowRuns = [] } = session;
   const muted = liveSettings.value?.settings.alerts.mutedSessions.includes(key) ?? false;
-  const query = new URLSearchParams({ connection: connectionId, session: session.id });
   const inspect = (): Promise<unknown> =>
-    browser.tabs.create({ url: browser.runtime.getURL(`/panel.html?${query}`) });
+    browser.tabs.create({ url: inspectorUrl({ connectionId, sessionId: session.id }) });
   const toggleMute = (): Promise<boolean> =>
     changeSettings(({ alerts }) => {
       const others = alerts.mutedSessions.filter((other) => other !== key);
@@ -27,15 +29,11 @@ export function SessionDetails({
     });
 
   return (
-    <div class="session-details stack">
+    <div class="session-details row-details stack">
       <dl class="facts">
-        {facts.map(({ label, value }) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>
-              <VisibleText text={value} />
-            </dd>
-          </div>
+        <Fact label="Prompt" value={session.prompt} />
+        {facts.map((fact) => (
+          <Fact key={fact.label} {...fact} />
         ))}
         {artifacts.map(({ title, url }) => (
           <div key={url}>
@@ -57,15 +55,18 @@ export function SessionDetails({
           </div>
         ))}
       </dl>
+      <div role="status">{change && <p class="notice">{change}</p>}</div>
       <SessionCommands view={view} />
-      <div class="row">
+      <div class="row links">
         <button type="button" class="quiet small" onClick={inspect}>
           Inspect
         </button>
         <button type="button" class="quiet small" onClick={toggleMute}>
           {muted ? 'Unmute alerts' : 'Mute alerts'}
         </button>
-        {session.url && <WebLink href={session.url}>Open in {server?.name}</WebLink>}
+        {session.url && (
+          <WebLink href={session.url}>Open in {server?.name ?? 'its server'}</WebLink>
+        )}
       </div>
     </div>
   );

@@ -1,49 +1,40 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { ConnectionView, SessionView } from '@/lib/model/inbox';
-import type { Session, SessionState, Usage } from '@/lib/model/session';
-import { oneLine, roughDuration, tail } from '@/lib/model/text';
+import { inboxUrl } from '@/lib/browser/page/links';
+import type { ConnectionView, SessionView, WaitingRequest } from '@/lib/model/inbox';
+import { oneLine, tail } from '@/lib/model/text';
+import { VisibleText } from '../content/visible-text';
+import { RowTitle } from '../lists/row-title';
 import { now } from '../ui/clock';
-import { VisibleText } from '../ui/visible-text';
-import { SessionDetails } from './session-details';
+import { summarize } from './session-summary';
 
-const SILENT_AFTER_MS = 120_000;
 const MAX_INDENT = 4;
-
-const STATES: Record<SessionState, [label: string, tone: string]> = {
-  idle: ['No turn yet', 'neutral'],
-  paused: ['Paused', 'neutral'],
-  starting: ['Starting', ''],
-  running: ['Running', ''],
-  waiting: ['Waiting', 'caution'],
-  retrying: ['Retrying', 'caution'],
-  finished: ['Finished', 'good'],
-  stopped: ['Stopped', 'neutral'],
-  failed: ['Failed', 'danger'],
-  interrupted: ['Interrupted', 'danger'],
-};
-
-const compact = new Intl.NumberFormat('en', { notation: 'compact' });
-const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
 
 interface Props {
   view: SessionView;
   server?: ConnectionView;
   depth: number;
-  unread: boolean;
+  /** The session's own requests, oldest first. */
+  waiting: WaitingRequest[];
   open: boolean;
   onToggle(): void;
+  children: ComponentChildren;
 }
 
-export function SessionRow({ view, server, depth, unread, open, onToggle }: Props): JSX.Element {
-  const { session } = view;
-  const [state, tone] = STATES[session.state];
+export function SessionRow(props: Props): JSX.Element {
+  const { view, server, depth, waiting, open } = props;
+  const { title, error, lastMessage } = view.session;
+  const { state, tone, place, activity, isSilent } = summarize(
+    view.session,
+    server,
+    () => now.value,
+  );
   const row = useRef<HTMLLIElement>(null);
   useLayoutEffect(() => {
     if (open) row.current?.scrollIntoView({ block: 'nearest' });
   }, [open]);
-  const isSeen = server?.status.state === 'online';
-  const place = [server?.name, session.project, session.branch, ...spending(session.usage)];
+  const [oldest] = waiting;
+  const length = open ? 'prose' : 'one-line';
   return (
     <li
       ref={row}
@@ -51,49 +42,44 @@ export function SessionRow({ view, server, depth, unread, open, onToggle }: Prop
       data-depth={depth}
       style={{ '--depth': Math.min(depth, MAX_INDENT) }}
     >
-      <button type="button" class="session-title" aria-expanded={open} onClick={onToggle}>
+      <RowTitle open={open} onToggle={props.onToggle}>
         {depth > 0 && <span class="visually-hidden">Sub-agent: </span>}
         <bdi>
-          <VisibleText text={session.title} />
+          <VisibleText text={title} />
         </bdi>
-        {unread && <span class="tag unread">Unread</span>}
-        <span class={`tag ${isSeen ? tone : 'neutral'}`}>
-          {isSeen ? state : `Last seen ${state.toLowerCase()}`}
-        </span>
-      </button>
-      <p class="hint">
-        <VisibleText text={place.filter(Boolean).join(' · ')} />
+        {view.unread && <span class="tag unread">Unread</span>}
+        <span class={`tag ${tone}`}>{state}</span>
+      </RowTitle>
+      <p class={`hint ${length}`}>
+        <VisibleText text={place} />
       </p>
-      {isSeen && session.state !== 'waiting' && <Activity session={session} />}
-      {session.lastMessage && (
-        <p class={open ? 'last-said prose' : 'last-said one-line'} dir="auto">
-          <VisibleText text={open ? tail(session.lastMessage) : oneLine(session.lastMessage)} />
+      {activity && (
+        <p class={isSilent ? 'activity silent one-line' : 'activity one-line'}>
+          <VisibleText text={activity} />
         </p>
       )}
-      {open && <SessionDetails view={view} server={server} />}
+      {error && (
+        <p class={`fault ${length}`} dir="auto">
+          <VisibleText text={oneLine(error, 600)} />
+        </p>
+      )}
+      {lastMessage && (
+        <p class={`last-message ${length}`} dir="auto">
+          <VisibleText text={open ? tail(lastMessage) : oneLine(lastMessage, 200)} />
+        </p>
+      )}
+      {oldest && (
+        <a
+          class="waiting-link one-line"
+          href={inboxUrl({ request: oldest.key })}
+          target="_blank"
+          rel="noreferrer"
+        >
+          Review: <VisibleText text={oneLine(oldest.request.title)} />
+          {waiting.length > 1 && `, and ${waiting.length - 1} more`}
+        </a>
+      )}
+      {props.children}
     </li>
-  );
-}
-
-function spending(usage: Usage | undefined): string[] {
-  if (!usage || usage.input + usage.output === 0) return [];
-  const tokens = `${compact.format(usage.input + usage.output)} tokens`;
-  if (!usage.cost) return [tokens];
-  return [tokens, usage.cost < 0.01 ? 'under $0.01' : dollars.format(usage.cost)];
-}
-
-function Activity({
-  session: { state, activity, heardAt },
-}: {
-  session: Session;
-}): JSX.Element | null {
-  const silence = state === 'running' && heardAt ? now.value - heardAt : 0;
-  const isSilent = silence >= SILENT_AFTER_MS;
-  const words = [isSilent && `silent for ${roughDuration(silence)}`, activity].filter(Boolean);
-  if (words.length === 0) return null;
-  return (
-    <p class={isSilent ? 'activity silent one-line' : 'activity one-line'}>
-      <VisibleText text={words.join(', ')} />
-    </p>
   );
 }
