@@ -24,7 +24,8 @@ export default defineConfig({
   }),
   manifest: ({ browser, command }) => ({
     name: 'Session Companion',
-    permissions: ['alarms', 'notifications', 'scripting', 'storage'],
+    // Only `unlimitedStorage` keeps the event log from eviction: Chrome refuses `storage.persist()`.
+    permissions: ['alarms', 'notifications', 'scripting', 'storage', 'unlimitedStorage'],
     host_permissions: ['http://127.0.0.1/*', 'http://localhost/*'],
     optional_host_permissions: ['http://*/*', 'https://*/*'],
     // The development server injects styles and opens a socket, which the policy forbids.
@@ -46,7 +47,10 @@ export default defineConfig({
             gecko: {
               id: '{6f1d2c0e-8b57-4a39-9c44-52e7a3d0b81f}',
               strict_min_version: '142.0',
-              data_collection_permissions: { required: ['none'] },
+              // Mozilla counts all that leaves the browser, even for a server that the user added.
+              data_collection_permissions: {
+                required: ['authenticationInfo', 'personalCommunications'],
+              },
             },
           },
         }

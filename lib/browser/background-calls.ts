@@ -3,6 +3,8 @@ import type { Offer } from '@/lib/model/inbox';
 import type { Answer, SendResult } from '@/lib/model/request';
 import type { CommandCall, SessionRef } from '@/lib/model/session';
 
+export const TEST_NOTIFICATION_ID = 'test';
+
 /** What pages may ask of the background. */
 export interface BackgroundCalls {
   answer(key: string, answer: Answer): Promise<SendResult>;

@@ -4,7 +4,7 @@ import { oneLine } from '@/lib/model/text';
 import { detailsOf, type HistoryDetails, jsonBytes } from './history-details';
 
 export const HISTORY_LIMIT = 1_000;
-/** For the details of all rows together. `storage.local` holds 10 MB. */
+/** For the details of all rows together. The History view loads and searches them all. */
 export const DETAILS_BUDGET_BYTES = 3_000_000;
 const VERSION = 1;
 

@@ -50,9 +50,13 @@ const settingsSchema = v.looseObject({
   ),
 });
 
-const DEFAULT_SETTINGS: Settings = v.parse(settingsSchema, { version: VERSION });
+/** In stored settings, an alert that is left out stays off. */
+const NEW_INSTALL: Settings = v.parse(settingsSchema, {
+  version: VERSION,
+  alerts: { onFinish: true, onFailure: true },
+});
 
-/** With a `problem`, `settings` are the defaults, and what is stored must be left alone. */
+/** With a `problem`, `settings` are those of a new install, and what is stored must be left alone. */
 export interface ReadSettings {
   settings: Settings;
   problem?: string;
@@ -60,12 +64,12 @@ export interface ReadSettings {
 
 /** Reads stored or imported settings, filling in every default. */
 export function parseSettings(stored: unknown): ReadSettings {
-  if (stored === undefined) return { settings: DEFAULT_SETTINGS };
+  if (stored === undefined) return { settings: NEW_INSTALL };
   const result = v.safeParse(settingsSchema, stored);
   if (result.success) return { settings: result.output };
   const [issue] = result.issues;
   const problem = v.is(v.object({ version: v.pipe(v.number(), v.gtValue(VERSION)) }), stored)
     ? `The settings are in format ${stored.version}, from a newer Session Companion. Update the extension to use them.`
     : `The settings are damaged at “${v.getDotPath(issue) ?? 'settings'}”: ${issue.message}.`;
-  return { settings: DEFAULT_SETTINGS, problem };
+  return { settings: NEW_INSTALL, problem };
 }

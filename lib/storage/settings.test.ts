@@ -18,6 +18,16 @@ beforeEach(() => {
   });
 });
 
+test('alerts for finish and failure are on for a new install only', async () => {
+  await updateSettings(() => {});
+  expect((await readSettings()).settings.alerts).toMatchObject({ onFinish: true, onFailure: true });
+  for (const settings of [{ version: 1 }, { version: 1, alerts: {} }]) {
+    await local.set({ settings });
+    const { alerts } = (await readSettings()).settings;
+    expect(alerts).toMatchObject({ onFinish: false, onFailure: false });
+  }
+});
+
 test('format 1 opens with defaults, and a save keeps keys that are not ours', async () => {
   await local.set({
     settings: { version: 1, connections: [{ ...DESK, colour: 'red' }], mine: 1 },

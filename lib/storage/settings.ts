@@ -4,6 +4,8 @@ import type { Connection } from '@/lib/model/connection';
 import type { Secrets, Settings } from '@/lib/model/settings';
 import { parseSettings, type ReadSettings } from './settings-format';
 
+const SET_ASIDE = 'set-aside:';
+
 const secretsSchema = v.optional(v.record(v.string(), v.string()), {});
 
 export interface StoredSettings extends ReadSettings {
@@ -68,6 +70,21 @@ export function updateConnection(
 /** The way out of unusable settings, taken only at the user's word. Nothing is erased. */
 export async function setSettingsAside(): Promise<void> {
   const stored = await browser.storage.local.get(['settings', 'secrets']);
-  await browser.storage.local.set({ [`set-aside:${new Date().toISOString()}`]: stored });
+  await browser.storage.local.set({ [SET_ASIDE + new Date().toISOString()]: stored });
   await browser.storage.local.remove(['settings', 'secrets']);
+}
+
+/** The storage keys of settings that were set aside. They may hold keys and passwords. */
+export async function setAsideKeys(): Promise<string[]> {
+  const keys = Object.keys(await browser.storage.local.get(null));
+  return keys.filter((key) => key.startsWith(SET_ASIDE));
+}
+
+/** Keeps the secrets from scripts that we inject into tabs, in browsers that can. */
+export async function restrictStorageAccess(): Promise<void> {
+  try {
+    await browser.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
+  } catch {
+    // Firefox and older versions of Chrome have no access level for `storage.local`.
+  }
 }

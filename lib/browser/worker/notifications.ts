@@ -1,8 +1,8 @@
 import { type Browser, browser } from 'wxt/browser';
 import type { Alert } from '@/lib/inbox/alerts/alert-text';
 import type { Notifier } from '@/lib/inbox/alerts/notifier';
-import { note } from '@/lib/inbox/alerts/status-alerts';
 import { spellOutHidden } from '@/lib/model/hidden-characters';
+import { TEST_NOTIFICATION_ID } from '../background-calls';
 
 function optionsFor({
   title,
@@ -51,13 +51,24 @@ export const notifier: Notifier = {
   clear: (id) => enqueue(() => browser.notifications.clear(id)),
 };
 
+/** Sticky like a real request, because macOS sends sticky notifications through another channel. */
+const TEST_ALERT: Alert = {
+  title: 'Test request',
+  message: 'This is only a test, and no agent is waiting. Click to confirm that it reached you.',
+  buttons: [{ title: 'It reached me' }],
+  sticky: true,
+};
+
 /** Resolves to what went wrong, or null. */
 export function sendTestNotification(): Promise<string | null> {
-  return show(
-    'test',
-    note('Session Companion', 'This is how you will hear that an agent waits.'),
-  ).then(
+  return show(TEST_NOTIFICATION_ID, TEST_ALERT).then(
     () => null,
     (error: Error) => `The browser could not show a notification: ${error.message}`,
   );
+}
+
+/** The test is no request, so a click leads back to the page that sent it and not to the inbox. */
+export async function dismissTestNotification(): Promise<void> {
+  await browser.notifications.clear(TEST_NOTIFICATION_ID);
+  await browser.runtime.openOptionsPage();
 }
