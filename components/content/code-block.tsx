@@ -1,9 +1,12 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { count } from '@/lib/model/text';
+import { stageStarts } from '@/lib/shell/stages';
 import { Gap } from '../requests/gap';
 import { CopyButton } from '../ui/copy-button';
+import { PAGE_CHARACTERS } from './paged-text';
 import { endsOf } from './text-ends';
+import { useHighlights } from './use-highlights';
 import { VisibleText } from './visible-text';
 import './code.css';
 
@@ -14,31 +17,56 @@ interface Props {
   isCommand?: boolean;
 }
 
-/** Shows the start and the end of a long text, and says plainly what lies between. */
-export function CodeBlock({ label, text }: Props): JSX.Element {
-  const [whole, setWhole] = useState(false);
-  const ends = whole ? undefined : endsOf(text);
+/** Shows a text exactly. Of a long one it shows the start and the end, and says what lies between. */
+export function CodeBlock({ label, text, isCommand }: Props): JSX.Element {
+  const [more, setMore] = useState(0);
+  const ends = useMemo(() => endsOf(text, more), [text, more]);
+  const highlights = useHighlights(isCommand ? text : undefined);
+  const stages = isCommand && !ends && more === 0 ? stageStarts(text) : [0];
+
+  function slice(from: number, to = text.length): JSX.Element {
+    const ranges = highlights
+      .filter(({ start, end }) => end > from && start < to)
+      .map(({ start, end, style }) => ({
+        start: Math.max(start - from, 0),
+        end: end - from,
+        style: `syntax-${style}`,
+      }));
+    return <VisibleText code text={text.slice(from, to)} ranges={ranges} />;
+  }
+
+  function content(): JSX.Element | JSX.Element[] {
+    if (text === '') return <i class="muted">Empty</i>;
+    if (stages.length > 1) {
+      return stages.map((start, index) => (
+        <span key={start} class="stage">
+          {slice(start, stages[index + 1])}
+        </span>
+      ));
+    }
+    if (!ends) return slice(0);
+    return (
+      <>
+        {slice(0, ends.head.length)}
+        <Gap rows={ends.rows} onOpen={() => setMore(more + PAGE_CHARACTERS)}>
+          {ends.lines > 0 && `${count(ends.lines, 'line')}, `}
+          {count(ends.characters, 'character')} hidden here. Show{' '}
+          {ends.characters > PAGE_CHARACTERS ? 'more' : 'all'}
+        </Gap>
+        {slice(ends.tailStart, ends.tailStart + ends.tail.length)}
+      </>
+    );
+  }
+
   return (
-    <div>
-      <div class="row spread">
+    <div class={text.includes('\n') ? 'code-block multiline' : 'code-block'}>
+      {!(isCommand && label === 'Command') && (
         <span class="hint">
           <VisibleText text={label} />
         </span>
-        <CopyButton text={text} label={`Copy ${label.toLowerCase()}`} />
-      </div>
-      <pre class="code">
-        {text === '' && <i class="muted">Empty</i>}
-        <VisibleText code text={ends?.head ?? text} />
-        {ends && (
-          <>
-            <Gap onOpen={() => setWhole(true)}>
-              {ends.lines > 0 && `${count(ends.lines, 'line')}, `}
-              {count(ends.characters, 'character')} hidden here. Show all
-            </Gap>
-            <VisibleText code text={ends.tail} />
-          </>
-        )}
-      </pre>
+      )}
+      <pre class="code">{content()}</pre>
+      <CopyButton text={text} label={`Copy ${label.toLowerCase()}`} />
     </div>
   );
 }

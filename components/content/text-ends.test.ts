@@ -14,6 +14,8 @@ test('a long text shows its start and its last word, and counts all that is hidd
       const ends = endsOf(text);
       expect(ends?.head).toMatch(/^first/);
       expect(ends?.tail).toMatch(/last$/);
+      expect(text.slice(ends?.tailStart).trimEnd()).toBe(ends?.tail);
+      expect(endsOf(text, ends?.characters)).toBeUndefined();
       expect(ends?.characters).toBe(text.length - `${ends?.head}${ends?.tail}`.length);
     }),
     { seed: 1 },

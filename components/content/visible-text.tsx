@@ -22,6 +22,7 @@ interface Props {
 export function VisibleText({ text, code, ranges = [] }: Props): JSX.Element {
   const marks = marksIn(text);
   const plain = (part: string): ComponentChildren => (code ? inLogicalOrder(part) : part);
+  if (marks.length + ranges.length === 0) return <>{plain(text)}</>;
   if (marks.length > MAX_MARKS) return <>{plain(spellOutHidden(text))}</>;
 
   let position = 0;
@@ -57,8 +58,8 @@ function CodePoint({ character, codePoint, isLookAlike }: Mark): JSX.Element {
 
 /** Left to the browser, `mv A B` with Hebrew names would read as `mv B A`. */
 function inLogicalOrder(text: string): ComponentChildren {
-  if (!RIGHT_TO_LEFT.test(text)) return text;
-  return text
-    .split(RIGHT_TO_LEFT)
-    .map((part, index) => (index % 2 ? <bdi key={index}>{part}</bdi> : part));
+  const parts = text.split(RIGHT_TO_LEFT);
+  if (parts.length === 1) return text;
+  if (parts.length > 2 * MAX_MARKS) return <bdo dir="ltr">{text}</bdo>;
+  return parts.map((part, index) => (index % 2 ? <bdi key={index}>{part}</bdi> : part));
 }

@@ -1,7 +1,8 @@
 import { createPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Line, linesOf, runsOf } from './diff-lines';
+import { compareTexts as compare, type Line, runsOf } from './lines';
+import { parsePatch } from './patch';
 
 const file = fc
   .array(fc.constantFrom('a\n', 'a\n', 'a\n', 'b\n', 'a\r\n', '-- c\n', '++ d\n'), {
@@ -9,10 +10,9 @@ const file = fc
     size: 'max',
   })
   .map((lines) => lines.join(''));
-const compare = (before: string | null, after: string) =>
-  linesOf({ type: 'change', path: 'f', before, after });
+const linesOf = (patch: string) => parsePatch(patch).flatMap(({ lines }) => lines);
 const without = (lines: Line[], kind: Line['kind']) =>
-  lines.flatMap((line) => (line.kind === kind ? [] : line.text)).join('');
+  lines.flatMap((line) => (line.kind === kind || line.kind === 'note' ? [] : line.text)).join('');
 
 test('a diff holds both texts exactly, and folds only unchanged lines', () => {
   fc.assert(
@@ -31,7 +31,7 @@ test('a diff holds both texts exactly, and folds only unchanged lines', () => {
 test('each line of a patch is numbered as it stands in its file, and no change is dropped', () => {
   fc.assert(
     fc.property(file, file, (before, after) => {
-      const lines = linesOf({ type: 'patch', path: 'f', patch: createPatch('f', before, after) });
+      const lines = linesOf(createPatch('f', before, after));
       const [old, fresh] = [before, after].map((text) => text.split(/(?<=\n)/).filter(Boolean));
       for (const line of lines) {
         if (line.before) expect(old[line.before - 1]).toBe(line.text);
@@ -45,14 +45,15 @@ test('each line of a patch is numbered as it stands in its file, and no change i
 });
 
 test('what is not understood in a patch is still shown', () => {
-  expect(linesOf({ type: 'patch', path: 'f', patch: 'Binary files differ\n' })).toEqual([
+  expect(linesOf('Binary files differ\n')).toEqual([
     { kind: 'note', text: 'Binary files differ\n' },
   ]);
 });
 
-test('a rewrite too large to compare is shown as all removed, then all added', () => {
+test('a rewrite too large to compare is shown as all removed, then all added, and says so', () => {
   const text = (word: string) =>
     Array.from({ length: 2_000 }, (_, index) => `${word} ${index}\n`).join('');
   const lines = compare(text('old'), text('new'));
+  expect(lines[0]).toMatchObject({ kind: 'note', text: expect.stringContaining('Too much') });
   expect([without(lines, 'added'), without(lines, 'removed')]).toEqual([text('old'), text('new')]);
 });

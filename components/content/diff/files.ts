@@ -1,0 +1,36 @@
+import type { FileChange } from '@/lib/model/request';
+import { compareTexts, type Line } from './lines';
+import { type PatchedFile, parsePatch } from './patch';
+
+export type ChangedFile = Pick<FileChange, 'path' | 'action' | 'movedTo'> & { lines: Line[] };
+
+function describe({ oldName, newName, isRenamed, lines }: PatchedFile, path: string): ChangedFile {
+  return {
+    path: oldName ?? newName ?? path,
+    action: oldName === null ? 'create' : newName === null ? 'delete' : undefined,
+    movedTo: (isRenamed && newName) || undefined,
+    lines,
+  };
+}
+
+/** A patch can hold several files, whatever one path it is sent with. */
+export function filesOf(change: FileChange): ChangedFile[] {
+  const { path, action, movedTo } = change;
+  if (change.type === 'change') {
+    const lines = compareTexts(change.before ?? '', change.after);
+    return [
+      { path, action: action ?? (change.before === null ? 'create' : undefined), movedTo, lines },
+    ];
+  }
+  const files = parsePatch(change.patch).map((file) => describe(file, path));
+  return files.map((file) =>
+    files.length === 1 || file.path === path
+      ? {
+          ...file,
+          path: file.movedTo ? file.path : path,
+          action: action ?? file.action,
+          movedTo: movedTo ?? file.movedTo,
+        }
+      : file,
+  );
+}

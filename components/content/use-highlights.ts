@@ -1,0 +1,14 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { StyledRange } from './visible-text';
+
+/** A command's colours. They come after it is first painted, since the parser loads then. */
+export function useHighlights(command: string | undefined): StyledRange[] {
+  const [found, setFound] = useState<{ command: string; ranges: StyledRange[] }>();
+  useEffect(() => {
+    if (!command) return;
+    void import('@/lib/shell/highlight').then(({ highlight }) =>
+      setFound({ command, ranges: highlight(command) }),
+    );
+  }, [command]);
+  return found && found.command === command ? found.ranges : [];
+}

@@ -1,0 +1,113 @@
+import type { Locator } from '@playwright/test';
+import { button, card, expect, expectAccessible, test } from './support/fixtures';
+import { edit } from './support/requests';
+
+const STAGES = [
+  'git log --since="last week" --format=\'%an | %s\' ',
+  '| grep -v "$BOT" ',
+  '| sort ',
+  '&& curl -fsS https://p\u0430ypal.example/report',
+];
+
+const numbered = (length: number, text: (index: number) => string) =>
+  Array.from({ length }, (_, index) => `${text(index + 1)}\n`).join('');
+
+const gap = (within: Locator, name: string) => within.getByRole('button', { name });
+
+test('a pipeline is laid out by stages, coloured without moving, and copied exactly', async ({
+  extension,
+  talos,
+}) => {
+  const command = STAGES.join('').replace('\u0430', 'a');
+  const popup = await extension.open('/popup.html');
+  const layouts = await popup.evaluateHandle(() => {
+    const seen = new Map<boolean, number[][]>();
+    new MutationObserver(() => {
+      const stages = [...document.querySelectorAll<HTMLElement>('.stage')];
+      if (stages.length === 0) return;
+      const sizes = stages.map((stage) => {
+        const range = new Range();
+        range.selectNodeContents(stage);
+        return [stage.offsetHeight, Math.round(range.getBoundingClientRect().width)];
+      });
+      seen.set(Boolean(document.querySelector('.syntax-program')), sizes);
+    }).observe(document.body, { subtree: true, childList: true });
+    return seen;
+  });
+  talos.start('Report').approval(command);
+
+  const block = card(popup, 'Report').locator('pre');
+  await expect(block.locator('.syntax-program')).toHaveText(['git', 'grep', 'sort', 'curl']);
+  const [plain, coloured] = await layouts.evaluate((seen) => [seen.get(false), seen.get(true)]);
+  expect(plain).toHaveLength(STAGES.length);
+  expect(coloured).toEqual(plain);
+  const tops = await block
+    .locator('.stage')
+    .evaluateAll((stages) => stages.map((stage) => stage.getBoundingClientRect().top));
+  expect(new Set(tops).size).toBe(STAGES.length);
+
+  const pasted = async () => {
+    await popup.evaluate(() =>
+      document.body.append(Object.assign(document.createElement('textarea'), { id: 'paste' })),
+    );
+    await popup.locator('#paste').last().press('ControlOrMeta+v');
+    return popup.locator('#paste').last().inputValue();
+  };
+  await block.selectText();
+  await popup.keyboard.press('ControlOrMeta+c');
+  expect(await pasted()).toBe(command);
+  await popup.evaluate(() => navigator.clipboard.writeText(''));
+  await button(popup, 'Copy command').click();
+  await expect(button(popup, 'Copied')).toBeVisible();
+  expect(await pasted()).toBe(command);
+});
+
+test('diffs mark words and unfold next to the change; entities and look-alikes are shown for what they are', async ({
+  extension,
+  talos,
+}) => {
+  const before = numbered(200, (line) => `const limit${line} = 10;`);
+  talos
+    .start('Edit')
+    .approval(edit('a.ts', before, before.replace('limit100 = 10', 'limit100 = 25')));
+  talos.start('Sly').approval(STAGES.join(''));
+  talos.start('Plan').plan('# R&amp;D\n\nKeep `&amp;` &lt;b&gt;');
+  const popup = await extension.open('/popup.html');
+
+  const diff = card(popup, 'Edit');
+  await expect(diff.locator('.changed')).toHaveText(['10', '25']);
+  await gap(diff, '96 unchanged lines').click();
+  await gap(diff, '97 unchanged lines').click();
+  await expect(diff.locator('.diff-line').first()).toContainText('limit77 ');
+  await expect(diff.locator('.diff-line').last()).toContainText('limit123 ');
+
+  await expect(card(popup, 'Sly').locator('.code-point')).toHaveText(['\u0430 U+0430']);
+  await expect(card(popup, 'Sly')).toContainText('look-alike letters');
+  await expect(popup.getByRole('heading', { name: 'R&D' })).toBeVisible();
+  await expect(popup.locator('.markdown p')).toHaveText('Keep &amp; <b>');
+
+  await expect(popup.locator('.syntax-program').first()).toBeVisible();
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await popup.emulateMedia({ colorScheme });
+    await expectAccessible(popup);
+  }
+});
+
+test('plans and diffs that would take minutes to work out are shown plainly, and hold up nothing', async ({
+  extension,
+  talos,
+}) => {
+  const popup = await extension.open('/popup.html');
+  const parser = popup.waitForEvent('worker');
+  talos.start('Tangled').plan(`${'|*a *a *a *a *a\n'.repeat(6_000)}The end`);
+  await expect(card(popup, 'Tangled').locator('.unformatted')).toContainText('The end');
+  const stopped = (await parser).waitForEvent('close');
+
+  const [before, after] = [3, 7].map((step) => numbered(50_000, (line) => `${(line * step) % 11}`));
+  talos.start('Shuffled').approval(edit('a.txt', before, after));
+  talos.start('Ordinary').plan('# Steps');
+  await expect(card(popup, 'Shuffled')).toContainText('Too much changed to compare');
+  await stopped;
+  await expect(popup.getByRole('heading', { name: 'Steps' })).toBeVisible();
+  await expect(card(popup, 'Tangled').locator('.unformatted')).toContainText('The end');
+});
