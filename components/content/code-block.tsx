@@ -5,10 +5,12 @@ import { stageStarts } from '@/lib/shell/stages';
 import { Gap } from '../requests/gap';
 import { CopyButton } from '../ui/copy-button';
 import { PAGE_CHARACTERS } from './paged-text';
-import { endsOf } from './text-ends';
+import { endsOf, ROW_CHARACTERS } from './text-ends';
 import { useHighlights } from './use-highlights';
 import { VisibleText } from './visible-text';
 import './code.css';
+
+const MAX_INLINE_LABEL = 20;
 
 interface Props {
   label: string;
@@ -23,6 +25,10 @@ export function CodeBlock({ label, text, isCommand }: Props): JSX.Element {
   const ends = useMemo(() => endsOf(text, more), [text, more]);
   const highlights = useHighlights(isCommand ? text : undefined);
   const stages = isCommand && !ends && more === 0 ? stageStarts(text) : [0];
+  const fitsOneRow =
+    label.length <= MAX_INLINE_LABEL &&
+    label.length + text.length <= ROW_CHARACTERS &&
+    !text.includes('\n');
 
   function slice(from: number, to = text.length): JSX.Element {
     const ranges = highlights
@@ -59,7 +65,7 @@ export function CodeBlock({ label, text, isCommand }: Props): JSX.Element {
   }
 
   return (
-    <div class={text.includes('\n') ? 'code-block multiline' : 'code-block'}>
+    <div class={fitsOneRow ? 'code-block' : 'code-block label-above'}>
       {!(isCommand && label === 'Command') && (
         <span class="hint">
           <VisibleText text={label} />

@@ -23,7 +23,11 @@ export function FileDiff({ change }: { change: FileChange }): JSX.Element {
   return (
     <div class="stack">
       {files.slice(0, limit).map((file, index) => (
-        <div key={index} class="diff" style={{ '--digits': digitsOf(file) }}>
+        <div
+          key={index}
+          class="diff"
+          style={{ '--before': columnWidth(file, 'before'), '--after': columnWidth(file, 'after') }}
+        >
           <DiffHead file={file} />
           <DiffBody file={file} />
         </div>
@@ -40,11 +44,10 @@ export function FileDiff({ change }: { change: FileChange }): JSX.Element {
   );
 }
 
-/** Of the highest line number, so that all rows have the same columns. */
-function digitsOf({ lines }: ChangedFile): number {
-  const last = lines.findLast(({ kind }) => kind !== 'note');
-  const numbers = [last?.before ?? 0, last?.after ?? 0, lines.length];
-  return String(Math.max(...numbers)).length;
+/** Wide enough for the highest line number. A new file has no old numbers, and no column for them. */
+function columnWidth({ lines }: ChangedFile, side: 'before' | 'after'): string {
+  const highest = lines.findLast((line) => line[side])?.[side];
+  return `${highest ? Math.max(String(highest).length, 2) + 1.5 : 0.5}ch`;
 }
 
 function DiffHead({ file: { path, action, movedTo, lines } }: { file: ChangedFile }): JSX.Element {

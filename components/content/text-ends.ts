@@ -1,5 +1,5 @@
 /** A row is a line, or as much of one as fits the popup's width. */
-const ROW_CHARACTERS = 50;
+export const ROW_CHARACTERS = 50;
 const ROW = new RegExp(`[^\n]{1,${ROW_CHARACTERS}}\n?|\n`, 'gu');
 const MAX_ROWS = 12;
 const HEAD_ROWS = 5;

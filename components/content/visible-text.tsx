@@ -1,8 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { type Mark, marksIn, RIGHT_TO_LEFT, spellOutHidden } from '@/lib/model/hidden-characters';
 
-/** Past this many, an element for each would stall the page. */
-const MAX_MARKS = 500;
+/** Past these, an element for each would stall a page that has many such texts. */
+const MAX_MARKS = 100;
+const MAX_RIGHT_TO_LEFT_WORDS = 2_000;
 
 /** A stretch of text to wrap in a class. Ranges are in order, and do not overlap. */
 export interface StyledRange {
@@ -60,6 +61,6 @@ function CodePoint({ character, codePoint, isLookAlike }: Mark): JSX.Element {
 function inLogicalOrder(text: string): ComponentChildren {
   const parts = text.split(RIGHT_TO_LEFT);
   if (parts.length === 1) return text;
-  if (parts.length > 2 * MAX_MARKS) return <bdo dir="ltr">{text}</bdo>;
+  if (parts.length > 2 * MAX_RIGHT_TO_LEFT_WORDS) return <bdo dir="ltr">{text}</bdo>;
   return parts.map((part, index) => (index % 2 ? <bdi key={index}>{part}</bdi> : part));
 }

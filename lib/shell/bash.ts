@@ -1,33 +1,38 @@
 import { forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import type { Command, Pipeline, Script } from './script';
 
-/** The parser reads a substitution again at each level, so its time grows with their nesting. */
-const MAX_DEPTH = 80;
+/** The parser reads a substitution again at each level of nesting. This bounds the total. */
+const MAX_CHARACTERS_READ = 100_000;
 
 /** Parses Bash and POSIX sh. */
 export function parseBash(text: string): Script {
   let hasErrors = false;
+  let charactersRead = 0;
 
-  function pipelinesIn(parent: SyntaxNode, depth: number): Pipeline[] {
-    if (depth > MAX_DEPTH || (parent.type === 'Script' && parent.errors?.length)) hasErrors = true;
-    if (depth > MAX_DEPTH) return [];
+  function pipelinesIn(parent: SyntaxNode): Pipeline[] {
+    if (parent.type === 'Script') {
+      charactersRead += parent.end - parent.pos;
+      const isOverLimit = charactersRead > MAX_CHARACTERS_READ;
+      if (isOverLimit || parent.errors?.length) hasErrors = true;
+      if (isOverLimit) return [];
+    }
     const found: Pipeline[][] = [];
     forEachChild(parent, (node) => {
-      if (node.type === 'Pipeline') found.push([node.commands.map((it) => commandOf(it, depth))]);
-      else if (node.type === 'Command') found.push([[commandOf(node, depth)]]);
-      else found.push(pipelinesIn(node, depth + 1));
+      if (node.type === 'Pipeline') found.push([node.commands.map((it) => commandOf(it))]);
+      else if (node.type === 'Command') found.push([[commandOf(node)]]);
+      else found.push(pipelinesIn(node));
     });
     return found.flat();
   }
 
-  function commandOf(node: SyntaxNode, depth: number): Command {
-    const nested = pipelinesIn(node, depth + 1);
+  function commandOf(node: SyntaxNode): Command {
+    const nested = pipelinesIn(node);
     if (node.type !== 'Command' || !node.name) return { words: [], nested };
     const words = [node.name, ...node.args].map((it) => (it.type === 'Word' ? it.value : it.text));
     return { words, nested, ...redirectionsOf(node.redirects) };
   }
 
-  const pipelines = pipelinesIn(parse(text), 0);
+  const pipelines = pipelinesIn(parse(text));
   return { pipelines, hasErrors };
 }
 

@@ -18,7 +18,7 @@ const MAX_WORK = 300_000;
 const WORK_PER_COMMAND = 100;
 
 /** A word that is only known once the shell has expanded it. */
-const EXPANSION = /^([$<]\(.*\)|`.*`|\$\w+|\$\{[^}]*\})$/s;
+const EXPANSION = /^([$<]\(.*\)|`.*`|\$\w+|\$\{[^}]*\}|\{[^,]*,.*\})$/s;
 /** The same in PowerShell, where a property or a method call may follow. */
 const POWERSHELL_VALUE = /^\$(\(…\)|\w+\b)( ?\.\w+| \$\(…\))*$/;
 
@@ -84,7 +84,8 @@ class Scan {
   ): PipeData {
     this.#spend(WORK_PER_COMMAND + args.length);
     const words = [programName(path), ...args];
-    for (const danger of matchRules(words, stdin ?? {})) this.dangers.add(danger);
+    const input = { ...stdin, isFileTree: stdin?.isFileTree || substituted.isFileTree };
+    for (const danger of matchRules(words, input)) this.dangers.add(danger);
 
     if (EXPANSION.test(path)) this.#unknownCode(substituted);
     else if (/[\\/]|\.\w+$/.test(path)) this.#file(path, substituted);

@@ -21,6 +21,15 @@ test('a substitution in a string is coloured as the command that it is', () => {
   ]);
 });
 
+test('a comment is one only outside words and strings', () => {
+  expect(coloured('ls a#b " #c" # d')).toEqual([
+    'program ls',
+    'string " #c"',
+    'operator ',
+    'comment # d',
+  ]);
+});
+
 test('in PowerShell, a backslash does not escape a quote', () => {
   expect(coloured('Set-Location "C:\\a\\"; rm -r $b')).toEqual([
     'program Set-Location',

@@ -3,9 +3,9 @@ import { looksLikeWindows, windowsTokens } from './windows';
 
 /** Colour is not worth a slow page. */
 const MAX_CHARACTERS = 5_000;
-const MAX_DEPTH = 30;
+const MAX_DEPTH = 20;
 
-type Style = 'program' | 'option' | 'string' | 'variable' | 'operator' | 'plain';
+type Style = 'program' | 'option' | 'string' | 'variable' | 'operator' | 'comment' | 'plain';
 type Paint = (start: number, end: number, style: Style) => void;
 
 export interface Highlight {
@@ -38,6 +38,11 @@ export function highlight(command: string): Highlight[] {
   const paint: Paint = (start, end, style) => styles.fill(style, start, end);
   if (looksLikeWindows(command)) paintWindows(command, paint);
   else paintBash(parse(command), paint, 0);
+  // The parser has no node for a comment: it is a `#` that belongs to no word.
+  for (const { index } of command.matchAll(/(?<!\S)#/g)) {
+    const end = command.indexOf('\n', index);
+    if (styles[index] === 'operator') paint(index, end < 0 ? command.length : end, 'comment');
+  }
 
   const runs: Highlight[] = [];
   styles.forEach((style, start) => {

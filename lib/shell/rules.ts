@@ -16,6 +16,8 @@ const DRY_RUN_OR_N = /^(--dry-run|--help|-[a-z]{0,4}n[a-z]{0,4})$/i;
 const FORCE = /^(-[a-z]{0,4}f[a-z]{0,4}|--force)$/i;
 /** `-rf`, `--recursive` and PowerShell's `-Recurse`, with their abbreviations, but not `-Force`. */
 const RECURSIVE = /^(-(?=.*r)[dfiprvwx]+|--?re(c(u(r(s(e|i|ive?)?)?)?)?)?(:\$true)?)$/i;
+/** Nothing but its extension tells a file from a branch. `2.x` is a branch. */
+const FILE_NAME = /\.[a-wyz][a-z]{0,4}$/;
 const REMOVE = 'rm|grm|remove-item|ri|del|erase|rd|rmdir';
 const SQL_CLIENTS =
   'psql|pgcli|mysql|mariadb|sqlite|sqlite3|duckdb|sqlcmd|invoke-sqlcmd|sqlplus|clickhouse|clickhouse-client|cockroach|cqlsh|bq|snowsql|turso|wrangler';
@@ -33,6 +35,7 @@ const RULES: Record<string, Rule[]> = {
   'Deletes recursively': [
     { run: REMOVE, with: RECURSIVE, unless: /^-whatif$/i },
     { run: REMOVE, when: (_, stdin) => Boolean(stdin.isFileTree), unless: /^-whatif$/i },
+    { run: 'rm', with: /^-(rf|fr)$/i },
     { run: 'rd|rmdir|del|erase', with: /^\/\/?s$/i },
     { run: 'rimraf|deltree' },
     { run: 'find', with: /^-delete$/ },
@@ -53,6 +56,7 @@ const RULES: Record<string, Rule[]> = {
     { run: 'git clean', unless: DRY_RUN_OR_N },
     { run: 'git checkout|switch', with: FORCE },
     { run: 'git checkout', with: /^(--|\.|\.\/.*|:\/|--ours|--theirs)$/ },
+    { run: 'git checkout', with: FILE_NAME, unless: /^(-[bBt]|--track)$/ },
     { run: 'git switch', with: /^--discard-changes$/ },
     { run: 'git restore', unless: /^(--staged|-S|--help)$/ },
     { run: 'git restore', with: /^(--worktree|-S?WS?)$/ },

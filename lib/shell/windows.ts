@@ -38,7 +38,12 @@ export interface Token {
 /** No agent says which shell it uses, so the command's own spelling has to tell. */
 export function looksLikeWindows(text: string): boolean {
   const [beforeHereDocument = ''] = text.split('<<', 1);
-  return WINDOWS_SYNTAX.test(beforeHereDocument.replace(/'[^']*'|"[^"]*"/g, '""'));
+  // Of a quoted string, only a drive at its start counts.
+  const unquoted = beforeHereDocument.replace(
+    /'[^']*'|"[^"]*"/g,
+    (string) => /^.([a-z]:\\)/i.exec(string)?.[1] ?? '""',
+  );
+  return WINDOWS_SYNTAX.test(unquoted);
 }
 
 export function windowsTokens(text: string): Token[] {
