@@ -1,21 +1,31 @@
 import { forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import type { Command, Pipeline, Script } from './script';
 
-/** The parser reads a substitution again at each level of nesting. This bounds the total. */
-const MAX_CHARACTERS_READ = 100_000;
+/** The parser reads a substitution again at each level, so its time is length times nesting. */
+const MAX_REREAD = 500_000;
+
+/** Estimates that time from the brackets alone, since the parser cannot be stopped. */
+export function isSlowToParse(text: string): boolean {
+  const isSubstitution: boolean[] = [];
+  let [depth, reread] = [0, 0];
+  for (let index = 0; index < text.length; index++) {
+    if (text[index] === '(') {
+      const opens = /[$<>]/.test(text[index - 1] ?? '');
+      isSubstitution.push(opens);
+      if (opens) depth++;
+    } else if (text[index] === ')' && isSubstitution.pop()) depth--;
+    reread += depth;
+  }
+  return reread > MAX_REREAD;
+}
 
 /** Parses Bash and POSIX sh. */
 export function parseBash(text: string): Script {
+  if (isSlowToParse(text)) return { pipelines: [], hasErrors: true };
   let hasErrors = false;
-  let charactersRead = 0;
 
   function pipelinesIn(parent: SyntaxNode): Pipeline[] {
-    if (parent.type === 'Script') {
-      charactersRead += parent.end - parent.pos;
-      const isOverLimit = charactersRead > MAX_CHARACTERS_READ;
-      if (isOverLimit || parent.errors?.length) hasErrors = true;
-      if (isOverLimit) return [];
-    }
+    if (parent.type === 'Script' && parent.errors?.length) hasErrors = true;
     const found: Pipeline[][] = [];
     forEachChild(parent, (node) => {
       if (node.type === 'Pipeline') found.push([node.commands.map((it) => commandOf(it))]);

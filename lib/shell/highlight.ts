@@ -1,4 +1,5 @@
 import { forEachChild, parse, type SyntaxNode } from 'unbash';
+import { isSlowToParse } from './bash';
 import { looksLikeWindows, windowsTokens } from './windows';
 
 /** Colour is not worth a slow page. */
@@ -33,7 +34,7 @@ const STYLES: Partial<Record<SyntaxNode['type'], Style>> = {
 
 /** The coloured stretches of a command, in order. */
 export function highlight(command: string): Highlight[] {
-  if (command.length > MAX_CHARACTERS) return [];
+  if (command.length > MAX_CHARACTERS || isSlowToParse(command)) return [];
   const styles = new Array<Style>(command.length).fill('plain');
   const paint: Paint = (start, end, style) => styles.fill(style, start, end);
   if (looksLikeWindows(command)) paintWindows(command, paint);
