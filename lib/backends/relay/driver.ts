@@ -1,0 +1,93 @@
+import type { Driver, DriverContext, ReportedRequest, Settlement } from '@/lib/engine/driver';
+import { encodeSegment } from '@/lib/model/address';
+import type { AgentRequest, RequestRef } from '@/lib/model/request';
+import { subscribeWebSocket } from '@/lib/stream/websocket';
+import { deliver } from './answers';
+import { RelayApi } from './api';
+import { commandsFor } from './commands';
+import { sessionInfoOf } from './decoder';
+import { type CommandId, HEARTBEAT_MS, type Outcome, type RelayEvent } from './protocol';
+
+/** The stream tells of every change. A check only makes up for what went wrong. */
+const CHECK_MS = 30_000;
+/** A refused connection on loopback costs nothing, and a relay that is back may hold requests. */
+const MAX_BACKOFF_MS = 5_000;
+
+function reported(request: AgentRequest): ReportedRequest {
+  const { id, sessionId, kind } = request;
+  return { id, sessionId, kind, card: () => request };
+}
+
+export function connect(context: DriverContext): Driver<RelayEvent> {
+  const api = new RelayApi(context, context.signal);
+  const accepts = new Map<string, CommandId[] | undefined>();
+
+  function settlement({ sessionId, id }: RequestRef, outcome: Outcome): Settlement {
+    const { resolution, answeredBy } = outcome;
+    return { sessionId, id, resolution, ours: answeredBy === api.browserId };
+  }
+
+  return {
+    maxBackoffMs: MAX_BACKOFF_MS,
+
+    async snapshot() {
+      const { sessions, requests, problems } = await api.state();
+      const ids = new Set(sessions.map(({ id }) => id));
+      for (const id of accepts.keys()) if (!context.session(id)) accepts.delete(id);
+      for (const session of sessions) accepts.set(session.id, session.accepts);
+      return {
+        sessions: sessions.map(sessionInfoOf),
+        hasSession: (id) => ids.has(id),
+        requests: requests.map(reported),
+        covers: () => true,
+        blindSpot: problems[0] ? { cause: 'server-error', message: problems[0] } : undefined,
+        nextCheckMs: CHECK_MS,
+      };
+    },
+
+    async checkRequest(request) {
+      const state = await api.requestState(request.id);
+      return state.isWaiting ? {} : { settled: [settlement(request, state)] };
+    },
+
+    streams: () => [
+      {
+        key: 'events',
+        origin: api.origin.origin,
+        subscribe: (listener) =>
+          subscribeWebSocket(
+            {
+              url: api.url('events').href.replace(/^http/, 'ws'),
+              protocols: () => api.socketProtocols(),
+              idleTimeoutMs: HEARTBEAT_MS * 2.5,
+            },
+            listener,
+          ),
+      },
+    ],
+
+    onEvent({ payload }, { sessionId }) {
+      // A frame that cannot be read may have held a request.
+      if (!payload) return { recheck: true };
+      const { session, request, settled, recheck } = payload;
+      if (session?.accepts) accepts.set(sessionId, session.accepts);
+      return {
+        requests: request && [reported(request)],
+        settled: settled && [settlement({ sessionId, id: settled.id }, settled)],
+        recheck,
+      };
+    },
+
+    respond: ({ sessionId, id }, { choiceId, note, replies, values }) =>
+      deliver(context, api, {
+        sessionId,
+        path: `requests/${encodeSegment(id)}/answer`,
+        body: { choiceId, note, replies, values },
+      }),
+
+    commands: ({ id, state }) => commandsFor(state, accepts.get(id)),
+
+    command: (sessionId, call) =>
+      deliver(context, api, { sessionId, path: 'commands', body: { sessionId, ...call } }),
+  };
+}

@@ -1,0 +1,76 @@
+// What the extension and the relay say to each other. The relay imports this file too.
+import { hmac } from '@noble/hashes/hmac.js';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import type { DecodedEvent } from '@/lib/model/decoder';
+import type { AgentRequest } from '@/lib/model/request';
+import type { Resolution } from '@/lib/model/resolution';
+import type { SessionInfo } from '@/lib/model/session';
+
+/** A browser cannot set headers on a WebSocket, so its token is a second, prefixed subprotocol. */
+export const SUBPROTOCOL = 'session-companion.v1';
+export const TOKEN_PROTOCOL_PREFIX = 'bearer.';
+/** Chrome keeps a worker whose WebSocket has had a message in the last 30 s. */
+export const HEARTBEAT_MS = 20_000;
+export const MAX_TEXT_LENGTH = 100_000;
+
+export type CommandId = 'stop' | 'message';
+
+export interface RelaySession extends SessionInfo {
+  id: string;
+  /** The commands that its agent takes. */
+  accepts?: CommandId[];
+}
+
+export interface PairedBrowser {
+  id: string;
+  name: string;
+  pairedAt: number;
+}
+
+/** How a request ended, as far as the relay knows. */
+export interface Outcome {
+  resolution?: Resolution;
+  /** The id of the browser whose answer ended it. */
+  answeredBy?: string;
+}
+
+export interface RelayState {
+  sessions: RelaySession[];
+  requests: AgentRequest[];
+  browsers: PairedBrowser[];
+  /** Why an agent that is running cannot be watched. */
+  problems: string[];
+}
+
+export type RequestState = { isWaiting: true } | ({ isWaiting: false } & Outcome);
+
+/** One WebSocket message. The relay has already put the agent's event in the model's terms. */
+export interface RelayEvent
+  extends Pick<
+    DecodedEvent,
+    'type' | 'family' | 'summary' | 'flaw' | 'time' | 'sessionId' | 'steps' | 'changes' | 'usage'
+  > {
+  session?: RelaySession;
+  /** A request that began to wait, or that changed. */
+  request?: AgentRequest;
+  settled?: Outcome & { id: string };
+  /** Something changed that only a new `RelayState` tells. */
+  recheck?: boolean;
+  /** The agent's own event. */
+  raw?: unknown;
+}
+
+/** A token is its browser's id, a dot, and 256 random bits. */
+export function browserIdOf(token: string): string {
+  return token.split('.', 1)[0] ?? '';
+}
+
+export function hashOf(secret: string): string {
+  return bytesToHex(sha256(utf8ToBytes(secret)));
+}
+
+/** The port is part of it, so that a listener on another port cannot pass on the relay's proof. */
+export function proofOf(tokenHash: string, nonce: string, port: number): string {
+  return bytesToHex(hmac(sha256, utf8ToBytes(tokenHash), utf8ToBytes(`${port}:${nonce}`)));
+}

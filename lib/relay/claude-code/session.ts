@@ -1,0 +1,236 @@
+import { basename } from 'node:path';
+import type { Step } from '@/lib/model/decoder';
+import { asArray, asRecord, asString } from '@/lib/model/json';
+import type { Ending, SessionInfo } from '@/lib/model/session';
+import { oneLine } from '@/lib/model/text';
+import type { HookCall } from '../agent';
+import type { AgentEvent, Hub } from '../core/hub';
+import { branchOf, describeFolder, outputOf, TMUX_WINDOW_FORMAT } from '../core/workspace';
+import { Dialogs } from './dialogs';
+import { ASKING_EVENTS } from './hook-events';
+import type { HookInput, HookMessage } from './hook-message';
+import { isAsking, isRunning, lastKeyTime, readStatus, type Status } from './status-file';
+import { ToolCalls } from './tool-calls';
+
+const AGENT = 'Claude Code';
+/** After Esc no event comes. A `Stop` or `StopFailure` would have come within this time. */
+const STOPPED_AFTER_MS = 1_000;
+
+export interface SessionOrigin {
+  sessionId: string;
+  pid?: number;
+  folder: string;
+  statusFolder: string;
+}
+
+type Description = Omit<AgentEvent, 'type'>;
+
+/** One conversation in one terminal, with its sub-agents. */
+export class ClaudeSession {
+  private readonly dialogs: Dialogs;
+  private readonly calls: ToolCalls;
+  /** The open turns, by the relay's id of the session or sub-agent. */
+  private readonly turns = new Map<string, { id: string; startedAt: number }>();
+  private readonly subAgentIds = new Set<string>();
+  private status?: Status;
+  private hasTitle = false;
+  private isLocated = false;
+  /** Until a hook has told of a turn, the status file gives the state. */
+  private hasTurns = false;
+
+  constructor(
+    private readonly hub: Hub,
+    readonly id: string,
+    private readonly origin: SessionOrigin,
+  ) {
+    const { folder, pid } = origin;
+    this.dialogs = new Dialogs(hub, {
+      sessionId: id,
+      folder,
+      status: () => this.readStatus(),
+      lastKeyTime: () => pid && lastKeyTime(pid),
+    });
+    this.calls = new ToolCalls((requestId, resolution) =>
+      this.dialogs.confirm(requestId, resolution),
+    );
+    hub.addSession({ id, agent: AGENT, title: basename(folder), ...describeFolder(folder) });
+    void this.locate();
+  }
+
+  isGone(): boolean {
+    return this.origin.pid !== undefined && !isRunning(this.origin.pid);
+  }
+
+  onHook(message: HookMessage, call: HookCall): void {
+    const { input } = message;
+    const sessionId = this.sessionIdOf(input);
+    if (!this.isLocated || input.hook_event_name === 'UserPromptSubmit') void this.locate(message);
+    this.isLocated = true;
+    if (ASKING_EVENTS.includes(input.hook_event_name)) {
+      const toolCall = input.tool_name === undefined ? undefined : this.calls.asking(input);
+      const request = this.dialogs.open(sessionId, message, call, toolCall?.id);
+      if (toolCall) toolCall.request = { id: request.id, kind: request.kind };
+      return;
+    }
+    call.reply();
+    const event = this.describe(sessionId, message);
+    this.hub.publish(sessionId, { ...event, type: input.hook_event_name, raw: input });
+  }
+
+  onStatus(status: Status): void {
+    const { name, nameSource } = status;
+    if (name && nameSource !== 'derived' && name !== this.status?.name) {
+      this.hasTitle = true;
+      this.hub.describe(this.id, { title: name });
+    }
+    if (status.statusUpdatedAt !== this.status?.statusUpdatedAt) {
+      const isBusy = status.status === 'busy' || isAsking(status);
+      if (!this.hasTurns) this.hub.describe(this.id, { state: isBusy ? 'running' : 'idle' });
+      this.dialogs.reviewSoon();
+    }
+    this.status = status;
+  }
+
+  /** Notices what no event announces. */
+  review(): void {
+    this.dialogs.review(this.status);
+    const { status, statusUpdatedAt: since = 0 } = this.status ?? {};
+    if (status !== 'idle' || Date.now() - since < STOPPED_AFTER_MS) return;
+    for (const [sessionId, { startedAt }] of this.turns) {
+      if (startedAt < since) this.stopTurn(sessionId);
+    }
+  }
+
+  close(): void {
+    for (const sessionId of [...this.subAgentIds, this.id]) {
+      if (this.turns.has(sessionId)) this.stopTurn(sessionId);
+      this.hub.removeSession(sessionId);
+    }
+    this.dialogs.closeAll();
+  }
+
+  private readStatus(): Status | undefined {
+    const { pid, statusFolder } = this.origin;
+    return pid === undefined ? undefined : readStatus(statusFolder, pid);
+  }
+
+  /** A sub-agent's events carry its parent's session id. It gets a session of its own here. */
+  private sessionIdOf({ agent_id: agentId, agent_type: type }: HookInput): string {
+    if (agentId === undefined) return this.id;
+    const id = `${this.id}/${agentId}`;
+    if (!this.subAgentIds.has(id)) {
+      const folder = describeFolder(this.origin.folder);
+      this.hub.addSession({
+        id,
+        parentId: this.id,
+        agent: AGENT,
+        title: type || 'Sub-agent',
+        ...folder,
+      });
+      this.subAgentIds.add(id);
+    }
+    return id;
+  }
+
+  private async locate(message?: HookMessage): Promise<void> {
+    const tmux = message?.tmux;
+    const [branch, window] = await Promise.all([
+      branchOf(message?.input.cwd ?? this.origin.folder),
+      tmux &&
+        outputOf('tmux', ['-S', tmux.socket, 'display', '-p', '-t', tmux.pane, TMUX_WINDOW_FORMAT]),
+    ]);
+    this.hub.describe(this.id, { branch, facts: window ? { 'tmux window': window } : {} });
+  }
+
+  private describe(sessionId: string, { input, startedAt }: HookMessage): Description {
+    switch (input.hook_event_name) {
+      case 'SessionStart':
+        return { family: 'state', summary: 'Session started' };
+      case 'UserPromptSubmit':
+        return this.describePrompt(input, this.startTurn(sessionId, startedAt));
+      case 'SubagentStart': {
+        const steps = this.startTurn(sessionId, startedAt);
+        return { family: 'run', summary: 'Sub-agent started', steps };
+      }
+      case 'Stop':
+      case 'SubagentStop':
+        return this.describeStop(sessionId, input);
+      case 'StopFailure': {
+        const error = asString(input.last_assistant_message) ?? asString(input.error);
+        const steps = [this.endTurn(sessionId, 'failed', error)];
+        return { family: 'run', summary: `Turn failed: ${error}`, steps };
+      }
+      case 'ElicitationResult':
+        this.dialogs.onFormResult(input);
+        return { family: 'request', summary: `Form answered in the terminal: ${input.action}` };
+      default:
+        return (
+          this.calls.describe(input) ?? {
+            family: 'custom',
+            summary: input.hook_event_name,
+            flaw: 'unknown-type',
+          }
+        );
+    }
+  }
+
+  private describePrompt(input: HookInput, steps: Step[]): Description {
+    const text = asString(input.prompt) ?? '';
+    // Claude Code tells itself of a finished background task by a prompt.
+    if (text.startsWith('<task-notification>')) {
+      return { family: 'run', summary: 'A background task ended', steps };
+    }
+    const session: SessionInfo = { facts: { Mode: input.permission_mode } };
+    if (!this.hasTitle) session.title = oneLine(text, 80);
+    this.hasTitle = true;
+    steps.push({ kind: 'message', id: crypto.randomUUID(), action: 'whole', label: 'user', text });
+    return { family: 'text', summary: text, steps, session };
+  }
+
+  private describeStop(sessionId: string, input: HookInput): Description {
+    const text = asString(input.last_assistant_message);
+    const id = crypto.randomUUID();
+    const steps: Step[] = text
+      ? [{ kind: 'message', id, action: 'whole', label: 'assistant', text }]
+      : [];
+    steps.push(this.endTurn(sessionId, 'finished'));
+
+    const tasks = asArray(input.background_tasks).map(asRecord);
+    const others: string[] = [];
+    for (const task of tasks.filter(({ status }) => status === 'running')) {
+      const title = asString(task.description);
+      if (task.type !== 'subagent') others.push(title ?? 'A task');
+      else if (title) this.hub.describe(`${this.id}/${task.id}`, { title });
+    }
+    // An empty value, unlike `undefined`, survives JSON. The extension removes the fact.
+    const facts = { 'Still running': others.join(', ') };
+    return { family: 'run', summary: `Turn finished: ${text ?? ''}`, steps, session: { facts } };
+  }
+
+  /** A prompt that is typed during a turn joins that turn. */
+  private startTurn(sessionId: string, startedAt: number): Step[] {
+    this.hasTurns ||= sessionId === this.id;
+    const isOpen = this.turns.has(sessionId);
+    const id = this.turns.get(sessionId)?.id ?? crypto.randomUUID();
+    this.turns.set(sessionId, { id, startedAt });
+    return isOpen ? [] : [{ kind: 'turn', id, action: 'start' }];
+  }
+
+  private endTurn(sessionId: string, ending: Ending, output?: string): Step {
+    const id = this.turns.get(sessionId)?.id ?? crypto.randomUUID();
+    this.hasTurns ||= sessionId === this.id;
+    this.turns.delete(sessionId);
+    this.dialogs.onTurnEnd(sessionId);
+    return { kind: 'turn', id, action: 'end', ending, output };
+  }
+
+  private stopTurn(sessionId: string): void {
+    const steps = [this.endTurn(sessionId, 'stopped')];
+    this.hub.publish(sessionId, {
+      type: 'relay/stopped',
+      family: 'run',
+      summary: 'Turn stopped',
+      steps,
+    });
+  }
+}

@@ -1,0 +1,9 @@
+import type { Agent } from '../agent';
+import { CodexWatcher } from './watcher';
+
+export const codex: Agent = {
+  id: 'codex',
+  name: 'Codex',
+  program: 'codex',
+  watch: (hub) => new CodexWatcher(hub),
+};

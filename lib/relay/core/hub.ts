@@ -1,0 +1,116 @@
+import type { CommandId, RelayEvent, RelaySession } from '@/lib/backends/relay/protocol';
+import type { Delivery } from '@/lib/engine/driver';
+import type { CommandCall } from '@/lib/model/session';
+import { oneLine } from '@/lib/model/text';
+import { BoundedMap } from './bounded-map';
+import { failedDelivery } from './refusal';
+import { RequestStore } from './request-store';
+import { summarize } from './session-summary';
+
+const MAX_SESSIONS = 1_000;
+const MAX_REMEMBERED_COMMANDS = 200;
+
+export type CommandHandlers = Partial<Record<CommandId, (text: string) => Promise<void>>>;
+
+/** An event as an agent reports it. */
+export type AgentEvent = Omit<RelayEvent, 'sessionId' | 'session' | 'time'> & {
+  session?: Omit<RelaySession, 'id'>;
+};
+
+/** What the agents have reported, and who listens. It knows no socket and no agent's protocol. */
+export class Hub {
+  readonly requests = new RequestStore((sessionId, event) => this.publish(sessionId, event));
+  private readonly entries = new Map<string, { info: RelaySession; handlers: CommandHandlers }>();
+  private readonly listeners = new Set<(event: RelayEvent) => void>();
+  private readonly attempts = new BoundedMap<string, Promise<Delivery>>(MAX_REMEMBERED_COMMANDS);
+  private readonly problemsByAgent = new Map<string, string>();
+
+  get hasListeners(): boolean {
+    return this.listeners.size > 0;
+  }
+
+  sessions(): RelaySession[] {
+    return [...this.entries.values()].map(({ info }) => info);
+  }
+
+  problems(): string[] {
+    return [...this.problemsByAgent.values()];
+  }
+
+  subscribe(listener: (event: RelayEvent) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  addSession(session: RelaySession, handlers: CommandHandlers = {}): void {
+    if (this.entries.size >= MAX_SESSIONS) {
+      throw new Error(`The relay watches at most ${MAX_SESSIONS} sessions.`);
+    }
+    this.entries.set(session.id, { info: { id: session.id, state: 'idle' }, handlers });
+    const accepts = Object.keys(handlers) as CommandId[];
+    this.describe(session.id, { state: 'idle', ...session, accepts });
+  }
+
+  describe(sessionId: string, session: Omit<RelaySession, 'id'>): void {
+    this.publish(sessionId, {
+      type: 'relay/session',
+      family: 'state',
+      summary: 'Session details',
+      session,
+    });
+  }
+
+  /** Withdraws its requests too. */
+  removeSession(sessionId: string): void {
+    for (const request of this.requests.list()) {
+      if (request.sessionId === sessionId) this.requests.settle(request.id, 'withdrawn');
+    }
+    if (this.entries.delete(sessionId)) this.announce('A session closed');
+  }
+
+  publish(sessionId: string, event: AgentEvent): void {
+    const entry = this.entries.get(sessionId);
+    if (!entry) return;
+    const time = Date.now();
+    const facts = { ...entry.info.facts, ...event.session?.facts };
+    entry.info = {
+      ...summarize(entry.info, event.steps),
+      ...event.session,
+      facts,
+      updatedAt: time,
+    };
+    const session = event.session && { ...event.session, id: sessionId };
+    this.send({ ...event, summary: oneLine(event.summary), sessionId, session, time });
+  }
+
+  setProblem(agent: string, problem: string | undefined): void {
+    if (this.problemsByAgent.get(agent) === problem) return;
+    if (problem) this.problemsByAgent.set(agent, problem);
+    else this.problemsByAgent.delete(agent);
+    this.announce(problem ?? `${agent} can be watched again`);
+  }
+
+  /** Has every browser read the whole state again. */
+  announce(summary: string): void {
+    this.send({ type: 'relay/changed', family: 'state', summary, time: Date.now(), recheck: true });
+  }
+
+  /** A repeat of an attempt that was not refused gets the first one's result. */
+  async command(
+    sessionId: string,
+    call: CommandCall & { commandId: CommandId },
+  ): Promise<Delivery> {
+    const run = this.entries.get(sessionId)?.handlers[call.commandId];
+    if (!run) return { result: 'refused', message: 'The session is gone, or does not take this.' };
+    const attempt =
+      this.attempts.get(call.attemptId) ??
+      run(call.text ?? '').then((): Delivery => ({ result: 'accepted' }), failedDelivery);
+    this.attempts.set(call.attemptId, attempt);
+    if ((await attempt).result === 'refused') this.attempts.delete(call.attemptId);
+    return attempt;
+  }
+
+  private send(event: RelayEvent): void {
+    for (const listener of this.listeners) listener(event);
+  }
+}

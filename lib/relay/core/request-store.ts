@@ -1,0 +1,151 @@
+import type { Outcome, RelayEvent, RequestState } from '@/lib/backends/relay/protocol';
+import type { Delivery } from '@/lib/engine/driver';
+import type { AgentRequest, Answer } from '@/lib/model/request';
+import { RESOLUTION_TEXT, type Resolution, resolutionOf } from '@/lib/model/resolution';
+import { BoundedMap } from './bounded-map';
+import { ANSWER_IN_TERMINAL, type Card, terminalCard } from './card';
+import { faultOf } from './check-answer';
+import { failedDelivery } from './refusal';
+
+const MAX_REQUESTS = 2_000;
+/** Of all cards together, so that one reply to a browser holds them. */
+const MAX_CHARACTERS = 16 * 2 ** 20;
+
+export interface Asking<Reply> {
+  sessionId: string;
+  card: Card<Reply>;
+  /** The tool call that it is about. */
+  callId?: string;
+  /** The agent's own event, and its name. */
+  source?: { type: string; raw: unknown };
+  /** Gives the agent the reply. Resolves to false if the request turned out to be over. */
+  deliver?(reply: Reply): Promise<boolean>;
+}
+
+interface Pending {
+  request: AgentRequest;
+  size: number;
+  deliver(answer: Answer): Promise<boolean> | undefined;
+  /** While an answer is on its way, what comes of it decides the outcome. */
+  delivery?: Promise<Delivery>;
+}
+
+/** The requests that wait, and how the latest others ended. */
+export class RequestStore {
+  private readonly pending = new Map<string, Pending>();
+  private readonly settled = new BoundedMap<string, Outcome & { sessionId: string }>(MAX_REQUESTS);
+
+  constructor(private readonly publish: (sessionId: string, event: RelayEvent) => void) {}
+
+  list(): AgentRequest[] {
+    return [...this.pending.values()].map(({ request }) => request);
+  }
+
+  state(id: string): RequestState {
+    if (this.pending.has(id)) return { isWaiting: true };
+    const { resolution, answeredBy } = this.settled.get(id) ?? {};
+    return { isWaiting: false, resolution, answeredBy };
+  }
+
+  /** Returns the request with its random id. */
+  open<Reply>({ sessionId, card, callId, source, deliver }: Asking<Reply>): AgentRequest {
+    if (this.pending.size >= MAX_REQUESTS) {
+      throw new Error(`The relay holds at most ${MAX_REQUESTS} requests.`);
+    }
+    const size = JSON.stringify(card).length;
+    const used = [...this.pending.values()].reduce((sum, one) => sum + one.size, 0);
+    const fits = used + size <= MAX_CHARACTERS;
+    const { options, ...shown } = fits ? card : terminalCard(`${card.title} (too large to show)`);
+    const choices = options.map(({ reply: _, ...choice }) => choice);
+    const id = crypto.randomUUID();
+    const request: AgentRequest = { ...shown, id, sessionId, choices, askedAt: Date.now() };
+    this.pending.set(id, {
+      request,
+      size: fits ? size : 0,
+      deliver(answer) {
+        const option = options.find((one) => one.id === answer.choiceId);
+        return option && deliver?.(option.reply(answer));
+      },
+    });
+    this.publish(sessionId, {
+      type: 'relay/request',
+      ...source,
+      family: 'request',
+      summary: request.title,
+      steps: [{ kind: 'request', id, action: 'start', label: request.title, callId }],
+      changes: request.details.filter((detail) => 'path' in detail),
+      request,
+    });
+    return request;
+  }
+
+  /** It goes on waiting, and can no longer be answered through the relay. */
+  leaveToTerminal(id: string): void {
+    const entry = this.pending.get(id);
+    if (!entry || entry.request.unanswerable) return;
+    entry.request = { ...entry.request, choices: [], unanswerable: ANSWER_IN_TERMINAL };
+    this.publish(entry.request.sessionId, {
+      type: 'relay/released',
+      family: 'request',
+      summary: 'Left to the terminal',
+      request: entry.request,
+    });
+  }
+
+  /** Ends a request that no browser answered. Does nothing if it is over. */
+  settle(id: string, resolution?: Resolution): void {
+    const entry = this.pending.get(id);
+    if (entry?.delivery) void entry.delivery.then(() => this.settle(id, resolution));
+    else if (entry) this.record(entry.request.sessionId, id, { resolution });
+  }
+
+  /**
+   * Records what the agent went on to do. Neither agent acknowledges an answer, so this overrules
+   * one that lost to the terminal.
+   */
+  confirm(id: string, resolution: Resolution): void {
+    const delivery = this.pending.get(id)?.delivery;
+    const known = this.settled.get(id);
+    if (delivery) void delivery.then(() => this.confirm(id, resolution));
+    else if (!known) this.settle(id, resolution);
+    else if (known.resolution !== resolution) this.record(known.sessionId, id, { resolution });
+  }
+
+  async answer(id: string, answer: Answer, browserId: string): Promise<Delivery> {
+    while (this.pending.get(id)?.delivery) await this.pending.get(id)?.delivery;
+    const entry = this.pending.get(id);
+    if (!entry) return { result: 'already-settled', resolution: this.settled.get(id)?.resolution };
+    const { request } = entry;
+    const choice = request.choices.find((one) => one.id === answer.choiceId);
+    if (!choice) {
+      return { result: 'refused', message: request.unanswerable ?? 'That choice was not offered.' };
+    }
+    const fault = faultOf(request, choice, answer);
+    if (fault) return { result: 'refused', message: fault };
+
+    const outcome = { resolution: resolutionOf(request.kind, choice), answeredBy: browserId };
+    entry.delivery = Promise.resolve()
+      .then(() => entry.deliver(answer))
+      .then((isTaken): Delivery => {
+        this.record(request.sessionId, id, isTaken ? outcome : {});
+        return { result: isTaken ? 'accepted' : 'already-settled' };
+      }, failedDelivery)
+      .finally(() => {
+        entry.delivery = undefined;
+      });
+    return entry.delivery;
+  }
+
+  private record(sessionId: string, id: string, outcome: Outcome): void {
+    const { resolution } = outcome;
+    const action = this.pending.delete(id) ? 'end' : 'update';
+    this.settled.set(id, { ...outcome, sessionId });
+    this.publish(sessionId, {
+      type: 'relay/settled',
+      family: 'request',
+      summary: resolution ? RESOLUTION_TEXT[resolution] : 'Answered in the terminal',
+      steps: [{ kind: 'request', id, action, resolution }],
+      settled: { ...outcome, id },
+    });
+  }
+}

@@ -1,0 +1,39 @@
+import { TARGET_KEYS } from '@/lib/backends/relay/decoder';
+import type { RelaySession } from '@/lib/backends/relay/protocol';
+import type { Step } from '@/lib/model/decoder';
+import { asRecord, asString } from '@/lib/model/json';
+import { oneLine, parseJson, tail } from '@/lib/model/text';
+
+/** A tool and what it acts on, in one line. */
+export function describeCall({ label, text }: Pick<Step, 'label' | 'text'>): string {
+  const input = asRecord(parseJson(text ?? ''));
+  const target = TARGET_KEYS.map((key) => asString(input[key])).find(Boolean);
+  return oneLine(target ? `${label}: ${target}` : `${label}`);
+}
+
+function changeOf(step: Step): Partial<RelaySession> {
+  const { kind, action, label, text } = step;
+  if (kind === 'turn' && action === 'start') {
+    return { state: 'running', error: undefined, lastMessage: undefined };
+  }
+  if (kind === 'turn' && action === 'end') {
+    return { state: step.ending, error: step.output, lastTurn: step.id, activity: undefined };
+  }
+  if (kind === 'retry') return { state: 'retrying', error: label };
+  if (kind === 'tool' && action !== 'delta') {
+    return { activity: action === 'start' ? `in ${describeCall(step)}` : undefined };
+  }
+  if (kind !== 'message' || action === 'delta' || !text) return {};
+  return label === 'user' ? { prompt: oneLine(text, 300) } : { lastMessage: tail(text) };
+}
+
+/** Keeps what a browser that connects later needs for the session's row. */
+export function summarize(session: RelaySession, steps: Step[] = []): RelaySession {
+  const summary = { ...session };
+  for (const step of steps) {
+    if (summary.state === 'retrying')
+      Object.assign(summary, { state: 'running', error: undefined });
+    Object.assign(summary, changeOf(step));
+  }
+  return summary;
+}

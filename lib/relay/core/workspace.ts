@@ -1,0 +1,35 @@
+import { execFile } from 'node:child_process';
+import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
+import { promisify } from 'node:util';
+import type { SessionInfo } from '@/lib/model/session';
+
+/** A program's output, or nothing if it is missing, fails or hangs. */
+export async function outputOf(program: string, args: string[]): Promise<string | undefined> {
+  try {
+    const { stdout } = await promisify(execFile)(program, args, { timeout: 3_000 });
+    return stdout.trim() || undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** How a person finds a window: the target that `tmux select-window -t` takes, and its name. */
+export const TMUX_WINDOW_FORMAT = '#{session_name}:#{window_index} (#{window_name})';
+
+export function describeFolder(folder: string): SessionInfo {
+  return { project: basename(folder), facts: { Folder: folder } };
+}
+
+export function branchOf(folder: string): Promise<string | undefined> {
+  return outputOf('git', ['-C', folder, 'branch', '--show-current']);
+}
+
+/** A warning for each of the paths that is outside the project's folder. */
+export function outsideWarnings(folder: string, paths: string[]): string[] {
+  return paths
+    .filter((path) => {
+      const route = relative(folder, resolve(folder, path));
+      return route.split(sep)[0] === '..' || isAbsolute(route);
+    })
+    .map((path) => `${path} is outside the project.`);
+}

@@ -1,0 +1,7 @@
+#!/usr/bin/env node
+// Hooks run at every tool call, so they skip the command line and its libraries.
+if (process.argv[2] === 'claude-code-hook') {
+  void import('./claude-code/hook').then(({ runHook }) => runHook());
+} else {
+  void import('./cli/program').then(({ runProgram }) => runProgram());
+}

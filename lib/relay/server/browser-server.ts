@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { createServer, STATUS_CODES } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { getRequestListener } from '@hono/node-server';
+import { type WebSocket, WebSocketServer } from 'ws';
+import {
+  HEARTBEAT_MS,
+  type RelayEvent,
+  SUBPROTOCOL,
+  TOKEN_PROTOCOL_PREFIX,
+} from '@/lib/backends/relay/protocol';
+import type { Hub } from '../core/hub';
+import type { Pairings } from '../state/pairings';
+import { webPageFault } from './request-guard';
+import { createRoutes, NOT_PAIRED } from './routes';
+
+const MAX_CONNECTIONS = 256;
+/** A browser that is this far behind is dropped, and reads the state anew when it comes back. */
+const MAX_UNSENT_BYTES = 32 * 2 ** 20;
+const HEARTBEAT: RelayEvent = { type: 'relay/heartbeat', family: 'state', summary: 'Heartbeat' };
+
+export interface BrowserServer {
+  port: number;
+  /** The ids of the browsers that listen now. */
+  connected(): string[];
+}
+
+function refuseUpgrade(socket: Duplex, status: number, message: string): void {
+  const head = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nconnection: close\r\n\r\n`;
+  socket.on('error', () => {}).end(head + JSON.stringify({ message }), () => socket.destroy());
+}
+
+/** Sends a browser every event for as long as it is paired. It takes no messages. */
+function streamEvents(socket: WebSocket, hub: Hub, isPaired: () => boolean): void {
+  const send = (event: RelayEvent): void => {
+    if (!isPaired() || socket.bufferedAmount > MAX_UNSENT_BYTES) socket.terminate();
+    else socket.send(JSON.stringify(event));
+  };
+  const unsubscribe = hub.subscribe(send);
+  const heartbeat = setInterval(send, HEARTBEAT_MS, HEARTBEAT);
+  socket.on('error', () => socket.terminate());
+  socket.on('close', () => {
+    unsubscribe();
+    clearInterval(heartbeat);
+  });
+}
+
+/** Serves paired browsers on loopback. Port 0 takes a free one. */
+export async function serveBrowsers(
+  hub: Hub,
+  pairings: Pairings,
+  wantedPort: number,
+): Promise<BrowserServer> {
+  const server = createServer({ noDelay: true, requestTimeout: 10_000 });
+  server.maxConnections = MAX_CONNECTIONS;
+  await once(server.listen(wantedPort, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  const { fetch } = createRoutes({ hub, pairings, port });
+  server.on('request', getRequestListener(fetch, { overrideGlobalObjects: false }));
+
+  const browserIds = new Map<WebSocket, string>();
+  const sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: 1_024,
+    handleProtocols: () => SUBPROTOCOL,
+  });
+  server.on('upgrade', (request, socket, head) => {
+    const fault = webPageFault(request.headers, port);
+    if (fault) return refuseUpgrade(socket, 403, fault);
+    const token = request.headers['sec-websocket-protocol']?.split(TOKEN_PROTOCOL_PREFIX)[1];
+    const id = pairings.authenticate(token ?? '');
+    if (!id) return refuseUpgrade(socket, 401, NOT_PAIRED);
+    sockets.handleUpgrade(request, socket, head, (client) => {
+      browserIds.set(client, id);
+      client.on('close', () => browserIds.delete(client));
+      streamEvents(client, hub, () => pairings.isPaired(id));
+    });
+  });
+
+  return {
+    port,
+    connected: () => [...new Set(browserIds.values())],
+  };
+}

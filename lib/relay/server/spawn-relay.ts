@@ -1,0 +1,23 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { openSync } from 'node:fs';
+import { INSTALLED_PROGRAM, LOG_FILE, STATE_FOLDER } from '../state/paths';
+
+/** A hook's environment holds its agent's keys, which the relay has no use for. */
+const KEPT_VARIABLES =
+  /^(HOME|PATH|LANG|LC_ALL|TMUX|TMUX_TMPDIR|CODEX_HOME|CLAUDE_CONFIG_DIR|USERPROFILE|SYSTEMROOT)$/i;
+
+/** Starts the installed relay in the background, where it outlives this process. */
+export function spawnRelay(port?: number): ChildProcess {
+  const log = openSync(LOG_FILE, 'w', 0o600);
+  const options = port === undefined ? [] : ['--port', String(port)];
+  const env = Object.entries(process.env).filter(([name]) => KEPT_VARIABLES.test(name));
+  const relay = spawn(process.execPath, [INSTALLED_PROGRAM, 'serve', ...options], {
+    cwd: STATE_FOLDER,
+    env: Object.fromEntries(env),
+    stdio: ['ignore', log, log],
+    detached: true,
+    windowsHide: true,
+  });
+  relay.unref();
+  return relay;
+}

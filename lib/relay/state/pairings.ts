@@ -1,0 +1,113 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { browserIdOf, hashOf, type PairedBrowser, proofOf } from '@/lib/backends/relay/protocol';
+import { readJson, writeJson } from './files';
+
+export const CODE_MINUTES = 10;
+const MAX_TRIES = 5;
+const BROWSER_ID = /^[\da-f]{8}$/;
+
+const CodeSchema = v.object({
+  version: v.literal(1),
+  hash: v.string(),
+  expiresAt: v.number(),
+  tries: v.number(),
+});
+const BrowserSchema = v.object({
+  version: v.literal(1),
+  name: v.string(),
+  pairedAt: v.number(),
+  tokenHash: v.string(),
+});
+
+function matches(secret: string, hash: string): boolean {
+  const [given, known] = [Buffer.from(hashOf(secret)), Buffer.from(hash)];
+  return given.length === known.length && timingSafeEqual(given, known);
+}
+
+/**
+ * The paired browsers and the one open pairing code, as hashes only. The command line and the
+ * relay share them through files, so that no socket can hand out a code or list the browsers.
+ */
+export class Pairings {
+  private readonly codeFile: string;
+  private readonly browsersFolder: string;
+
+  constructor(folder: string) {
+    this.codeFile = join(folder, 'pairing-code.json');
+    this.browsersFolder = join(folder, 'browsers');
+  }
+
+  /** Replaces any earlier code. */
+  createCode(): string {
+    const code = randomBytes(16).toString('hex');
+    const expiresAt = Date.now() + CODE_MINUTES * 60_000;
+    writeJson(this.codeFile, { version: 1, hash: hashOf(code), expiresAt, tries: 0 });
+    return code;
+  }
+
+  /** Spends a code, and returns the new browser's token. Nothing if the code is not valid. */
+  redeem(code: string, name: string): string | undefined {
+    const open = readJson(this.codeFile, CodeSchema);
+    if (!open || open.expiresAt < Date.now() || open.tries >= MAX_TRIES) return undefined;
+    if (!matches(code, open.hash)) {
+      writeJson(this.codeFile, { ...open, tries: open.tries + 1 });
+      return undefined;
+    }
+    rmSync(this.codeFile);
+    const id = randomBytes(4).toString('hex');
+    const token = `${id}.${randomBytes(32).toString('hex')}`;
+    writeJson(this.fileOf(id), {
+      version: 1,
+      name,
+      pairedAt: Date.now(),
+      tokenHash: hashOf(token),
+    });
+    return token;
+  }
+
+  /** The id of the browser that a token belongs to. */
+  authenticate(token: string): string | undefined {
+    const id = browserIdOf(token);
+    const browser = this.read(id);
+    return browser && matches(token, browser.tokenHash) ? id : undefined;
+  }
+
+  prove(id: string, nonce: string, port: number): string | undefined {
+    const browser = this.read(id);
+    return browser && proofOf(browser.tokenHash, nonce, port);
+  }
+
+  isPaired(id: string): boolean {
+    return BROWSER_ID.test(id) && existsSync(this.fileOf(id));
+  }
+
+  /** Oldest first. */
+  list(): PairedBrowser[] {
+    const files = existsSync(this.browsersFolder) ? readdirSync(this.browsersFolder) : [];
+    return files
+      .map((file) => file.replace(/\.json$/, ''))
+      .flatMap((id) => {
+        const browser = this.read(id);
+        return browser ? [{ id, name: browser.name, pairedAt: browser.pairedAt }] : [];
+      })
+      .sort((a, b) => a.pairedAt - b.pairedAt);
+  }
+
+  /** False if no such browser is paired. */
+  revoke(id: string): boolean {
+    if (!this.isPaired(id)) return false;
+    rmSync(this.fileOf(id));
+    return true;
+  }
+
+  private read(id: string): v.InferOutput<typeof BrowserSchema> | undefined {
+    return BROWSER_ID.test(id) ? readJson(this.fileOf(id), BrowserSchema) : undefined;
+  }
+
+  private fileOf(id: string): string {
+    return join(this.browsersFolder, `${id}.json`);
+  }
+}
