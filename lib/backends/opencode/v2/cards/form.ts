@@ -1,0 +1,121 @@
+import * as v from 'valibot';
+import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import type { AgentRequest, FormField, Question } from '@/lib/model/request';
+import { code, otherFields } from '../../cards/details';
+import { ownerOf, sourceOf, type Wire } from '../wire';
+
+const text = v.optional(v.string());
+const bound = v.fallback(v.optional(v.number()), undefined);
+const scalar = v.union([v.string(), v.number(), v.boolean()]);
+
+const FieldSchema = v.object({
+  key: v.string(),
+  type: v.picklist(['string', 'number', 'integer', 'boolean', 'multiselect', 'external']),
+  title: text,
+  description: text,
+  required: v.optional(v.boolean(), false),
+  default: v.optional(v.union([scalar, v.array(v.string())])),
+  when: v.optional(v.array(v.object({ key: v.string(), op: v.string(), value: scalar }))),
+  options: v.optional(
+    v.array(v.object({ value: v.string(), label: v.string(), description: text })),
+    [],
+  ),
+  custom: v.optional(v.boolean(), false),
+  url: text,
+  format: text,
+  pattern: text,
+  minLength: bound,
+  maxLength: bound,
+  minimum: bound,
+  maximum: bound,
+  minItems: bound,
+  maxItems: bound,
+});
+const FormSchema = v.object({
+  id: v.string(),
+  sessionID: v.string(),
+  title: v.string(),
+  fields: v.array(FieldSchema),
+});
+const KNOWN_FIELDS = [...Object.keys(FormSchema.entries), 'metadata'];
+const KNOWN_METADATA = ['kind', 'tool', 'server', 'message', 'elicitationID'];
+
+type Field = v.InferOutput<typeof FieldSchema>;
+
+/** The question tool writes only these, so a pick's label is also its value. */
+function isQuestion({ type, options, when }: Field): boolean {
+  const isPlain = !when && options.every(({ label, value }) => label === value);
+  return isPlain && (type === 'string' || type === 'multiselect');
+}
+
+function questionOf({ key, type, title, description, options, custom }: Field): Question {
+  return {
+    id: key,
+    text: description ?? title ?? key,
+    header: title,
+    options: options.map(({ label, description }) => ({
+      label,
+      description,
+      recommended: /\(recommended\)$/i.test(label) || undefined,
+    })),
+    multiple: type === 'multiselect',
+    allowsOwnWords: custom || options.length === 0,
+  };
+}
+
+function fieldOf(field: Field): FormField {
+  const { key, type, title, description, required, custom } = field;
+  const when = field.when?.map(({ key, op, value }) => ({ key, is: op === 'eq', value }));
+  const common = { key, label: title || key, description, required, default: field.default, when };
+  const options = field.options.map(({ value, label, description }) => ({
+    value,
+    label: description ? `${label}: ${description}` : label,
+  }));
+  if (type === 'boolean') return { ...common, type };
+  if (type === 'multiselect') {
+    const { minItems, maxItems } = field;
+    return { ...common, type: 'some-of', options, minItems, maxItems };
+  }
+  if (type !== 'string') {
+    const { minimum, maximum } = field;
+    return { ...common, type: 'number', integer: type === 'integer', minimum, maximum };
+  }
+  if (options.length > 0 && !custom) return { ...common, type: 'one-of', options };
+  const { format, pattern, minLength, maxLength } = field;
+  const suggested = options.map(({ value, label }) => `${value} (${label})`).join(', ');
+  const hint = suggested ? `${description ?? ''} Suggested: ${suggested}`.trim() : description;
+  return { ...common, description: hint, type: 'text', format, pattern, minLength, maxLength };
+}
+
+/** The card for the agent's questions, or for any other form, without its choices. */
+export function formCard(raw: JsonRecord, directory: string): AgentRequest {
+  const { id, sessionID, title, fields } = v.parse(FormSchema, raw);
+  const metadata = asRecord(raw.metadata);
+  const pages = fields.filter(({ type }) => type === 'external');
+  const visits = pages.map(({ key }) => key);
+  const common = {
+    id,
+    sessionId: ownerOf(sessionID, directory),
+    details: [
+      ...pages.slice(1).flatMap(({ url }) => code('Also visit', url)),
+      ...otherFields(metadata, KNOWN_METADATA),
+      ...otherFields(raw, KNOWN_FIELDS),
+    ],
+    warnings: [],
+    choices: [],
+    wire: { version: 2, directory, source: sourceOf(raw), visits } satisfies Wire,
+  };
+  if (metadata.kind === 'question' && fields.every(isQuestion)) {
+    const questions = fields.map(questionOf);
+    const title = questions.length > 1 ? 'Answer questions' : 'Answer a question';
+    return { ...common, kind: 'question', title, questions };
+  }
+  return {
+    ...common,
+    kind: 'form',
+    title,
+    message: asString(metadata.message) ?? pages[0]?.description ?? '',
+    fields: fields.filter(({ type }) => type !== 'external').map(fieldOf),
+    url: pages[0]?.url,
+  };
+}

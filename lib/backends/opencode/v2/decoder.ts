@@ -1,0 +1,63 @@
+import type { DecodedEvent, Decoder } from '@/lib/model/decoder';
+import { asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import type { Frame } from '@/lib/model/logged-event';
+import { oneLine, parseJson } from '@/lib/model/text';
+import type { Envelope } from './events/envelope';
+import { MESSAGE_EVENTS } from './events/messages';
+import { describeNotice, SESSION_EVENTS } from './events/notices';
+import { REQUEST_EVENTS } from './events/requests';
+import { TOOL_EVENTS } from './events/tools';
+import { TURN_EVENTS } from './events/turns';
+import { GLOBAL, ownerOf } from './wire';
+
+const DESCRIBERS = new Map(
+  [SESSION_EVENTS, TURN_EVENTS, MESSAGE_EVENTS, TOOL_EVENTS, REQUEST_EVENTS].flatMap((table) =>
+    Object.entries(table),
+  ),
+);
+
+/** The paths under `data`, by event type. A plugin's events may hold anything there. */
+const STRUCTURE = {
+  'session.*': `sessionID parentID assistantMessageID id inboxID ordinal item.type reason finish attempt
+    error.type error.status revert.messageID cost tokens.input tokens.output tokens.reasoning`,
+  'session.tool.input.started': 'name',
+  'session.tool.success': 'metadata.exit',
+  'permission.*': 'sessionID id requestID action reply source.messageID source.id',
+  'form.*':
+    'sessionID id form.id form.sessionID form.metadata.tool.messageID form.metadata.tool.id',
+};
+
+/** Decodes a frame whose JSON has been parsed already. */
+export function decodeParsed(json: JsonRecord, frame: Frame): DecodedEvent<Envelope> {
+  const type = asString(json.type) ?? frame.name ?? 'message';
+  const data = asRecord(json.data);
+  const directory = asString(asRecord(json.location).directory);
+  const sessionId = asString(data.sessionID ?? asRecord(data.form).sessionID);
+  const meaning = DESCRIBERS.get(type)?.(data, directory) ??
+    describeNotice(type, data) ?? { family: 'custom', summary: frame.data, flaw: 'unknown-type' };
+  return {
+    type,
+    time: asNumber(json.created),
+    sessionId: sessionId && ownerOf(sessionId, directory),
+    sessionTitle: sessionId === GLOBAL ? 'MCP servers' : undefined,
+    ...meaning,
+    summary: oneLine(meaning.summary, 200),
+    payload: { data, directory },
+  };
+}
+
+export const decoder: Decoder<Envelope> = {
+  decode: (frame) => decodeParsed(asRecord(parseJson(frame.data)), frame),
+  targetKeys: ['command', 'path', 'url', 'pattern', 'query', 'description'],
+  structure: [
+    'id',
+    'type',
+    'created',
+    ...Object.entries(STRUCTURE).flatMap(([type, paths]) =>
+      paths.split(/\s+/).map((path) => `${type}:data.${path}`),
+    ),
+  ],
+  // Nothing is replayed, so a log may begin in the middle of anything.
+  needStart: [],
+  turnEndClosesRequests: true,
+};

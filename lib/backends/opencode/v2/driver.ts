@@ -1,0 +1,106 @@
+import type { Driver, DriverContext, StreamSpec, Update } from '@/lib/engine/driver';
+import type { DecodedEvent } from '@/lib/model/decoder';
+import { asRecord } from '@/lib/model/json';
+import { subscribeSse } from '@/lib/stream/sse';
+import { readSettlement, respond } from './answers';
+import { Api, sessionPage } from './api';
+import { choicesFor } from './cards/choices';
+import { commandsFor, runCommand } from './commands';
+import { queueRead } from './details';
+import type { Envelope } from './events/envelope';
+import { renewal } from './pairing';
+import { RequestReader } from './requests';
+import { takeSnapshot } from './snapshot';
+import { wireOf } from './wire';
+
+/** The service sends a heartbeat every 15 s. */
+const STREAM_SILENCE_MS = 35_000;
+
+export function connect(context: DriverContext): Driver<Envelope> {
+  const api = new Api(context, context.signal);
+  const reader = new RequestReader(api, context);
+
+  const stream: StreamSpec = {
+    key: 'version 2',
+    origin: new URL(context.connection.url).origin,
+    subscribe: (listener) =>
+      subscribeSse(api.client, {
+        ...listener,
+        url: () => api.url('/api/event'),
+        idleTimeoutMs: STREAM_SILENCE_MS,
+      }),
+    onOpen: () => void reader.calls.clear(),
+  };
+
+  /** The end of a turn removes its permissions without an event for them. */
+  function withdraw(sessionId: string): Update {
+    const settled = context
+      .requests(sessionId)
+      .filter(({ kind }) => kind === 'approval')
+      .map(({ id }) => ({ sessionId, id, resolution: 'withdrawn' as const }));
+    return { settled, recheck: true };
+  }
+
+  function react({ type, payload }: DecodedEvent<Envelope>, id: string): Update | undefined {
+    const { data = {}, directory } = payload ?? {};
+    switch (type) {
+      case 'permission.asked':
+        return directory ? reader.permission(data, directory) : { recheck: true };
+      case 'form.created':
+        return directory ? reader.form(asRecord(data.form), directory) : { recheck: true };
+      case 'session.created':
+        return { sessions: [{ id, state: 'idle', url: sessionPage(context.connection.url, id) }] };
+      case 'session.execution.started':
+      case 'session.archived':
+      case 'location.shutdown':
+        return { recheck: true };
+      case 'session.execution.succeeded':
+      case 'session.execution.failed':
+      case 'session.execution.interrupted':
+      case 'session.deleted':
+        return withdraw(id);
+      case 'session.step.started':
+        // Ends a retry that a read found. The engine ends those that the stream announced.
+        return { sessions: context.session(id) ? [{ id, state: 'running' }] : [] };
+      case 'session.inbox.enqueued':
+      case 'session.inbox.delivered':
+      case 'session.inbox.cancelled':
+        return { reads: [queueRead(api, id, `${type} ${String(data.inboxID)}`)] };
+      default:
+        return undefined;
+    }
+  }
+
+  return {
+    async snapshot() {
+      const snapshot = await takeSnapshot(api, context, reader);
+      return { ...snapshot, reads: [...(snapshot.reads ?? []), ...renewal(api, context)] };
+    },
+    async checkRequest(request, sent) {
+      const directory = reader.folderOf(request);
+      if (directory === undefined) return { recheck: true };
+      // The whole folder, because a denial or a grant settles other requests too.
+      const update = await reader.list(directory);
+      const { sessionId, id } = request;
+      if (!sent || update.requests?.some((listed) => listed.id === id)) return update;
+      return {
+        ...update,
+        settled: [{ sessionId, id, ...(await readSettlement(api, request, sent)) }],
+      };
+    },
+    streams: () => [stream],
+    onEvent(event, { sessionId }) {
+      reader.calls.apply(event);
+      return react(event, sessionId);
+    },
+    present(request) {
+      const wire = wireOf(request);
+      return wire
+        ? { ...request, choices: choicesFor(request, wire, context.requests()) }
+        : request;
+    },
+    respond: (request, answer) => respond(api, context, request, answer),
+    commands: commandsFor,
+    command: (sessionId, call) => runCommand(api, context, sessionId, call),
+  };
+}

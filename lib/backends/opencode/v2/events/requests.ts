@@ -1,0 +1,38 @@
+import type { Step } from '@/lib/model/decoder';
+import { asArray, asRecord, asString, stringify } from '@/lib/model/json';
+import { RESOLUTION_TEXT, type Resolution } from '@/lib/model/resolution';
+import { titleOf } from '../cards/permission';
+import { sourceOf } from '../wire';
+import type { Describers, Meaning } from './envelope';
+
+function asked(request: unknown, label: string, text: string): Meaning {
+  const id = asString(asRecord(request).id);
+  const callId = sourceOf(asRecord(request))?.callId;
+  const steps: Step[] = [{ kind: 'request', id, action: 'start', label, text, callId }];
+  return { family: 'request', summary: `${label}: ${text}`, steps };
+}
+
+function ended(id: unknown, resolution: Resolution, detail?: string): Meaning {
+  const output = RESOLUTION_TEXT[resolution] + (detail ? `: ${detail}` : '');
+  const steps: Step[] = [{ kind: 'request', id: asString(id), action: 'end', resolution, output }];
+  return { family: 'request', summary: output, steps };
+}
+
+export const REQUEST_EVENTS: Describers = {
+  'permission.asked': (data) =>
+    asked(data, titleOf(stringify(data.action)), asArray(data.resources).map(stringify).join('\n')),
+  'permission.replied'({ requestID, reply }) {
+    if (reply === 'reject') return ended(requestID, 'denied');
+    return ended(requestID, 'allowed', reply === 'always' ? 'always' : undefined);
+  },
+  'form.created'({ form }) {
+    const { title, metadata, fields } = asRecord(form);
+    const questions = asArray(fields).map((field) => stringify(asRecord(field).description));
+    const text = asString(asRecord(metadata).message) ?? questions.join('\n');
+    return asked(form, asString(title) ?? 'A form', text);
+  },
+  'form.replied': ({ id, answer }) =>
+    ended(id, 'answered', Object.values(asRecord(answer)).flat().map(stringify).join(', ')),
+  // A skip, a refusal and a stop all send this.
+  'form.cancelled': ({ id }) => ended(id, 'cancelled'),
+};

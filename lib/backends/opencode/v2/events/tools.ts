@@ -1,0 +1,47 @@
+import type { Step } from '@/lib/model/decoder';
+import {
+  asArray,
+  asNumber,
+  asRecord,
+  asString,
+  type JsonRecord,
+  stringify,
+} from '@/lib/model/json';
+import { fileChanges } from '../cards/file-changes';
+import { type Describers, errorMessage, type Meaning } from './envelope';
+
+function call(data: JsonRecord, summary: string, step: Omit<Step, 'kind' | 'id'>): Meaning {
+  return { family: 'tool', summary, steps: [{ kind: 'tool', id: asString(data.id), ...step }] };
+}
+
+function outputOf(content: unknown): string {
+  const parts = asArray(content).map(asRecord);
+  return parts.map(({ text, name, mime }) => stringify(text ?? name ?? mime)).join('\n');
+}
+
+export const TOOL_EVENTS: Describers = {
+  'session.tool.input.started': (data) =>
+    call(data, `Calling ${stringify(data.name)}`, { action: 'start', label: asString(data.name) }),
+  'session.tool.input.delta': (data) =>
+    call(data, stringify(data.delta), { action: 'delta', text: asString(data.delta) }),
+  'session.tool.input.ended': () => ({ family: 'tool', summary: 'The arguments are complete' }),
+  'session.tool.called'(data) {
+    const text = JSON.stringify(data.input);
+    return call(data, `Called with ${text ?? 'no arguments'}`, { action: 'update', text });
+  },
+  'session.tool.progress'(data) {
+    const childSessionId = asString(asRecord(data.metadata).sessionID);
+    const summary = childSessionId ? 'A sub-agent is at work' : 'The call is running';
+    return call(data, summary, { action: 'update', childSessionId });
+  },
+  'session.tool.success'(data, directory) {
+    const { exit, files } = asRecord(data.metadata);
+    const [output, exitCode] = [outputOf(data.content), asNumber(exit)];
+    const step = { action: 'end', output, exitCode, failed: Boolean(exitCode) } as const;
+    return { ...call(data, `Result: ${output}`, step), changes: fileChanges(files, directory) };
+  },
+  'session.tool.failed'(data) {
+    const output = errorMessage(data.error);
+    return call(data, `Failed: ${output ?? ''}`, { action: 'end', output, failed: true });
+  },
+};

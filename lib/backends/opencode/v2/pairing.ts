@@ -1,0 +1,48 @@
+import type { DriverContext, Pairing, Read } from '@/lib/engine/driver';
+import { encodeSegment } from '@/lib/model/address';
+import { asRecord, asString } from '@/lib/model/json';
+import { exchange, type Fetch, getJson } from '@/lib/stream/http';
+import { httpError, ServerError } from '@/lib/stream/server-error';
+import { hasStatus, notOpenCode } from '../http';
+import { type Api, explainStopped } from './api';
+import { expiryOf, PAIRING_PATH } from './token';
+
+const DAY_MS = 86_400_000;
+/** A token lasts 30 days. Renewing it early lets the browser stay closed for most of them. */
+const RENEW_WITHIN_MS = 28 * DAY_MS;
+
+/** Any GET spends a link, so this makes exactly one. */
+async function redeem(link: string, fetch: Fetch): Promise<string> {
+  const json = await getJson({ fetch, credentials: 'omit' }, link).catch((error) => {
+    if (!hasStatus(error, 401)) throw explainStopped(error, link);
+    const message =
+      'This link was used already, or is more than five minutes old. Run “opencode pair” for a new one, and paste it here without opening it.';
+    throw new ServerError('wrong-secret', message, 401);
+  });
+  const token = asString(asRecord(json).token);
+  if (!token) throw notOpenCode();
+  return token;
+}
+
+export async function pair(link: URL, fetch: Fetch): Promise<Pairing> {
+  const url = link.origin + link.pathname.replace(PAIRING_PATH, '');
+  const secret = await redeem(link.origin + link.pathname.replace(/\/$/, ''), fetch);
+  return { name: 'OpenCode', url, secret };
+}
+
+/** Trades an ageing token for a new one, by pairing with itself. */
+export function renewal(api: Api, context: DriverContext): Read[] {
+  const expiry = expiryOf(context.secret);
+  if (!expiry || expiry - Date.now() > RENEW_WITHIN_MS) return [];
+  const run: Read['run'] = async () => {
+    // Not `context.post`, which would write the code to the event log.
+    const reply = await exchange(api.client, api.url('/api/pair'), '{}');
+    const code = asString(asRecord(reply.json).code);
+    if (!code) throw httpError(reply);
+    const token = await redeem(api.url(`/auth/connect/${encodeSegment(code)}`), context.fetch);
+    // Where the two clocks differ by days, every token looks old, and saving restarts the driver.
+    if ((expiryOf(token) ?? 0) > expiry + DAY_MS) await context.saveSecret(token);
+    return {};
+  };
+  return [{ key: 'renew', revision: String(Math.floor(Date.now() / DAY_MS)), run }];
+}

@@ -1,0 +1,114 @@
+import type { DriverContext, Read, Snapshot, Update } from '@/lib/engine/driver';
+import type { Problem } from '@/lib/model/connection';
+import { asString, type JsonRecord } from '@/lib/model/json';
+import { problemOf } from '@/lib/stream/server-error';
+import { type Api, sessionPage, sessionPath, unlessMissing } from './api';
+import { branchRead, messagesRead, queueRead } from './details';
+import { merge, type RequestReader } from './requests';
+import { type ListedSession, sessionOf } from './sessions';
+
+/** The stream brings new requests. This check mends what it missed. */
+const CHECK_EVERY_MS = 30_000;
+const LISTED_SESSIONS = 200;
+const DETAILED_SESSIONS = 10;
+
+/** The latest sessions, and every running one, even if it is archived. */
+async function listSessions(api: Api): Promise<ListedSession[]> {
+  const running = new Set(Object.keys(await api.record('/api/session/active')));
+  const records: JsonRecord[] = await api.list(
+    `/api/session?limit=${LISTED_SESSIONS}&archived=false`,
+  );
+  const listed = new Set(records.map(({ id }) => id));
+  for (const id of running) {
+    const record = listed.has(id)
+      ? undefined
+      : await api.record(sessionPath(id)).catch(unlessMissing);
+    if (record) records.push(record);
+  }
+  return records.map((record) => sessionOf(record, running.has(String(record.id))));
+}
+
+/**
+ * A form can outlast its turn, so a loaded folder is read once after each use. Reading it at every
+ * check would keep OpenCode from ever unloading it.
+ */
+function idleFolderRead(reader: RequestReader, directory: string, sessions: ListedSession[]): Read {
+  const revision = sessions.find(({ project }) => project === directory)?.revision;
+  return {
+    key: `folder ${directory}`,
+    revision,
+    essential: true,
+    run: () => reader.list(directory),
+  };
+}
+
+function detailReads(api: Api, context: DriverContext, sessions: ListedSession[]): Read[] {
+  const watched = context.watched();
+  return sessions.flatMap(({ id, state, project, revision }, index) => {
+    const isRunning = state === 'running';
+    if (!isRunning && index >= DETAILED_SESSIONS && !watched.includes(id)) return [];
+    const mayHaveQueue = isRunning || state === 'stopped' || context.session(id)?.queue?.length;
+    return [
+      messagesRead(api, context, id, revision),
+      ...(mayHaveQueue ? [queueRead(api, id, revision)] : []),
+      ...(isRunning && project ? [branchRead(api, id, project, revision)] : []),
+    ];
+  });
+}
+
+/** No route lists the requests of all folders, so this first finds the folders. */
+export async function takeSnapshot(
+  api: Api,
+  context: DriverContext,
+  reader: RequestReader,
+): Promise<Snapshot> {
+  const [sessions, loaded = []] = await Promise.all([
+    listSessions(api),
+    api.list('/api/debug/location').catch(unlessMissing),
+  ]);
+  const busy = new Set([
+    ...sessions.flatMap(({ state, project }) => (state === 'running' && project) || []),
+    ...context.requests().flatMap((request) => reader.folderOf(request) ?? []),
+  ]);
+  const lists: Update[] = [];
+  const unread = new Map<string | undefined, Problem>();
+  for (const directory of busy) {
+    await reader.list(directory).then(
+      (list) => lists.push(list),
+      (error) => unread.set(directory, problemOf(error)),
+    );
+  }
+  const found = merge(lists);
+  const idle = loaded
+    .flatMap(({ directory }) => asString(directory) ?? [])
+    .filter((each) => !busy.has(each));
+  const rows = sessions.map(({ revision, ...row }) => ({
+    ...row,
+    url: sessionPage(context.connection.url, row.id),
+    // The list does not tell a retry from other work.
+    state:
+      row.state === 'running' && context.session(row.id)?.state === 'retrying'
+        ? undefined
+        : row.state,
+  }));
+  const kept = new Set([
+    ...rows.map(({ id }) => id),
+    ...found.requests.map(({ sessionId }) => sessionId),
+  ]);
+  return {
+    sessions: [...rows, ...found.sessions],
+    hasSession: (id) => kept.has(id),
+    requests: found.requests,
+    covers(request): boolean {
+      const directory = reader.folderOf(request);
+      return directory === undefined || (busy.has(directory) && !unread.has(directory));
+    },
+    blindSpot: [...unread.values()][0],
+    reads: [
+      ...found.reads,
+      ...idle.map((directory) => idleFolderRead(reader, directory, sessions)),
+      ...detailReads(api, context, sessions),
+    ],
+    nextCheckMs: CHECK_EVERY_MS,
+  };
+}
