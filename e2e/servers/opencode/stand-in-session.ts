@@ -3,6 +3,11 @@ export type Json = Record<string, unknown>;
 /** OpenCode reports a stopped turn as idle first, and marks its calls a moment later. */
 const CLEAN_UP_MS = 250;
 
+const REJECTED = {
+  permission: 'The user rejected permission to use this specific tool call.',
+  question: 'The user dismissed this question',
+};
+
 export interface Message {
   info: Json & { id: string; time: Json };
   parts: Json[];
@@ -20,12 +25,14 @@ export interface Asked {
   abandoned: boolean;
 }
 
-/** One session of the first engine, and the means to play its agent. */
+/** One session of the first API, and the means to play its agent. */
 export class StandInSession {
   readonly messages: Message[] = [];
   /** Everything of this session that the server lists. */
   listed: Asked[] = [];
   busy = false;
+  /** Why it waits to try the model again. */
+  retryReason?: string;
   deleted = false;
   #updated = Date.now();
   #counter = 0;
@@ -54,7 +61,7 @@ export class StandInSession {
   /** A message sent to a busy session waits behind the current step. */
   prompt(text: string): void {
     this.#cleanUp?.();
-    this.#updated = Date.now();
+    this.#updated = Math.max(Date.now(), this.#updated + 1);
     this.#put(this.#add('user'), { type: 'text', text });
     this.#emit('session.updated', { info: this.info() });
     if (this.busy) return;
@@ -95,15 +102,40 @@ export class StandInSession {
       else this.#emit(`question.${reply === 'reject' ? 'rejected' : 'replied'}`, { requestID });
     }
     const live = settled.filter(({ abandoned }) => !abandoned);
-    for (const { part } of live) this.#endCall(part, reply === 'reject' ? 'error' : 'completed');
+    for (const { part, type } of live) {
+      const rejected = { status: 'error', error: REJECTED[type] };
+      this.#endCall(part, reply === 'reject' ? rejected : { status: 'completed' });
+    }
     if (live.length > 0 && this.waits.length === 0) this.finish();
   }
 
   finish(text = 'Done.'): void {
     const reply = this.#reply();
     this.#put(reply, { type: 'text', text, time: { start: Date.now(), end: Date.now() } });
-    this.#complete(reply);
+    this.#complete(reply, { finish: 'stop' });
     this.#setBusy(false);
+  }
+
+  /** The model answered 429. */
+  retry(message: string): void {
+    if (!this.busy) this.prompt('Go on');
+    this.retryReason = message;
+    this.#emit('session.status', { status: this.status() });
+  }
+
+  /** The model answered 401. */
+  fail(message: string): void {
+    if (!this.busy) this.prompt('Go on');
+    const error = { name: 'APIError', data: { message, statusCode: 401 } };
+    this.#emit('session.error', { error });
+    this.#setBusy(false);
+    this.#complete(this.#reply(), { error });
+    this.#setBusy(false);
+  }
+
+  status(): Json {
+    if (this.retryReason) return { type: 'retry', attempt: 1, message: this.retryReason };
+    return { type: this.busy ? 'busy' : 'idle' };
   }
 
   abort(): void {
@@ -117,7 +149,8 @@ export class StandInSession {
     this.#cleanUp = (): void => {
       clearTimeout(timer);
       this.#cleanUp = undefined;
-      for (const { part } of cut) this.#endCall(part, 'error');
+      const aborted = { error: 'Tool execution aborted', metadata: { interrupted: true } };
+      for (const { part } of cut) this.#endCall(part, { status: 'error', ...aborted });
       this.#complete(reply, { error });
       this.#setBusy(false);
     };
@@ -135,6 +168,7 @@ export class StandInSession {
     this.#cleanUp = undefined;
     this.listed = [];
     this.busy = false;
+    this.retryReason = undefined;
   }
 
   #ask(type: Asked['type'], tool: string, input: Json, fields: Json): Asked {
@@ -164,7 +198,9 @@ export class StandInSession {
   }
 
   #add(role: string): Message {
-    const info = { id: this.#nextId('msg'), role, time: { created: Date.now() } };
+    const prompt = this.messages.findLast(({ info }) => info.role === 'user');
+    const parentID = role === 'assistant' ? prompt?.info.id : undefined;
+    const info = { id: this.#nextId('msg'), role, parentID, time: { created: Date.now() } };
     const message = { info, parts: [] };
     this.messages.push(message);
     this.#emit('message.updated', { info });
@@ -178,8 +214,8 @@ export class StandInSession {
     return part;
   }
 
-  #endCall(part: Json, status: string): void {
-    part.state = { ...(part.state as Json), status };
+  #endCall(part: Json, end: Json): void {
+    part.state = { ...(part.state as Json), ...end };
     this.#emit('message.part.updated', { part });
   }
 
@@ -190,7 +226,8 @@ export class StandInSession {
 
   #setBusy(busy: boolean): void {
     this.busy = busy;
-    this.#emit('session.status', { status: { type: busy ? 'busy' : 'idle' } });
+    this.retryReason = undefined;
+    this.#emit('session.status', { status: this.status() });
     if (!busy) this.#emit('session.idle', {});
   }
 

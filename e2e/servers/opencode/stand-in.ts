@@ -5,7 +5,7 @@ const frame = (payload: Json, directory?: string): string =>
   `data: ${JSON.stringify({ directory, payload })}\n\n`;
 const refuse = (status: number, name: string): Response => Response.json({ name }, { status });
 
-/** OpenCode's first engine without a process, traps included, for tests that run on fake timers. */
+/** OpenCode's first API without a process, traps included, for tests that run on fake timers. */
 export class OpenCodeStandIn {
   readonly password = 'open sesame';
   readonly sessions: StandInSession[] = [];
@@ -15,18 +15,26 @@ export class OpenCodeStandIn {
   intercept?: (request: Request) => Promise<Response | undefined> | Response | undefined;
   #outlets: Outlet[] = [];
 
+  constructor(
+    /** The folder that it was started in. */
+    readonly directory = '/srv/shop',
+    /** The sessions of all the processes that share its home. Only its own are in `sessions`. */
+    readonly stored: StandInSession[] = [],
+  ) {}
+
   get streams(): Outlet[] {
     this.#outlets = this.#outlets.filter(({ open }) => open);
     return this.#outlets;
   }
 
-  create(title: string, directory = '/srv/shop', parent?: StandInSession): StandInSession {
+  create(title: string, directory = this.directory, parent?: StandInSession): StandInSession {
     const publish = (type: string, properties: Json): void => {
       for (const outlet of this.streams) outlet.write(frame({ type, properties }, directory));
     };
-    const id = `ses_${this.sessions.length + 1}`;
+    const id = `ses_${this.stored.length + 1}`;
     const session = new StandInSession(id, title, directory, parent, publish);
     this.sessions.push(session);
+    this.stored.push(session);
     return session;
   }
 
@@ -68,9 +76,9 @@ export class OpenCodeStandIn {
     }
     if (collection !== 'session' || id === 'status') return this.#read(pathname, here);
 
-    const session = this.sessions.find((s) => s.id === id && !s.deleted);
+    const session = this.stored.find((s) => s.id === id && !s.deleted);
     if (verb === 'abort') {
-      if (session) this.abort(session);
+      if (session && this.sessions.includes(session)) this.abort(session);
       return Response.json(true);
     }
     if (!session) return refuse(404, 'NotFoundError');
@@ -89,11 +97,13 @@ export class OpenCodeStandIn {
       case '/global/health':
         return Response.json({ healthy: true, version: '1.19.5' });
       case '/experimental/session':
-        return Response.json(this.sessions.flatMap((s) => (s.deleted ? [] : [s.info()])));
+        return Response.json(this.stored.flatMap((s) => (s.deleted ? [] : [s.info()])));
       case '/session/status':
         return Response.json(
-          Object.fromEntries(here.flatMap((s) => (s.busy ? [[s.id, { type: 'busy' }]] : []))),
+          Object.fromEntries(here.flatMap((s) => (s.busy ? [[s.id, s.status()]] : []))),
         );
+      case '/path':
+        return Response.json({ config: '/home/dev/.config/opencode', directory: this.directory });
       case '/vcs':
         return Response.json({ branch: 'main' });
       case '/api/session/active':
