@@ -1,11 +1,10 @@
-import type { Backend } from '@/lib/model/backend';
+import type { Backend } from '@/lib/engine/driver';
 import { noorden } from './noorden';
 import { opencode } from './opencode';
 import { talos } from './talos';
+import { asBackend } from './watcher-adapter';
 
 /** Every kind of server, by the `kind` that settings store. */
-export const backends: ReadonlyMap<string, Backend> = new Map([
-  ['talos', talos],
-  ['noorden', noorden],
-  ['opencode', opencode],
-]);
+export const backends: ReadonlyMap<string, Backend> = new Map(
+  Object.entries({ talos, noorden, opencode }).map(([kind, backend]) => [kind, asBackend(backend)]),
+);

@@ -110,6 +110,13 @@ export interface Snapshot extends Update {
   reads?: Read[];
   /** Why the count may be too low, although the check itself worked. */
   blindSpot?: Problem;
+  /** News for the person. Each id is announced once, for as long as checks report it. */
+  notices?: Notice[];
+}
+
+export interface Notice {
+  id: string;
+  text: string;
 }
 
 /** A request, or a placeholder for one that is known to wait but has not been read. */

@@ -3,40 +3,53 @@ import { count } from '@/lib/model/text';
 
 export interface Badge {
   text: string;
-  /** `waiting`: all is in sight. `absent`: a server is not running. `alarm`: one needs the user. */
+  /** `waiting`: all is known. `absent`: a server is not running, or slow. `alarm`: one needs the user. */
   tone: 'waiting' | 'absent' | 'alarm';
   title: string;
+  /** A turn has ended, and it is the person's. */
+  dot: boolean;
 }
 
-export function badgeFor(
-  waiting: number,
-  connections: ConnectionView[],
-  settingsProblem?: string,
-): Badge {
-  const blindSpots = connections.flatMap(({ name, status }) =>
-    'problem' in status
-      ? [
-          `${status.state === 'reconnecting' ? 'Reconnecting to' : 'Cannot see'} ${name}. ${status.problem.message}`,
-        ]
-      : [],
-  );
-  if (settingsProblem) blindSpots.push(settingsProblem);
-  const title = [
-    'Session Companion',
-    ...headline(waiting, connections, blindSpots),
+export interface BadgeFacts {
+  waiting: number;
+  endedTurns: number;
+  connections: ConnectionView[];
+  settingsProblem?: string;
+}
+
+export function badgeFor(facts: BadgeFacts): Badge {
+  const { waiting, endedTurns, connections, settingsProblem } = facts;
+  const blindSpots = [
+    ...connections.flatMap(blindSpotOf),
+    ...(settingsProblem ? [settingsProblem] : []),
+  ];
+  const paused = connections.filter(({ status }) => status.state === 'paused');
+  const news = [
+    ...(waiting > 0 ? [`${count(waiting, 'request')} waiting`] : []),
+    ...(endedTurns > 0 ? [`Your turn in ${count(endedTurns, 'session')}`] : []),
     ...blindSpots,
-  ].join('\n');
+    ...paused.map(({ name }) => `Paused: ${name}`),
+  ];
+  const title = ['Session Companion', ...(news.length > 0 ? news : [quietLine(connections)])].join(
+    '\n',
+  );
   const number = waiting > 99 ? '99+' : String(waiting || '');
-  if (blindSpots.length === 0) return { text: number, tone: 'waiting', title };
+  const dot = endedTurns > 0;
+  if (blindSpots.length === 0) return { text: number, tone: 'waiting', title, dot };
   const alarming = settingsProblem || connections.some((connection) => connection.alarming);
-  return { text: number || '!', tone: alarming ? 'alarm' : 'absent', title };
+  return { text: number || '!', tone: alarming ? 'alarm' : 'absent', title, dot };
 }
 
-function headline(waiting: number, connections: ConnectionView[], blindSpots: string[]): string[] {
-  if (waiting > 0) return [`${count(waiting, 'request')} waiting`];
-  if (blindSpots.length > 0) return [];
-  const states = new Set(connections.map(({ status }) => status.state));
-  if (states.has('connecting')) return ['Connecting…'];
-  if (states.has('online')) return ['Nothing waiting'];
-  return [states.has('paused') ? 'Paused' : 'No server connected'];
+function blindSpotOf({ name, status }: ConnectionView): string[] {
+  if (status.state === 'connecting' && status.isOverdue)
+    return [`Cannot see ${name} yet. It is still being read.`];
+  if (!('problem' in status)) return [];
+  const verb = status.state === 'reconnecting' ? 'Reconnecting to' : 'Cannot see';
+  return [`${verb} ${name}. ${status.problem.message}`];
+}
+
+function quietLine(connections: ConnectionView[]): string {
+  if (connections.length === 0) return 'No server connected';
+  const isConnecting = connections.some(({ status }) => status.state === 'connecting');
+  return isConnecting ? 'Connecting…' : 'Nothing waiting';
 }

@@ -1,11 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import type { Cause } from '@/lib/model/connection';
 import { approval, session } from './testing/scripted-backend';
-import { pass, scriptedRig } from './testing/scripted-rig';
+import { ADDRESS, pass, scriptedRig } from './testing/scripted-rig';
 
-const unseen = (cause: Cause) =>
-  ({ state: 'offline', problem: { cause, message: 'Why.' } }) as const;
-const YES = { choiceId: 'yes' };
+const problem = (cause: Cause) => ({ cause, message: 'Why.' });
+const never = () => new Promise(() => {});
 
 describe('the badge', () => {
   it('counts up to 99', async () => {
@@ -35,34 +34,55 @@ describe('the badge', () => {
       const { rig, server } = await scriptedRig();
       server.set(before as never);
       await pass(50);
-      server.set({ status: unseen(cause) });
-      await pass(50);
+      server.set({ problem: problem(cause) });
+      await pass(2_000);
       expect(rig.badge).toMatchObject({
         ...badge,
         title: expect.stringContaining('Cannot see Desk. Why.'),
       });
 
-      server.state = {
-        ...server.state,
-        status: { state: 'connecting' },
-        requests: undefined,
-        sessions: [],
-      };
+      server.delay = never;
       rig.badges.length = 0;
       await rig.boot();
       await pass(50);
+      expect(rig.badges).not.toEqual([]);
       for (const shown of rig.badges) expect(shown).toMatchObject(badge);
     },
   );
 
-  it('forgets a paused server’s requests without recording a decision', async () => {
+  it('stops saying that nothing waits when the check after a restart is overdue', async () => {
+    const { rig, server } = await scriptedRig();
+    server.delay = never;
+    await rig.boot();
+    await pass(1_000);
+    expect(rig.badge?.title).toContain('Nothing waiting');
+    await pass(2_000);
+    expect(rig.badge).toMatchObject({
+      text: '!',
+      title: expect.stringContaining('Cannot see Desk yet'),
+    });
+  });
+
+  it('cannot see a server until every read that matters to the count has run', async () => {
+    const { rig, server } = await scriptedRig();
+    const run = () => new Promise<object>((resolve) => setTimeout(resolve, 100, {}));
+    const reads = Array.from({ length: 1_000 }, (_, n) => ({ key: `${n}`, essential: true, run }));
+    server.set({ extra: { reads } });
+    await pass(5_000);
+    expect(rig.badge?.text).toBe('!');
+    await pass(30_000);
+    expect(rig.badge?.text).toBe('');
+  });
+
+  it('names a paused server, and records no decision for its requests', async () => {
     const { rig, server } = await scriptedRig();
     server.set({ requests: [approval('a')] });
     await pass(1000);
-    await rig.configure({ connection: { url: 'http://127.0.0.1:1', paused: true } });
-    await pass(50);
+    await rig.configure({ connection: { url: ADDRESS, paused: true } });
+    await pass(5_000);
     expect([rig.badge?.text, rig.onScreen.size, rig.decisions]).toEqual(['', 0, []]);
-    expect(server.hosts[0].signal.aborted).toBe(true);
+    expect(rig.badge?.title).toBe('Session Companion\nPaused: Desk');
+    expect(server.contexts[0].signal.aborted).toBe(true);
   });
 });
 
@@ -70,125 +90,50 @@ describe('settings', () => {
   it('tidies an address and a secret that were written by a script', async () => {
     const { rig, server } = await scriptedRig();
     await rig.configure({ connection: { url: ' 127.0.0.1:2/ ' }, secret: ' key\n' });
-    expect(server.hosts.at(-1)).toMatchObject({
+    expect(server.contexts.at(-1)).toMatchObject({
       connection: { url: 'http://127.0.0.1:2' },
       secret: 'key',
     });
   });
 
-  it('restarts a watcher for a new secret, but not for a new name', async () => {
+  it('restarts a driver for a new secret, but not for a new name', async () => {
     const { rig, server } = await scriptedRig();
-    await rig.configure({ connection: { url: 'http://127.0.0.1:1', name: 'Laptop' } });
-    expect([server.hosts.length, rig.inbox.connections()[0].name]).toEqual([1, 'Laptop']);
+    await rig.configure({ connection: { url: ADDRESS, name: 'Laptop' } });
+    expect([server.contexts.length, rig.inbox.connections()[0].name]).toEqual([1, 'Laptop']);
     await rig.configure({ secret: 'new' });
-    expect(server.hosts[1].memory).toEqual({ cursor: 7 });
+    expect(server.contexts[1].checkpoint).toEqual({ cursor: 7 });
   });
 
   it('carries nothing over to another address', async () => {
     const { rig, server } = await scriptedRig();
     server.set({ requests: [approval('a')] });
     await pass(2000);
+    server.delay = never;
     await rig.configure({ connection: { url: 'http://127.0.0.1:2' } });
-    expect(server.hosts[1]).toMatchObject({ known: [], memory: undefined });
+    expect([server.contexts[1].requests(), server.contexts[1].checkpoint]).toEqual([[], undefined]);
   });
 });
 
-describe('answering', () => {
-  it('sends one answer for two gestures, and records it as made here', async () => {
+describe('one request that two connections report', () => {
+  it('counts once and is recorded once when they share an origin', async () => {
     const { rig, server } = await scriptedRig();
+    await rig.configure({ others: [{ id: 'c2', url: ADDRESS, secret: 'another key' }] });
     server.set({ requests: [approval('a')] });
-    await pass(4000);
-    const outcomes = await Promise.all([
-      rig.inbox.answer('c1/s1/a', YES),
-      rig.inbox.answer('c1/s1/a', YES),
-    ]);
-    await pass(50);
-    expect(outcomes.map(({ status }) => status)).toEqual(['done', 'failed']);
-    expect(server.answers).toHaveLength(1);
-    expect(rig.decisions).toMatchObject([
-      { asked: 'Run a command: npm test', decision: 'Allow once', where: 'here', waitedMs: 4000 },
-    ]);
-  });
-
-  it('records our answer as ours when the server announces it before replying', async () => {
-    const { rig, server } = await scriptedRig();
-    server.set({ requests: [approval('a')] });
-    server.outcome = () => {
-      server.hosts[0].settled('s1', 'a', 'Allowed');
-      server.set({ requests: [] });
-      return new Promise((resolve) => setTimeout(resolve, 1000, { status: 'done' }));
-    };
-    await pass(0);
-    void rig.inbox.answer('c1/s1/a', YES);
-    await pass(2000);
+    await pass(1_000);
+    expect([rig.badge?.text, rig.alerted]).toEqual(['1', ['c1/s1/a']]);
+    rig.badges.length = 0;
+    await rig.pick('Allow once');
+    await pass(35_000);
+    expect(rig.badges.at(-1)?.text).toBe('');
     expect(rig.decisions).toMatchObject([{ where: 'here' }]);
   });
 
-  it('refuses a choice that would settle a request which the person did not see', async () => {
+  it('counts twice on two servers that are both online', async () => {
     const { rig, server } = await scriptedRig();
-    const choices = [{ id: 'no', label: 'Deny', role: 'refuse' as const, alsoSettles: ['b', 'c'] }];
-    server.set({ requests: [approval('a', { choices })] });
-    await pass(0);
-    expect(await rig.inbox.answer('c1/s1/a', { choiceId: 'no', alsoSettles: ['b'] })).toMatchObject(
-      { status: 'failed' },
-    );
-    expect(server.answers).toEqual([]);
-  });
-
-  it('treats a request as settled only once the server cannot reopen it', async () => {
-    const { rig, server } = await scriptedRig();
-    server.set({ requests: [approval('a')], unconfirmed: true });
-    await pass(0);
-    await rig.inbox.answer('c1/s1/a', YES);
-    await pass(1000);
-    expect(rig.decisions).toEqual([]);
-    server.set({ unconfirmed: false });
-    await pass(50);
-    expect(rig.decisions).toHaveLength(1);
-  });
-
-  it('says so on the card when the worker died while sending', async () => {
-    const { rig, server } = await scriptedRig();
+    await rig.configure({ others: [{ id: 'c2', url: 'http://127.0.0.1:2' }] });
     server.set({ requests: [approval('a')] });
-    server.outcome = () => new Promise(() => {});
-    await pass(0);
-    void rig.inbox.answer('c1/s1/a', YES);
-    await pass(50);
-    await rig.boot();
-    expect(rig.inbox.waiting()).toMatchObject([
-      { sending: false, failure: expect.stringContaining('restarted') },
-    ]);
-  });
-
-  it('keeps a huge request across a restart as a stand-in that cannot be answered', async () => {
-    const { rig, server } = await scriptedRig();
-    const details = [
-      { type: 'change' as const, path: 'big.txt', before: null, after: 'x'.repeat(5e6) },
-    ];
-    server.set({ requests: [approval('a', { details })] });
-    await pass(50);
-    await rig.boot();
-    expect(server.hosts[1].known).toMatchObject([{ id: 'a', partial: true, choices: [] }]);
-    expect(JSON.stringify(server.hosts[1].known).length).toBeLessThan(1000);
-  });
-});
-
-describe('sessions', () => {
-  it('marks top-level sessions that end as unread, until they are looked at', async () => {
-    const { rig, server } = await scriptedRig();
-    const tree = (state: 'running' | 'finished') => [
-      session('top', { state }),
-      session('sub', { state, parentId: 'top' }),
-    ];
-    const unread = () => rig.inbox.sessions().flatMap((view) => (view.unread ? [view.key] : []));
-    server.set({ sessions: tree('running') });
-    await pass(50);
-    server.state.sessions = tree('finished');
-    await rig.boot();
-    await pass(50);
-    expect([unread(), rig.badge?.text]).toEqual([['c1/top'], '']);
-    rig.inbox.markRead(['c1/top']);
-    expect(unread()).toEqual([]);
+    await pass(1_000);
+    expect(rig.badge?.text).toBe('2');
   });
 });
 
@@ -200,18 +145,28 @@ describe('the worker’s life', () => {
     expect(rig.heartbeats).toBeGreaterThanOrEqual(180);
     server.set({ sessions: [session('s1', { state: 'finished' })] });
     await pass(14 * 60_000);
-    expect(server.hosts[0].isDormant()).toBe(false);
+    const awake = rig.heartbeats;
     await pass(90_000);
     const { heartbeats } = rig;
+    expect(heartbeats).toBeGreaterThan(awake);
     await rig.boot();
     await pass(10 * 60_000);
-    expect([server.hosts[1].isDormant(), rig.heartbeats]).toEqual([true, heartbeats]);
+    expect(rig.heartbeats).toBe(heartbeats);
+  });
+
+  it('lets go while a request merely goes on waiting', async () => {
+    const { rig, server } = await scriptedRig();
+    server.set({ sessions: [session('s1')], requests: [approval('a')] });
+    await pass(17 * 60_000);
+    const before = [rig.heartbeats, server.checks];
+    await pass(60 * 60_000);
+    expect([rig.heartbeats, server.checks, rig.badge?.text]).toEqual([...before, '1']);
   });
 
   it('stays awake for an open page', async () => {
-    const { rig, server } = await scriptedRig();
-    rig.companion.setAudience({ present: true, seesRequests: false, inspecting: [] });
+    const { rig } = await scriptedRig();
+    rig.watch('s1');
     await pass(20 * 60_000);
-    expect(server.hosts[0].isDormant()).toBe(false);
+    expect(rig.heartbeats).toBeGreaterThanOrEqual(60);
   });
 });

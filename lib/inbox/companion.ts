@@ -1,41 +1,40 @@
-import type { Decision } from '@/lib/model/inbox';
+import type { Change, EngineDeps } from '@/lib/engine/deps';
+import type { ResolvedConnection } from '@/lib/engine/resolved-connection';
+import { StreamPool } from '@/lib/engine/transport/stream-pool';
+import type { SettledRequest } from '@/lib/model/inbox';
+import type { Answer, SendResult } from '@/lib/model/request';
 import type { SessionRef } from '@/lib/model/session';
 import type { Settings } from '@/lib/model/settings';
 import { scheduleEarliest } from '@/lib/stream/schedule-earliest';
 import type { Notifier } from './alerts/notifier';
 import { RequestAlerts, type SavedAlerts } from './alerts/request-alerts';
-import { note, StatusAlerts } from './alerts/status-alerts';
+import { StatusAlerts } from './alerts/status-alerts';
 import { type Badge, badgeFor } from './badge';
 import { Inbox, type SavedInbox } from './inbox';
-import type { ResolvedConnection } from './resolve-connection';
-import type { Surroundings } from './surroundings';
 
 const STAY_AWAKE_MS = 15 * 60_000;
 /** The browser stops a worker after 30 s without a call to an extension API. */
 const HEARTBEAT_MS = 20_000;
-/** The badge never waits. The rest gives way to it, and a busy stream redraws four times a second. */
+/** Delay before notifications and pages update. The badge updates at once. */
 const REVIEW_AFTER_MS = { requests: 15, sessions: 250 };
-const SAVE_MEMORIES_MS = 1_000;
+const SAVE_SESSIONS_MS = 1_000;
+const MAX_DISMISSED = 1_000;
 
 /** What the next worker starts from. */
-export interface Saved {
-  state?: {
-    watches: SavedInbox['watches'];
-    requestAlerts: SavedAlerts;
-    statusAlerts: string[];
-    activeAt: number;
-  };
-  memories?: SavedInbox['memories'];
+export interface Saved extends Partial<SavedInbox> {
+  alerts?: { requests: SavedAlerts; status: string[]; activeAt: number };
+  /** Request keys. Like `seen`, these outlive the browser. */
+  dismissed?: string[];
 }
 
-export interface Platform extends Pick<Surroundings, 'backends' | 'fetch' | 'postFromTab' | 'log'> {
+export interface Platform extends Pick<EngineDeps, 'fetch' | 'postFromTab' | 'log' | 'saveSecret'> {
   notifier: Notifier;
   showBadge(badge: Badge): void;
   /** Brings open pages up to date. */
   publish(): void;
   keepAwake(): void;
   save(part: Saved): void;
-  onSettled(decisions: Decision[]): void;
+  onSettled(settled: SettledRequest[]): void;
 }
 
 /** What the open pages add up to. */
@@ -52,30 +51,35 @@ export class Companion {
   settingsProblem?: string;
   readonly #statusAlerts: StatusAlerts;
   readonly #reviewWithin = scheduleEarliest(() => this.#review());
-  readonly #saveMemoriesWithin = scheduleEarliest(() => void this.#saveMemories());
+  readonly #saveSessionsWithin = scheduleEarliest(() => void this.#saveSessions());
   #audience: Audience = { present: false, seesRequests: false, inspecting: [] };
   #settings?: Settings;
   #activeAt: number;
   #heartbeatAt = 0;
+  #requestsChanged = false;
 
   constructor(
     private readonly platform: Platform,
-    { state, memories = {} }: Saved,
+    saved: Saved,
   ) {
-    this.#activeAt = state?.activeAt ?? Date.now();
+    const dismissed = new Set(saved.dismissed);
+    this.#activeAt = saved.alerts?.activeAt ?? Date.now();
     this.inbox = new Inbox(
       {
         ...platform,
-        isDormant: () => this.#isDormant(),
-        onChange: (what) => {
-          if (what === 'requests') this.#showBadge();
-          this.#reviewWithin(REVIEW_AFTER_MS[what]);
+        pool: new StreamPool(),
+        dismissed: {
+          has: (key) => dismissed.has(key),
+          add: (key) => platform.save({ dismissed: [...dismissed.add(key)].slice(-MAX_DISMISSED) }),
         },
+        isDormant: () => this.#isDormant(),
+        onChange: (change) => this.#onChange(change),
+        saveRequests: () => platform.save({ requests: this.inbox.saveRequests() }),
       },
-      { watches: state?.watches ?? {}, memories },
+      saved,
     );
-    this.alerts = new RequestAlerts(this.inbox, platform.notifier, state?.requestAlerts);
-    this.#statusAlerts = new StatusAlerts(this.inbox, platform.notifier, state?.statusAlerts);
+    this.alerts = new RequestAlerts(this.inbox, platform.notifier, saved.alerts?.requests);
+    this.#statusAlerts = new StatusAlerts(this.inbox, platform.notifier, saved.alerts?.status);
   }
 
   configure(settings: Settings, connections: ResolvedConnection[]): void {
@@ -88,15 +92,14 @@ export class Companion {
   /** Whatever runs carries on as it was: unreadable settings must not drop a waiting request. */
   distrustSettings(problem: string): void {
     this.settingsProblem = problem;
-    this.#showBadge();
-    this.#reviewWithin(0);
+    this.#onChange('requests');
   }
 
   setAudience(audience: Audience): void {
     // A page opened while we were dormant should not show what was true half a minute ago.
     const waking = audience.present && !this.#audience.present;
     this.#audience = audience;
-    this.inbox.inspect(audience.inspecting);
+    this.inbox.watch(audience.inspecting);
     if (waking) this.inbox.refresh();
     this.#reviewWithin(REVIEW_AFTER_MS.requests);
   }
@@ -108,14 +111,21 @@ export class Companion {
     this.#reviewWithin(0);
   }
 
+  /** Sends an answer. If it goes wrong while no inbox is in view, a notification says so. */
+  async answer(key: string, answer: Answer): Promise<SendResult> {
+    this.#activeAt = Date.now();
+    const result = await this.inbox.answer(key, answer);
+    if (!this.#audience.seesRequests) this.alerts.reportResult(key, result);
+    return result;
+  }
+
   /** Sends the answer behind a notification's button. Resolves to false if the button has none. */
   async pressButton(id: string, button: number): Promise<boolean> {
     const answer = this.alerts.answerBehind(id, button);
     if (!answer) return false;
-    const outcome = await this.inbox.answer(id, answer);
-    if (outcome.status === 'failed') this.alerts.reportFailure(id, outcome.message);
-    if (outcome.status === 'gone')
-      this.platform.notifier.show('too-late', note('Your answer was not used', outcome.message));
+    const key = this.alerts.target(id) ?? id;
+    this.#activeAt = Date.now();
+    this.alerts.reportResult(key, await this.inbox.answer(key, answer));
     return true;
   }
 
@@ -124,15 +134,25 @@ export class Companion {
     return !this.inbox.isBusy();
   }
 
+  #onChange(change: Change): void {
+    if (change === 'requests') {
+      this.#requestsChanged = true;
+      this.#showBadge();
+    }
+    this.#reviewWithin(REVIEW_AFTER_MS[change]);
+  }
+
   #showBadge(): void {
+    const { inbox, settingsProblem } = this;
+    const [waiting, endedTurns] = [inbox.count(), inbox.turns().length];
     this.platform.showBadge(
-      badgeFor(this.inbox.count(), this.inbox.connections(), this.settingsProblem),
+      badgeFor({ waiting, endedTurns, connections: inbox.connections(), settingsProblem }),
     );
   }
 
   #review(): void {
     const now = Date.now();
-    const ended = this.inbox.review();
+    const { settled, ended, nextAt } = this.inbox.review();
     // To the minute, so that merely being busy does not rewrite the saved state.
     if (this.inbox.isBusy() && now - this.#activeAt > 60_000) this.#activeAt = now;
     if (ended.length > 0) this.#activeAt = now;
@@ -140,32 +160,39 @@ export class Companion {
     this.platform.publish();
     if (!this.#settings) return;
 
+    if (settled.length > 0) this.platform.onSettled(settled);
     this.#statusAlerts.review(this.#settings, ended);
     const nextAlertAt = this.alerts.review(this.#settings, this.#audience.seesRequests);
-    this.platform.save({
-      state: {
-        watches: this.inbox.saveWatches(),
-        requestAlerts: this.alerts.save(),
-        statusAlerts: this.#statusAlerts.save(),
-        activeAt: this.#activeAt,
-      },
-    });
-    this.#saveMemoriesWithin(SAVE_MEMORIES_MS);
+    this.#save(settled.length > 0);
+    this.#saveSessionsWithin(ended.length > 0 ? 0 : SAVE_SESSIONS_MS);
+    const dueAt = Math.min(nextAt, nextAlertAt, this.#keepAwake(this.#settings, now));
+    if (dueAt < Infinity) this.#reviewWithin(dueAt - now);
+  }
 
-    const watching =
-      this.#audience.present || this.#settings.connections.some(({ paused }) => !paused);
-    if (!watching || this.#isDormant()) return;
+  /** Returns when the next heartbeat is due. A dormant worker has none, and is left to be stopped. */
+  #keepAwake({ connections }: Settings, now: number): number {
+    const watching = this.#audience.present || connections.some(({ paused }) => !paused);
+    if (!watching || this.#isDormant()) return Infinity;
     if (now - this.#heartbeatAt >= HEARTBEAT_MS) {
       this.#heartbeatAt = now;
       this.platform.keepAwake();
     }
-    this.#reviewWithin(Math.min(nextAlertAt, this.#heartbeatAt + HEARTBEAT_MS) - now);
+    return this.#heartbeatAt + HEARTBEAT_MS;
   }
 
-  /** A cursor saved ahead of the log would leave a hole in the log if the worker were killed. */
-  async #saveMemories(): Promise<void> {
-    const memories = structuredClone(this.inbox.saveMemories());
+  #save(hasSettled: boolean): void {
+    const { inbox, platform } = this;
+    if (this.#requestsChanged || hasSettled)
+      platform.save({ requests: inbox.saveRequests(), seen: inbox.saveSeen() });
+    this.#requestsChanged = false;
+    const [requests, status] = [this.alerts.save(), this.#statusAlerts.save()];
+    platform.save({ alerts: { requests, status, activeAt: this.#activeAt } });
+  }
+
+  /** A cursor saved ahead of the log would leave a gap in the log if the worker were killed. */
+  async #saveSessions(): Promise<void> {
+    const sessions = this.inbox.saveSessions();
     await this.platform.log.stored();
-    this.platform.save({ memories });
+    this.platform.save({ sessions });
   }
 }

@@ -1,163 +1,260 @@
+import {
+  ConnectionRunner,
+  type RequestsCheckpoint,
+  type SessionsCheckpoint,
+} from '@/lib/engine/connection-runner';
+import type { EngineDeps } from '@/lib/engine/deps';
+import type { Notice } from '@/lib/engine/driver';
+import { GONE } from '@/lib/engine/requests/answer-sender';
+import type { ResolvedConnection } from '@/lib/engine/resolved-connection';
+import type { TrackedSession } from '@/lib/engine/sessions/tracked-session';
 import type { Connection } from '@/lib/model/connection';
 import {
   type ConnectionView,
+  type EndedTurn,
   type SessionView,
+  type SettledRequest,
   sessionKey,
   type WaitingRequest,
 } from '@/lib/model/inbox';
-import type { Answer, SendResult } from '@/lib/model/request';
+import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
 import type { CommandCall, SessionRef } from '@/lib/model/session';
-import type { ResolvedConnection } from './resolve-connection';
-import type { Surroundings } from './surroundings';
-import { type SavedWatch, Watch } from './watch';
+import { dangersOf } from '@/lib/shell/dangers';
+import { markDuplicates } from './duplicates';
+import { checkSeen, type SeenRequest, seenRequests } from './last-seen';
 
-/** Both are keyed by `serverKey`, so that nothing carries over when an address is edited. */
+/** `storage.session` holds 10 MB, and counts some characters twice. This is for each checkpoint. */
+const CHECKPOINT_CHARACTERS = 1_500_000;
+
+/** Each is keyed by `serverKey`, so that nothing carries over when an address is edited. */
 export interface SavedInbox {
-  watches: Record<string, SavedWatch>;
-  memories: Record<string, unknown>;
+  requests: Record<string, RequestsCheckpoint>;
+  sessions: Record<string, SessionsCheckpoint>;
+  /** Outlives the browser. */
+  seen: Record<string, SeenRequest[]>;
 }
 
 function serverKey({ id, kind, url }: Connection): string {
   return JSON.stringify([id, kind, url]);
 }
 
-/** All that a running watcher depends on. A new name or alert setting needs no restart. */
-function setupOf(resolved: ResolvedConnection): string {
-  const { paused, options } = resolved.connection;
-  return JSON.stringify([paused, options, resolved.problem ?? resolved.secret]);
-}
-
-/** Runs the connections, merges what they report, and sends answers. */
+/** Runs the connections, and merges what they report. */
 export class Inbox {
-  #running = new Map<string, { watch: Watch; setup: string }>();
-  #inspected: SessionRef[] = [];
+  #runners = new Map<string, ConnectionRunner>();
+  /** Removed or re-addressed while an answer was on its way, and kept until History has it. */
+  readonly #retired = new Set<ConnectionRunner>();
+  readonly #unchecked = new WeakMap<ConnectionRunner, SeenRequest[]>();
+  readonly #dangers = new WeakMap<AgentRequest['details'], string[]>();
+  #watched: SessionRef[] = [];
 
   constructor(
-    private readonly around: Surroundings,
-    private restored: SavedInbox = { watches: {}, memories: {} },
+    private readonly deps: EngineDeps,
+    private restored: Partial<SavedInbox>,
   ) {}
 
-  get #watches(): Watch[] {
-    return [...this.#running.values()].map(({ watch }) => watch);
+  get #all(): ConnectionRunner[] {
+    return [...this.#runners.values()];
   }
 
   configure(connections: ResolvedConnection[]): void {
-    const before = this.#running;
-    this.#running = new Map();
+    const before = this.#runners;
+    this.#runners = new Map();
     for (const resolved of connections) {
       const key = serverKey(resolved.connection);
-      const setup = setupOf(resolved);
-      const old = before.get(key);
-      if (old?.setup === setup) {
-        old.watch.connection = resolved.connection;
-        this.#running.set(key, old);
-        before.delete(key);
-        continue;
-      }
-      const saved = old ? old.watch.save() : this.restored.watches[key];
-      const memory = old ? old.watch.watcher?.memory() : this.restored.memories[key];
-      this.#running.set(key, { setup, watch: new Watch(resolved, this.around, saved, memory) });
+      const known = before.get(key);
+      before.delete(key);
+      known?.configure(resolved);
+      this.#runners.set(key, known ?? this.#start(key, resolved));
     }
-    for (const { watch } of before.values()) watch.stop();
-    this.restored = { watches: {}, memories: {} };
-    this.inspect(this.#inspected);
-    this.around.onChange('requests');
+    for (const runner of before.values()) {
+      runner.stop();
+      if (runner.answers.isAnswering()) this.#retired.add(runner);
+    }
+    this.restored = {};
+    this.watch(this.#watched);
+    this.deps.onChange('requests');
   }
 
   count(): number {
-    return this.#watches.reduce((sum, watch) => sum + watch.tickets.open().length, 0);
+    markDuplicates(this.#all);
+    return this.#all.reduce((sum, runner) => sum + runner.entries().length, 0);
   }
 
   isBusy(): boolean {
-    return this.#watches.some((watch) => watch.isBusy());
+    return this.#all.some((runner) => runner.isBusy());
   }
 
   connections(): ConnectionView[] {
-    return this.#watches.map((watch) => watch.view());
+    return this.#all.map((runner) => runner.view());
+  }
+
+  notices(): { connection: Connection; notices?: Notice[] }[] {
+    return this.#all;
   }
 
   /** Oldest first. */
   waiting(): WaitingRequest[] {
-    for (const watch of this.#watches) watch.readSessions();
-    return this.#watches.flatMap((watch) => watch.waiting()).sort((a, b) => a.since - b.since);
+    return this.#all
+      .flatMap((runner) =>
+        runner.entries().map((entry) => this.#withDangers(runner.views.waiting(entry))),
+      )
+      .sort((a, b) => a.since - b.since);
+  }
+
+  /** Oldest first. */
+  turns(): EndedTurn[] {
+    return this.#all
+      .filter(({ connection }) => !connection.paused)
+      .flatMap(({ state, views }) =>
+        [...state.endings.awaiting].flatMap((session) => views.turn(session) ?? []),
+      )
+      .sort((a, b) => a.endedAt - b.endedAt);
   }
 
   sessions(): SessionView[] {
-    return this.#watches.flatMap((watch) => {
-      watch.readSessions();
-      const connectionId = watch.connection.id;
-      return watch.book.all().map((session) => ({
-        key: sessionKey({ connectionId, sessionId: session.id }),
-        connectionId,
-        session,
-        unread: watch.book.unread.has(session.id),
-      }));
-    });
+    return this.#sessionViews(({ state }) => state.sessions.all.values());
+  }
+
+  activeSessions(): SessionView[] {
+    return this.#sessionViews(({ state }) => state.sessions.recent);
   }
 
   /** The keys of a session and of its ancestors. */
   lineage({ connectionId, sessionId }: SessionRef): string[] {
-    const chain = this.#watchOf(connectionId)?.book.lineage(sessionId) ?? [];
+    const chain = this.#runnerOf(connectionId)?.state.sessions.lineage(sessionId) ?? [];
     return [sessionId, ...chain.map(({ id }) => id)].map((id) =>
       sessionKey({ connectionId, sessionId: id }),
     );
   }
 
-  /** Reports settled requests, and returns the top-level sessions that ended since last time. */
-  review(): SessionRef[] {
-    return this.#watches.flatMap((watch) =>
-      watch.review().map(({ id }) => ({ connectionId: watch.connection.id, sessionId: id })),
-    );
+  /** Catches up on all that is not urgent. `nextAt` is when to do so again if nothing changes. */
+  review(): { settled: SettledRequest[]; ended: EndedTurn[]; nextAt: number } {
+    const reviews = [...this.#all, ...this.#retired].map((runner) => {
+      const { settled, ended, nextAt } = runner.review();
+      const seen = checkSeen(runner, this.#unchecked.get(runner) ?? []);
+      this.#unchecked.set(runner, seen.unchecked);
+      if (!runner.answers.isAnswering() && nextAt === Infinity) this.#retired.delete(runner);
+      const turns = ended.flatMap((session) => runner.views.turn(session) ?? []);
+      return { settled: [...seen.settled, ...settled], turns, nextAt };
+    });
+    return {
+      settled: reviews.flatMap(({ settled }) => settled),
+      ended: reviews.flatMap(({ turns }) => turns),
+      nextAt: Math.min(...reviews.map(({ nextAt }) => nextAt)),
+    };
   }
 
   async answer(key: string, answer: Answer): Promise<SendResult> {
-    for (const watch of this.#watches) {
-      const ticket = watch.tickets.open().find((candidate) => candidate.key === key);
-      if (ticket) return watch.answer(ticket, answer);
+    // An edited address may lead to the same server, where the first answer is still on its way.
+    const isSending = ({ state }: ConnectionRunner): boolean =>
+      state.requests.all().some((entry) => entry.key === key && entry.sending);
+    for (const runner of [...[...this.#retired].filter(isSending), ...this.#all]) {
+      const result = runner.answers.answer(key, answer);
+      if (result) return result;
     }
-    return { status: 'gone', message: 'Already answered, or no longer waiting.' };
+    return GONE;
   }
 
   async command({ connectionId, sessionId }: SessionRef, call: CommandCall): Promise<SendResult> {
-    const watcher = this.#watchOf(connectionId)?.watcher;
-    if (!watcher) return { status: 'failed', message: 'This server is paused or was removed.' };
-    return watcher.command(sessionId, call);
+    const runner = this.#runnerOf(connectionId);
+    return (
+      runner?.command(sessionId, call) ?? { status: 'failed', message: 'This server was removed.' }
+    );
   }
 
+  /** Takes session keys. */
   markRead(keys: string[]): void {
-    const read = new Set(keys);
-    for (const { book, connection } of this.#watches) {
-      for (const sessionId of book.unread) {
-        if (read.has(sessionKey({ connectionId: connection.id, sessionId })))
-          book.unread.delete(sessionId);
-      }
+    for (const [{ state }, session] of this.#endedAmong(keys)) {
+      session.unread = false;
+      state.sessions.touch(session);
     }
-    this.around.onChange('sessions');
   }
 
-  inspect(sessions: SessionRef[]): void {
-    this.#inspected = sessions;
-    for (const { watcher, connection } of this.#watches) {
-      const own = sessions.filter(({ connectionId }) => connectionId === connection.id);
-      watcher?.inspect(own.map(({ sessionId }) => sessionId));
+  /** Takes a session's key. */
+  dismissTurn(key: string): void {
+    for (const [{ state }, session] of this.#endedAmong([key])) state.endings.dismiss(session);
+    this.deps.onChange('requests');
+  }
+
+  watch(sessions: SessionRef[]): void {
+    this.#watched = sessions;
+    for (const runner of this.#all) {
+      const own = sessions.filter(({ connectionId }) => connectionId === runner.connection.id);
+      runner.watch([...new Set(own.map(({ sessionId }) => sessionId))]);
     }
   }
 
   refresh(): void {
-    for (const { watcher } of this.#watches) watcher?.refresh();
+    for (const runner of this.#all) runner.refresh();
   }
 
-  saveWatches(): SavedInbox['watches'] {
-    return Object.fromEntries([...this.#running].map(([key, { watch }]) => [key, watch.save()]));
-  }
-
-  saveMemories(): SavedInbox['memories'] {
-    return Object.fromEntries(
-      [...this.#running].map(([key, { watch }]) => [key, watch.watcher?.memory()]),
+  saveRequests(): SavedInbox['requests'] {
+    return this.#byServer((runner) =>
+      runner.saveRequests(CHECKPOINT_CHARACTERS / this.#runners.size),
     );
   }
 
-  #watchOf(connectionId: string): Watch | undefined {
-    return this.#watches.find(({ connection }) => connection.id === connectionId);
+  saveSessions(): SavedInbox['sessions'] {
+    return this.#byServer((runner) =>
+      runner.saveSessions(CHECKPOINT_CHARACTERS / this.#runners.size),
+    );
+  }
+
+  saveSeen(): SavedInbox['seen'] {
+    return this.#byServer((runner) => [
+      ...(this.#unchecked.get(runner) ?? []),
+      ...seenRequests(runner),
+    ]);
+  }
+
+  #start(key: string, resolved: ResolvedConnection): ConnectionRunner {
+    const { requests, sessions, seen } = this.restored;
+    const runner = new ConnectionRunner(resolved, this.deps, {
+      requests: requests?.[key],
+      sessions: sessions?.[key],
+    });
+    // With a checkpoint, only the worker has restarted, and it knows its requests in full.
+    const unchecked =
+      seen?.[key]?.filter(({ isUnchecked }) => isUnchecked || !requests?.[key]) ?? [];
+    this.#unchecked.set(
+      runner,
+      unchecked.map((request) => ({ ...request, isUnchecked: true })),
+    );
+    return runner;
+  }
+
+  #withDangers(waiting: WaitingRequest): WaitingRequest {
+    const { request } = waiting;
+    const dangers = this.#dangers.get(request.details) ?? dangersOf(request);
+    this.#dangers.set(request.details, dangers);
+    return dangers.length > 0 ? { ...waiting, dangers } : waiting;
+  }
+
+  #sessionViews(pick: (runner: ConnectionRunner) => Iterable<TrackedSession>): SessionView[] {
+    return this.#all.flatMap((runner) => {
+      const { id: connectionId, paused } = runner.connection;
+      return [...(paused ? [] : pick(runner))].flatMap((tracked) => {
+        const session = runner.views.session(tracked);
+        const key = sessionKey({ connectionId, sessionId: tracked.id });
+        return session ? { key, connectionId, session, unread: tracked.unread ?? false } : [];
+      });
+    });
+  }
+
+  *#endedAmong(keys: string[]): Generator<[ConnectionRunner, TrackedSession]> {
+    for (const runner of this.#all) {
+      for (const session of runner.state.endings.awaiting) {
+        const key = sessionKey({ connectionId: runner.connection.id, sessionId: session.id });
+        if (keys.includes(key)) yield [runner, session];
+      }
+    }
+  }
+
+  #byServer<Value>(read: (runner: ConnectionRunner) => Value): Record<string, Value> {
+    return Object.fromEntries([...this.#runners].map(([key, runner]) => [key, read(runner)]));
+  }
+
+  #runnerOf(connectionId: string): ConnectionRunner | undefined {
+    return this.#all.find(({ connection }) => connection.id === connectionId);
   }
 }

@@ -1,12 +1,7 @@
+import type { Backend } from '@/lib/engine/driver';
+import type { ResolvedConnection } from '@/lib/engine/resolved-connection';
 import { serverAddress } from '@/lib/model/address';
-import type { Backend } from '@/lib/model/backend';
 import type { Connection, Problem } from '@/lib/model/connection';
-
-/** A stored connection made ready for its backend, or the reason that it cannot be used. */
-export type ResolvedConnection = { connection: Connection } & (
-  | { backend: Backend; secret: string; problem?: undefined }
-  | { problem: Problem }
-);
 
 /** Settings may be written by a script or by hand, so they are tidied here as a form would. */
 export async function resolveConnection(
@@ -15,14 +10,15 @@ export async function resolveConnection(
   backends: ReadonlyMap<string, Backend>,
   mayReach: (url: string) => Promise<boolean>,
 ): Promise<ResolvedConnection> {
+  const backend = backends.get(stored.kind);
   const refuse = (cause: Problem['cause'], message: string): ResolvedConnection => ({
     connection: stored,
+    backend,
     problem: { cause, message },
   });
-  const backend = backends.get(stored.kind);
   if (!backend) return refuse('misconfigured', `“${stored.kind}” is not a known kind of server.`);
-  const { keepsPath, fields, label } = backend.manifest;
-  const url = serverAddress(stored.url, keepsPath);
+  const { keepsPath, serverPath, fields, label } = backend.manifest;
+  const url = serverAddress(stored.url, keepsPath, serverPath);
   if (!url) return refuse('misconfigured', 'The address is not an http or https address.');
   if (!(await mayReach(url))) {
     const { hostname } = new URL(url);

@@ -11,7 +11,11 @@ export function webUrl(text: string): URL | undefined {
  * Reads a server's address as people type or paste it. Credentials, query and fragment are
  * dropped, because a sign-in link carries its token there.
  */
-export function serverAddress(typed: string, keepsPath: boolean): string | undefined {
+export function serverAddress(
+  typed: string,
+  keepsPath: boolean,
+  serverPath: (path: string) => string = (path) => path,
+): string | undefined {
   const text = typed.trim().replace(/^["'<“]|["'>”]$/g, '');
   const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(text);
   const url = /\s/.test(text) ? undefined : webUrl(hasScheme ? text : `http://${text}`);
@@ -20,7 +24,7 @@ export function serverAddress(typed: string, keepsPath: boolean): string | undef
   if (!hasScheme && !LOOPBACK.test(url.hostname) && !PRIVATE.test(url.hostname)) {
     url.protocol = 'https:';
   }
-  return url.origin + (keepsPath ? url.pathname.replace(/\/+$/, '') : '');
+  return url.origin + (keepsPath ? serverPath(url.pathname).replace(/\/+$/, '') : '');
 }
 
 export function originOf(typed: string): string | undefined {

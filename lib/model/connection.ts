@@ -37,7 +37,8 @@ export interface Problem {
  * still being read, and one whose check is overdue.
  */
 export type ConnectionStatus =
-  | { state: 'connecting' | 'online' | 'paused' }
+  | { state: 'online' | 'paused' }
+  | { state: 'connecting'; isOverdue?: boolean }
   | { state: 'reconnecting' | 'offline'; problem: Problem };
 
 export interface ConnectionField {
@@ -56,6 +57,8 @@ export interface Manifest {
   defaultUrl?: string;
   /** Whether a path in the address matters. If not, only the origin is kept. */
   keepsPath: boolean;
+  /** Cuts the path of a pasted page, such as the link to a session, back to that of the server. */
+  serverPath?(path: string): string;
   secret?: { label: string; required: boolean };
   /** What the user should know or do before connecting, with text to copy. */
   notes: { text: string; copy?: string }[];

@@ -59,6 +59,8 @@ export interface DecodedEvent<Payload = unknown> {
   endsReplay?: boolean;
   /** The person undid the turns from this message on. `null` restores them. */
   revertedFrom?: string | null;
+  /** The undone turns are gone for good, so a later `revertedFrom: null` does not restore them. */
+  commitsRevert?: boolean;
   steps?: Step[];
   changes?: FileChange[];
   /** Tokens to add to the session's total. Never a running total. */
@@ -74,7 +76,8 @@ export interface Decoder<Payload = unknown> {
   targetKeys?: string[];
   /**
    * The dotted paths in a frame's JSON that hold structure alone: types, ids, times, outcomes. `*`
-   * stands for any index of a list. A redacted export keeps these and nothing else.
+   * stands for any index of a list. A path keeps one scalar, and `type:path` or `prefix*:path`
+   * limits it to some events. A redacted export keeps these and nothing else, and must decode alike.
    */
   structure?: string[];
   /** Kinds whose `delta` or `end` without a `start` is a fault in this decoder. */

@@ -8,7 +8,7 @@ export interface ConnectionView {
   name: string;
   url: string;
   status: ConnectionStatus;
-  /** Not connected in a way that needs the user: signed out, refused, or gone mid-run. */
+  /** Offline in a way that needs the user: signed out, refused, or gone mid-run. */
   alarming: boolean;
 }
 
@@ -102,13 +102,23 @@ export interface Decision {
   waitedMs: number;
 }
 
+/** Percent-encodes any string. `encodeURIComponent` alone throws on a lone surrogate. */
+function encodeId(id: string): string {
+  if (id.isWellFormed()) return encodeURIComponent(id);
+  const encode = (unit: string): string =>
+    unit.isWellFormed()
+      ? encodeURIComponent(unit)
+      : `%u${unit.charCodeAt(0).toString(16).toUpperCase()}`;
+  return Array.from(id, encode).join('');
+}
+
 export function sessionKey({ connectionId, sessionId }: SessionRef): string {
-  return `${encodeURIComponent(connectionId)}/${encodeURIComponent(sessionId)}`;
+  return `${encodeId(connectionId)}/${encodeId(sessionId)}`;
 }
 
 export function requestKey(
   connectionId: string,
   request: Pick<AgentRequest, 'sessionId' | 'id'>,
 ): string {
-  return `${sessionKey({ connectionId, sessionId: request.sessionId })}/${encodeURIComponent(request.id)}`;
+  return `${sessionKey({ connectionId, sessionId: request.sessionId })}/${encodeId(request.id)}`;
 }

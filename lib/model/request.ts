@@ -29,7 +29,7 @@ export interface Choice {
    * may pick; a request has at most one of each. `accept` also sends the card's own input.
    */
   role: 'accept' | 'refuse' | 'other';
-  /** What History records. The plain yes and no have a default: see `resolutionOf`. */
+  /** What History records. `dismissed` is local: nothing is sent, and the request stays away. The plain yes and no have a default: see `resolutionOf`. */
   resolution?: Resolution;
   consequence?: string;
   note?: { label: string; required: boolean; maxLength: number };
@@ -94,6 +94,10 @@ interface Common {
   unanswerable?: string;
   /** It must not be answered away from its card: by a notification's button, or in a batch. */
   needsCard?: boolean;
+  /** No agent is held up by it, so its session may still finish, and ask other things. */
+  nonBlocking?: boolean;
+  /** It counts, but raises no notification. */
+  silent?: boolean;
   /** We know that it waits, and have yet to read all of what it asks. */
   partial?: boolean;
   /** Changes to the connection's options that the card offers, such as "never for people". */
@@ -134,7 +138,7 @@ export interface Answer {
 
 /**
  * What became of an answer or a command. `done`: the server took it. `gone`: the request is settled,
- * but this answer is not known to have done it. `failed`: not taken, and safe to try again.
+ * but not by this answer. `failed`: not taken, and safe to try again.
  * `unknown`: it may have been taken, or may yet be.
  */
 export type SendResult =

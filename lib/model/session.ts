@@ -97,9 +97,9 @@ export interface Session {
   workflowRuns?: WorkflowRun[];
 }
 
-/** What a server says of a session. A field that is left out keeps its value. */
+/** What a server says of a session. A field that is absent keeps its value; an empty string clears it. */
 export interface SessionInfo
-  extends Partial<Omit<Session, 'state' | 'facts' | 'commands' | 'heardAt' | 'recentCalls'>> {
+  extends Partial<Omit<Session, 'state' | 'facts' | 'commands' | 'recentCalls'>> {
   /** Never `waiting`, which the requests decide. `not-running` keeps a known ending. */
   state?: Exclude<SessionState, 'waiting'> | 'not-running';
   /** Changes whenever a turn ends, which reveals a turn that fell between two checks. */

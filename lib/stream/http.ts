@@ -51,15 +51,20 @@ export async function readText(response: Response, onText: (text: string) => voi
   }
 }
 
-export function tooLong(): ServerError {
+function tooLong(): ServerError {
   return new ServerError(
     'server-error',
     `The server sent more than ${MAX_CHARACTERS / 2 ** 20} MB at once.`,
   );
 }
 
-/** GETs, or POSTs a JSON body. Resolves for any status; rejects with a `ServerError` otherwise. */
-export async function exchange(client: Client, url: string, body?: string): Promise<HttpReply> {
+/** Sends one request, with a JSON body or none. Resolves for any status; rejects with a `ServerError` otherwise. */
+export async function exchange(
+  client: Client,
+  url: string,
+  body?: string,
+  method = body === undefined ? 'GET' : 'POST',
+): Promise<HttpReply> {
   const { signal, release } = idleTimer(REPLY_TIMEOUT_MS, client.signal);
   const accept = 'application/json';
   try {
@@ -67,8 +72,8 @@ export async function exchange(client: Client, url: string, body?: string): Prom
       client,
       url,
       body === undefined
-        ? { signal, headers: { accept } }
-        : { signal, headers: { accept, 'content-type': accept }, method: 'POST', body },
+        ? { signal, headers: { accept }, method }
+        : { signal, headers: { accept, 'content-type': accept }, method, body },
     );
     let text = '';
     await readText(response, (more) => {

@@ -1,4 +1,5 @@
 import type { Cause, Problem } from '@/lib/model/connection';
+import { oneLine } from '@/lib/model/text';
 
 const MAX_RETRY_AFTER_MS = 15 * 60_000;
 
@@ -18,8 +19,8 @@ export class ServerError extends Error {
 export function problemOf(error: unknown): Problem {
   if (error instanceof ServerError) return { cause: error.cause, message: error.message };
   return {
-    cause: 'server-error',
-    message: `The server's reply could not be used: ${String(error)}`,
+    cause: 'internal',
+    message: `Session Companion hit an error of its own: ${oneLine(String(error), 200)}`,
   };
 }
 

@@ -185,12 +185,21 @@ describe('reconnecting', () => {
     expect(attempts[1].lastEventId).toBe('7');
   });
 
+  it('passes over an event that is too long, and reads on', async () => {
+    const megabyte = encode('x'.repeat(2 ** 20));
+    const line = [encode('data: '), ...Array(MAX_CHARACTERS / 2 ** 20 + 1).fill(megabyte)];
+    const { events } = await read(
+      reply([...line, encode('data: x'), encode('\n\ndata: next\n\n')]),
+    );
+    expect(events.map(({ data }) => data)).toEqual(['', 'next']);
+  });
+
   it('drops a line that never ends', async () => {
     const megabyte = encode('x'.repeat(2 ** 20));
     const line = [encode('data: '), ...Array(MAX_CHARACTERS / 2 ** 20 + 1).fill(megabyte)];
     expect(await read(reply(line, { stayOpen: true }))).toMatchObject({
       events: [],
-      drops: ['server-error'],
+      drops: ['timeout'],
     });
   });
 });

@@ -1,14 +1,13 @@
 import { createParser } from 'eventsource-parser';
 import type { Frame } from '@/lib/model/logged-event';
-import { type Client, MAX_CHARACTERS, open, REPLY_TIMEOUT_MS, readText, tooLong } from './http';
+import { type Client, MAX_CHARACTERS, open, REPLY_TIMEOUT_MS, readText } from './http';
+import { reconnect, type StreamListener } from './reconnect';
 import { httpError, networkError, ServerError } from './server-error';
-import { backoff, idleTimer, sleep } from './timing';
+import { idleTimer } from './timing';
 
-/** A connection that lasted this long was healthy, so its end is not one more failure. */
-const STEADY_MS = 5_000;
 const MAX_SERVER_RETRY_MS = 60_000;
 
-export interface Subscription {
+export interface SseSubscription extends Partial<Pick<StreamListener, 'onOpen' | 'onDrop'>> {
   /** Asked before each attempt, so that it can carry a cursor. */
   url(): string;
   /** The `Last-Event-ID` to resume from, if the caller keeps it. Else the stream's own is used. */
@@ -16,25 +15,19 @@ export interface Subscription {
   /** Silence, heartbeats included, after which the stream is taken for dead. */
   idleTimeoutMs: number;
   signal: AbortSignal;
-  onOpen?(): void;
   /** `frame.id` is the frame's own id; `lastEventId` carries over from earlier frames. */
-  onFrame(frame: Frame, lastEventId: string): void;
-  /** The stream ended or failed, and will be tried again. */
-  onDrop?(error: ServerError): void;
+  onFrame(frame: Frame & { tooLong?: boolean }, lastEventId: string): void;
 }
 
 /** Reads a stream and keeps reconnecting. Resolves when the signal aborts or the server says 204. */
-export async function subscribeSse(client: Client, subscription: Subscription): Promise<void> {
-  const { signal } = subscription;
+export function subscribeSse(client: Client, subscription: SseSubscription): Promise<void> {
+  const { signal, idleTimeoutMs, onOpen = () => {}, onDrop = () => {} } = subscription;
   let lastEventId = '';
   let serverRetryMs = 0;
-  let failures = 0;
 
-  while (!signal.aborted) {
-    const url = subscription.url();
-    const dog = idleTimer(REPLY_TIMEOUT_MS, signal);
-    let openedAt = Number.POSITIVE_INFINITY;
-    let drop = new ServerError('unreachable', 'The server closed the event stream.');
+  /** Returns the function that takes one connection's text. */
+  function startParser(): (text: string) => void {
+    let isSkippingLine = false;
     const parser = createParser({
       maxBufferSize: MAX_CHARACTERS,
       onId(id) {
@@ -47,36 +40,50 @@ export async function subscribeSse(client: Client, subscription: Subscription): 
         if (!signal.aborted) subscription.onFrame({ id, name: event, data }, lastEventId);
       },
       onError({ type }) {
-        if (type === 'max-buffer-size-exceeded') throw tooLong();
+        isSkippingLine ||= type === 'max-buffer-size-exceeded';
       },
     });
+    // Reconnecting would only download the same event again, so one that is too long is passed over.
+    return (text) => {
+      if (!isSkippingLine) return parser.feed(text);
+      const lineEnd = text.search(/[\r\n]/);
+      if (lineEnd < 0) return;
+      isSkippingLine = false;
+      subscription.onFrame({ data: '', tooLong: true }, lastEventId);
+      parser.reset();
+      parser.feed(text.slice(lineEnd));
+    };
+  }
+
+  async function connect(opened: () => void): Promise<ServerError | undefined> {
+    const url = subscription.url();
+    const timer = idleTimer(REPLY_TIMEOUT_MS, signal);
     try {
       const cursor = subscription.cursor ? subscription.cursor() : lastEventId;
       const headers = {
         accept: 'text/event-stream',
         ...(cursor && { 'last-event-id': asBytes(cursor) }),
       };
-      const response = await open(client, url, { signal: dog.signal, headers });
-      if (response.status === 204) return;
-      if (response.status !== 200 || !isEventStream(response)) throw httpError(response);
-      openedAt = Date.now();
-      dog.feed(subscription.idleTimeoutMs);
-      subscription.onOpen?.();
+      const response = await open(client, url, { signal: timer.signal, headers });
+      if (response.status === 204) return undefined;
+      if (response.status !== 200 || !isEventStream(response)) return httpError(response);
+      timer.restart(idleTimeoutMs);
+      opened();
+      const feed = startParser();
       await readText(response, (text) => {
-        // The parser drops a line that it cannot use as it comes, so an endless one must not count.
-        if (text.includes('\n') || text.includes('\r')) dog.feed(subscription.idleTimeoutMs);
-        parser.feed(text);
+        // Only a finished line is a sign of life: an endless one must not hold the stream open.
+        if (text.includes('\n') || text.includes('\r')) timer.restart(idleTimeoutMs);
+        feed(text);
       });
+      return new ServerError('unreachable', 'The server closed the event stream.');
     } catch (error) {
-      drop = networkError(dog.signal.reason ?? error, url);
+      return networkError(timer.signal.reason ?? error, url);
     } finally {
-      dog.release();
+      timer.release();
     }
-    if (signal.aborted) return;
-    failures = Date.now() - openedAt >= STEADY_MS ? 0 : failures + 1;
-    subscription.onDrop?.(drop);
-    await sleep(Math.max(backoff(failures), serverRetryMs, drop.retryAfterMs), signal);
   }
+
+  return reconnect({ signal, onOpen, onDrop }, connect, () => serverRetryMs);
 }
 
 function isEventStream(response: Response): boolean {
@@ -85,5 +92,5 @@ function isEventStream(response: Response): boolean {
 
 /** A header holds bytes, one per character. */
 function asBytes(text: string): string {
-  return Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('');
+  return String.fromCharCode(...new TextEncoder().encode(text));
 }

@@ -1,13 +1,15 @@
 import { backends } from '@/lib/backends';
 import type { Companion } from '@/lib/inbox/companion';
+import { problemOf } from '@/lib/stream/server-error';
 import type { BackgroundCall, BackgroundCalls } from '../background-calls';
 import { sendTestNotification } from './notifications';
 import { findOffers } from './offers';
 import { resolveStored } from './start-companion';
 
-function callsOn({ inbox }: Companion): BackgroundCalls {
+function callsOn(companion: Companion): BackgroundCalls {
+  const { inbox } = companion;
   return {
-    answer: (key, answer) => inbox.answer(key, answer),
+    answer: (key, answer) => companion.answer(key, answer),
     command: (session, call) => inbox.command(session, call),
     markRead: async (keys) => inbox.markRead(keys),
     refresh: async () => inbox.refresh(),
@@ -19,7 +21,9 @@ function callsOn({ inbox }: Companion): BackgroundCalls {
     sendTestNotification,
     async testConnection(connection, secret) {
       const resolved = await resolveStored(connection, secret);
-      return resolved.problem ?? (await resolved.backend.test({ ...resolved, fetch })) ?? null;
+      if (resolved.problem) return resolved.problem;
+      const access = { ...resolved, fetch: fetch.bind(undefined) };
+      return resolved.backend.test(access).then(() => null, problemOf);
     },
   };
 }

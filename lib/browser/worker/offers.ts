@@ -1,5 +1,5 @@
 import { browser } from 'wxt/browser';
-import type { Backend } from '@/lib/model/backend';
+import type { Backend } from '@/lib/engine/driver';
 import type { Offer } from '@/lib/model/inbox';
 import { inject, takesScripts } from './inject';
 

@@ -1,17 +1,14 @@
 import { browser } from 'wxt/browser';
 import { backends } from '@/lib/backends';
+import type { ResolvedConnection } from '@/lib/engine/resolved-connection';
 import { Companion } from '@/lib/inbox/companion';
-import {
-  type ResolvedConnection,
-  rejectDuplicates,
-  resolveConnection,
-} from '@/lib/inbox/resolve-connection';
+import { rejectDuplicates, resolveConnection } from '@/lib/inbox/resolve-connection';
 import { hostPattern } from '@/lib/model/address';
 import type { Connection } from '@/lib/model/connection';
-import { eraseDrafts } from '@/lib/storage/drafts';
+import { settleDrafts } from '@/lib/storage/drafts';
 import { LogWriter } from '@/lib/storage/event-log/writer';
-import { recordDecisions } from '@/lib/storage/history';
-import { readSettings } from '@/lib/storage/settings';
+import { recordHistory } from '@/lib/storage/history';
+import { readSettings, updateSettings } from '@/lib/storage/settings';
 import { readWorkerState, saveWorkerState } from '@/lib/storage/worker-state';
 import { showBadge } from './badge';
 import { notifier } from './notifications';
@@ -31,7 +28,6 @@ export function resolveStored(connection: Connection, secret: string): Promise<R
 export async function startCompanion(pages: Pages): Promise<Companion> {
   const companion: Companion = new Companion(
     {
-      backends,
       fetch: (url, init) => fetch(url, init),
       postFromTab,
       log: new LogWriter(),
@@ -40,9 +36,13 @@ export async function startCompanion(pages: Pages): Promise<Companion> {
       publish: () => pages.publish(companion),
       keepAwake: () => void browser.runtime.getPlatformInfo(),
       save: saveWorkerState,
-      onSettled(decisions) {
-        void eraseDrafts(decisions.map(({ key }) => key));
-        void recordDecisions(decisions);
+      saveSecret: (connectionId, secret) =>
+        updateSettings((_settings, secrets) => {
+          secrets[connectionId] = secret;
+        }),
+      onSettled(settled) {
+        void settleDrafts(settled);
+        void recordHistory(settled);
       },
     },
     await readWorkerState(),

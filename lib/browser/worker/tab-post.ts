@@ -1,11 +1,12 @@
 import { browser } from 'wxt/browser';
+import type { TabPost, TabReply } from '@/lib/engine/transport/post';
 import { hostPattern } from '@/lib/model/address';
-import type { TabPost, TabReply } from '@/lib/model/backend';
+import { REPLY_TIMEOUT_MS } from '@/lib/stream/http';
 import { inject, takesScripts } from './inject';
 
 const PROBE_MS = 1_000;
 const LOAD_MS = 5_000;
-const POST_MS = 5_000;
+const POST_MS = REPLY_TIMEOUT_MS;
 /** Lets the tab's own timeout be the one that fires. */
 const MARGIN_MS = 300;
 
@@ -18,12 +19,17 @@ const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout
 /** Posts JSON from a tab on the URL's own origin. Once this resolves, the post cannot go out. */
 export async function postFromTab(post: TabPost, landingPath: string): Promise<TabReply> {
   const { origin } = new URL(post.url);
-  const lease = leases.get(origin) ?? { tab: findOrOpen(origin, landingPath), users: 0 };
+  const lease = leases.get(origin) ?? {
+    tab: findOrOpen(origin, landingPath).catch(
+      (error) => `The browser could not find a tab to send from: ${error}`,
+    ),
+    users: 0,
+  };
   leases.set(origin, lease);
   lease.users++;
   const tab = await lease.tab;
   const reply: TabReply =
-    typeof tab === 'string' ? { delivery: 'unsent', reason: tab } : await postIn(tab, post);
+    typeof tab === 'string' ? { result: 'not-sent', message: tab } : await postIn(tab, post);
   if (--lease.users === 0) {
     leases.delete(origin);
     if (typeof tab === 'number' && ownTabs.has(tab)) void close(tab);
@@ -37,15 +43,15 @@ async function postIn(tabId: number, post: TabPost): Promise<TabReply> {
   if (reply) return reply;
   // A frozen or loading tab may still run the function. Past the deadline, that sends nothing.
   await pause(deadline - Date.now());
-  return { delivery: 'unknown', reason: 'The tab closed or stopped responding while sending.' };
+  return { result: 'unknown', message: 'The tab closed or stopped responding while sending.' };
 }
 
 /** Runs in the tab, so it can use nothing from this module. */
 async function postFromPage({ url, body }: TabPost, deadline: number): Promise<TabReply> {
   const left = deadline - Date.now();
-  if (left <= 0) return { delivery: 'unsent', reason: 'The tab was too slow to respond.' };
+  if (left <= 0) return { result: 'not-sent', message: 'The tab was too slow to respond.' };
   if (self.origin !== new URL(url).origin) {
-    return { delivery: 'unsent', reason: 'The tab moved to another site.' };
+    return { result: 'not-sent', message: 'The tab moved to another site.' };
   }
   const signal = AbortSignal.timeout(left);
   try {
@@ -57,12 +63,12 @@ async function postFromPage({ url, body }: TabPost, deadline: number): Promise<T
       signal,
       redirect: 'manual',
     });
-    return { delivery: 'replied', status: response.status, body: await response.text() };
+    return { result: 'replied', status: response.status, text: await response.text() };
   } catch {
-    const reason = signal.aborted
+    const message = signal.aborted
       ? 'The server did not reply in time.'
       : 'The connection to the server failed.';
-    return { delivery: 'unknown', reason };
+    return { result: 'unknown', message };
   }
 }
 

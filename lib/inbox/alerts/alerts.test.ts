@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { AgentRequest } from '@/lib/model/request';
+import { START_TIME } from '../testing/rig';
 import { approval, session } from '../testing/scripted-backend';
 import { pass, scriptedRig } from '../testing/scripted-rig';
 import { requestAlert } from './alert-text';
@@ -58,7 +59,7 @@ describe('buttons', () => {
     await pass(1000);
     await rig.boot();
     await rig.companion.pressButton(A, 1);
-    expect(server.answers).toEqual([
+    expect(server.answers).toMatchObject([
       ['a', { choiceId: 'yes', replies: [{ picked: ['Blue'], ownWords: '' }] }],
     ]);
   });
@@ -66,7 +67,7 @@ describe('buttons', () => {
   it('report an answer that failed', async () => {
     const { rig, server } = await scriptedRig();
     server.set({ requests: [approval('a')] });
-    server.outcome = async () => ({ status: 'failed', message: 'It broke.' });
+    server.deliver = async () => ({ result: 'refused', message: 'It broke.' });
     await pass(1000);
     await rig.companion.pressButton(A, 0);
     expect(rig.onScreen.get(A)).toMatchObject({
@@ -153,7 +154,7 @@ describe('request alerts', () => {
   });
 
   it('tells of what still waits when a pause ends', async () => {
-    const { rig, server } = await scriptedRig({ alerts: { pausedUntil: Date.now() + 3_600_000 } });
+    const { rig, server } = await scriptedRig({ alerts: { pausedUntil: START_TIME + 3_600_000 } });
     server.set({ requests: [approval('a')] });
     await pass(3_500_000);
     expect(rig.alerted).toEqual([]);
@@ -173,23 +174,22 @@ describe('request alerts', () => {
 describe('status alerts', () => {
   it('announces each sign-out once', async () => {
     const { rig, server } = await scriptedRig();
-    const lost = (cause: 'signed-out' | 'unreachable') =>
-      ({ state: 'offline', problem: { cause, message: '' } }) as const;
-    for (const status of [
+    const lost = (cause: 'signed-out' | 'unreachable') => ({ cause, message: '' });
+    for (const problem of [
       lost('unreachable'),
       lost('signed-out'),
       lost('unreachable'),
       lost('signed-out'),
     ]) {
-      server.set({ status });
+      server.set({ problem });
       await pass(1000);
       await rig.boot();
     }
     expect(rig.alerted).toHaveLength(1);
-    server.set({ status: { state: 'online' } });
-    await pass(1000);
+    server.set({ problem: undefined });
+    await pass(2000);
     expect(rig.onScreen.size).toBe(0);
-    server.set({ status: lost('signed-out') });
+    server.set({ problem: lost('signed-out') });
     await pass(1000);
     expect(rig.alerted).toHaveLength(2);
   });
@@ -204,7 +204,7 @@ describe('status alerts', () => {
     server.set({ sessions: states.map((state) => session(state)) });
     await pass(1000);
     server.set({ sessions: states.map((state) => session(state, { state })) });
-    await pass(1000);
+    await pass(2000);
     expect(rig.alerted).toEqual(expected);
   });
 

@@ -1,5 +1,5 @@
 import type { WaitingRequest } from '@/lib/model/inbox';
-import type { Answer } from '@/lib/model/request';
+import type { Answer, SendResult } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
 import type { Settings } from '@/lib/model/settings';
 import type { Inbox } from '../inbox';
@@ -16,6 +16,12 @@ const BURST_WINDOW_MS = 3_000;
 /** A request that a server drops and then restores within this time does not alert again. */
 const REMEMBER_MS = 60_000;
 const SUMMARY_ID = 'summary';
+const RESULT_ID = 'too-late';
+const RESULT_TITLES = {
+  failed: 'Your answer did not arrive',
+  unknown: 'Your answer was not confirmed',
+  gone: 'Your answer was not used',
+};
 
 interface Entry {
   noticedAt: number;
@@ -32,7 +38,7 @@ export interface SavedAlerts {
   summary?: Alert;
 }
 
-/** Decides which requests deserve a notification. A request's key is its notification's id. */
+/** Decides which requests deserve a notification. Each goes by its `alertId`. */
 export class RequestAlerts {
   readonly #entries: Map<string, Entry>;
   #summary?: Alert;
@@ -57,12 +63,16 @@ export class RequestAlerts {
     let nextAt = Number.POSITIVE_INFINITY;
     let closeBehind = 0;
     for (const item of waiting) {
-      const entry = this.#entries.get(item.key) ?? { noticedAt: now };
-      this.#entries.set(item.key, entry);
+      const entry = this.#entries.get(idOf(item)) ?? { noticedAt: now };
+      this.#entries.set(idOf(item), entry);
       if (inboxInView) entry.toldAt ??= now;
       this.#reword(item, entry, hideDetails);
       const { connectionId, request } = item;
-      if (isMuted(settings, this.inbox, { connectionId, sessionId: request.sessionId })) continue;
+      if (
+        request.silent ||
+        isMuted(settings, this.inbox, { connectionId, sessionId: request.sessionId })
+      )
+        continue;
       const dueAt = dueTime(item, entry, settings);
       if (dueAt <= now && !inboxInView) due.push([item, entry]);
       if (dueAt > now) nextAt = Math.min(nextAt, dueAt);
@@ -77,7 +87,7 @@ export class RequestAlerts {
     for (const [item, entry] of due) {
       entry.reminded = entry.toldAt !== undefined;
       entry.toldAt = now;
-      if (isBurst) this.#fold(item.key, entry);
+      if (isBurst) this.#fold(idOf(item), entry);
       else this.#show(item, entry, hideDetails);
     }
     if (isBurst) for (const [key, entry] of recent) this.#fold(key, entry);
@@ -87,7 +97,9 @@ export class RequestAlerts {
 
   /** The request that a notification leads to. For the summary, the oldest that it covers. */
   target(id: string): string | undefined {
-    return id === SUMMARY_ID ? this.#summarised(this.inbox.waiting())[0]?.key : id;
+    const waiting = this.inbox.waiting();
+    if (id === SUMMARY_ID) return this.#summarised(waiting)[0]?.key;
+    return waiting.find((item) => idOf(item) === id)?.key ?? id;
   }
 
   /** What a button stood for when the person saw it. */
@@ -96,12 +108,19 @@ export class RequestAlerts {
     return shown === 'in-summary' ? undefined : shown?.buttons[button]?.answer;
   }
 
-  /** Tells the person that a button's answer did not arrive. The click closed the first alert. */
-  reportFailure(key: string, message: string): void {
-    const alert = { title: 'Your answer did not arrive', message, buttons: REVIEW, sticky: true };
-    const entry = this.#entries.get(key);
-    if (entry) entry.shown = alert;
-    this.notifier.show(key, alert);
+  /** Tells the person that an answer did not do what they meant, when no card is there to say so. */
+  reportResult(key: string, result: SendResult): void {
+    if (result.status === 'done') return;
+    const item = this.inbox.waiting().find((waiting) => waiting.key === key);
+    const alert = {
+      title: RESULT_TITLES[result.status],
+      message: result.message,
+      buttons: REVIEW,
+      sticky: true,
+    };
+    const entry = item && this.#entries.get(idOf(item));
+    if (entry) Object.assign(entry, { shown: alert, toldAt: entry.toldAt ?? Date.now() });
+    this.notifier.show(item ? idOf(item) : RESULT_ID, item ? alert : { ...alert, buttons: [] });
   }
 
   save(): SavedAlerts {
@@ -109,7 +128,7 @@ export class RequestAlerts {
   }
 
   #withdrawSettled(waiting: WaitingRequest[], now: number): void {
-    const keys = new Set(waiting.map(({ key }) => key));
+    const keys = new Set(waiting.map(idOf));
     for (const [key, entry] of this.#entries) {
       entry.goneAt = keys.has(key) ? undefined : (entry.goneAt ?? now);
       if (entry.goneAt === undefined) continue;
@@ -122,7 +141,7 @@ export class RequestAlerts {
   #show(item: WaitingRequest, entry: Entry, hideDetails: boolean): void {
     const alert = requestAlert(item, hideDetails);
     entry.shown = entry.reminded ? { ...alert, title: `Still waiting: ${alert.title}` } : alert;
-    this.notifier.show(item.key, entry.shown);
+    this.notifier.show(idOf(item), entry.shown);
   }
 
   /** Takes back answer buttons that no longer hold. Never adds any: a click may be on its way. */
@@ -132,7 +151,7 @@ export class RequestAlerts {
     if (sameJson(alert.buttons, entry.shown.buttons) && alert.message === entry.shown.message)
       return;
     entry.shown = { ...alert, buttons: REVIEW };
-    this.notifier.update(item.key, entry.shown);
+    this.notifier.update(idOf(item), entry.shown);
   }
 
   #fold(key: string, entry: Entry): void {
@@ -141,7 +160,7 @@ export class RequestAlerts {
   }
 
   #summarised(waiting: WaitingRequest[]): WaitingRequest[] {
-    return waiting.filter(({ key }) => this.#entries.get(key)?.shown === 'in-summary');
+    return waiting.filter((item) => this.#entries.get(idOf(item))?.shown === 'in-summary');
   }
 
   #summarise(waiting: WaitingRequest[], hideDetails: boolean, isNewBurst: boolean): void {
@@ -153,6 +172,10 @@ export class RequestAlerts {
     } else if (isNewBurst) this.notifier.show(SUMMARY_ID, this.#summary);
     else if (!sameJson(before, this.#summary)) this.notifier.update(SUMMARY_ID, this.#summary);
   }
+}
+
+function idOf({ alertId, key }: WaitingRequest): string {
+  return alertId ?? key;
 }
 
 function dueTime(item: WaitingRequest, entry: Entry, { connections, alerts }: Settings): number {

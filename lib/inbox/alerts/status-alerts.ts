@@ -1,4 +1,4 @@
-import { type SessionView, sessionKey } from '@/lib/model/inbox';
+import type { EndedTurn } from '@/lib/model/inbox';
 import type { SessionRef } from '@/lib/model/session';
 import type { Settings } from '@/lib/model/settings';
 import { oneLine, roughDuration } from '@/lib/model/text';
@@ -19,7 +19,7 @@ export class StatusAlerts {
     this.#standing = new Set(saved);
   }
 
-  review(settings: Settings, ended: SessionRef[]): void {
+  review(settings: Settings, ended: EndedTurn[]): void {
     const before = this.#standing;
     this.#standing = new Set();
     const hold = (id: string, ref: SessionRef, alert: Alert | undefined): void => {
@@ -40,16 +40,23 @@ export class StatusAlerts {
       hold(`signed-out:${id}`, { connectionId: id, sessionId: '' }, alert);
     }
 
+    for (const { connection, notices } of this.inbox.notices()) {
+      const prefix = `notice:${connection.id}:`;
+      const ref = { connectionId: connection.id, sessionId: '' };
+      // Until the server has been read, those that were announced are taken to stand.
+      if (!notices) for (const id of before) if (id.startsWith(prefix)) hold(id, ref, undefined);
+      for (const { id, text } of notices ?? []) hold(prefix + id, ref, note(connection.name, text));
+    }
+
     const { silenceMinutes, hideDetails } = settings.alerts;
-    const sessions = silenceMinutes > 0 || ended.length > 0 ? this.inbox.sessions() : [];
-    const endedKeys = new Set(ended.map(sessionKey));
-    for (const view of sessions) {
-      const { key, connectionId, session } = view;
+    for (const turn of ended)
+      if (!isMuted(settings, this.inbox, turn)) this.#announceEnd(turn, settings);
+    for (const { key, connectionId, session } of silenceMinutes > 0
+      ? this.inbox.activeSessions()
+      : []) {
       const ref = { connectionId, sessionId: session.id };
-      if (endedKeys.has(key) && !isMuted(settings, this.inbox, ref))
-        this.#announceEnd(view, settings);
       const silentMs = Date.now() - (session.heardAt ?? Date.now());
-      const watched = silenceMinutes > 0 && session.state === 'running' && online.has(connectionId);
+      const watched = session.state === 'running' && online.has(connectionId);
       if (!watched || silentMs < silenceMinutes * 60_000) continue;
       const headline = `Silent for ${roughDuration(silentMs)}`;
       hold(
@@ -66,15 +73,12 @@ export class StatusAlerts {
     return [...this.#standing];
   }
 
-  #announceEnd({ key, session }: SessionView, { alerts }: Settings): void {
-    const finished = session.state === 'finished' && alerts.onFinish;
-    const failed =
-      (session.state === 'failed' || session.state === 'interrupted') && alerts.onFailure;
-    if (!finished && !failed) return;
-    const headline = `Session ${session.state}`;
+  #announceEnd({ key, ending, source, message, error }: EndedTurn, { alerts }: Settings): void {
+    if (!(ending === 'finished' ? alerts.onFinish : alerts.onFailure)) return;
+    const detail = ending === 'failed' ? error : message;
     this.notifier.show(
       `ended:${key}`,
-      sessionNote(headline, session.title, session.lastMessage, alerts.hideDetails),
+      sessionNote(`Session ${ending}`, source.ancestry.join(' '), detail, alerts.hideDetails),
     );
   }
 }

@@ -1,7 +1,10 @@
-import type { Backend, Host } from '@/lib/model/backend';
-import type { ConnectionStatus } from '@/lib/model/connection';
-import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
-import type { Session } from '@/lib/model/session';
+import type { Backend, Delivery, DriverContext, Snapshot, Update } from '@/lib/engine/driver';
+import type { Problem } from '@/lib/model/connection';
+import type { DecodedEvent } from '@/lib/model/decoder';
+import type { AgentRequest, Answer } from '@/lib/model/request';
+import type { SessionInfo } from '@/lib/model/session';
+import type { StreamListener } from '@/lib/stream/reconnect';
+import { ServerError } from '@/lib/stream/server-error';
 
 export function approval(id: string, more: Partial<AgentRequest> = {}): AgentRequest {
   return {
@@ -9,7 +12,7 @@ export function approval(id: string, more: Partial<AgentRequest> = {}): AgentReq
     sessionId: 's1',
     kind: 'approval',
     title: 'Run a command',
-    details: [{ type: 'code', label: 'Command', text: 'npm test' }],
+    details: [{ type: 'code', label: 'Command', text: 'npm test', isCommand: true }],
     warnings: [],
     choices: [
       { id: 'yes', label: 'Allow once', role: 'accept' },
@@ -19,51 +22,94 @@ export function approval(id: string, more: Partial<AgentRequest> = {}): AgentReq
   } as AgentRequest;
 }
 
-export function session(id: string, more: Partial<Session> = {}): Session {
-  return { id, title: `Session ${id}`, state: 'running', commands: [], ...more };
+export function session(id: string, more: SessionInfo = {}) {
+  return { id, title: `Session ${id}`, state: 'running', ...more } as const;
 }
 
-/** A backend that reports whatever the test sets. */
-export class ScriptedBackend implements Backend {
-  manifest = { label: 'Scripted', keepsPath: false, notes: [], fields: [] };
-  decoder = {} as Backend['decoder'];
-  hosts: Host[] = [];
-  answers: [id: string, answer: Answer][] = [];
-  outcome: () => Promise<SendResult> = async () => ({ status: 'done' });
-  state = {
-    status: { state: 'online' } as ConnectionStatus,
-    /** Undefined: not yet read from the server. */
-    requests: [] as AgentRequest[] | undefined,
-    sessions: [session('s1', { state: 'finished' })],
-    unconfirmed: false,
-  };
+export function reported(request: AgentRequest) {
+  const { sessionId, id, kind } = request;
+  return { sessionId, id, kind, card: () => request };
+}
 
+/** A backend with one whole-server stream, which reports whatever the test sets. */
+export class ScriptedBackend implements Backend<Update> {
+  manifest = { label: 'Scripted', keepsPath: false, notes: [], fields: [] };
+  decoder = {
+    decode: ({ data }) => ({
+      type: 'event',
+      family: 'run',
+      summary: '',
+      ...this.#events[Number(data)],
+    }),
+    targetKeys: ['command'],
+    needStart: [],
+    turnEndClosesRequests: false,
+  } as Backend<Update>['decoder'];
+  contexts: DriverContext[] = [];
+  answers: [id: string, answer: Answer][] = [];
+  checks = 0;
+  state = {
+    problem: undefined as Problem | undefined,
+    requests: [] as AgentRequest[],
+    sessions: [session('s1', { state: 'finished' })] as NonNullable<Update['sessions']>,
+    /** Added to each snapshot. */
+    extra: {} as Partial<Snapshot>,
+  };
+  /** Runs between a read's look at the state and its reply. */
+  delay = async (): Promise<unknown> => undefined;
+  deliver = async (request: AgentRequest): Promise<Delivery> => {
+    this.state.requests = this.state.requests.filter(({ id }) => id !== request.id);
+    return { result: 'accepted' };
+  };
+  readonly #events: Partial<DecodedEvent<Update>>[] = [];
+  readonly #listeners = new Set<StreamListener>();
+
+  /** Changes the state, and has the engine check it. */
   set(change: Partial<typeof this.state>) {
     Object.assign(this.state, change);
-    this.hosts.at(-1)?.changed('requests');
+    this.emit({ payload: { recheck: true } });
+  }
+
+  /** Sends an event. Its `payload` is what the driver makes of it. */
+  emit(event: Partial<DecodedEvent<Update>>) {
+    const data = String(this.#events.push(event) - 1);
+    for (const listener of this.#listeners)
+      if (!listener.signal.aborted) listener.onFrame({ data });
   }
 
   test = async () => undefined;
 
-  watch(host: Host) {
-    this.hosts.push(host);
-    queueMicrotask(() => host.changed('requests'));
+  connect(context: DriverContext): ReturnType<Backend<Update>['connect']> {
+    this.contexts.push(context);
+    const read = async () => {
+      const { problem, requests, sessions, extra } = this.state;
+      await this.delay();
+      if (problem) throw new ServerError(problem.cause, problem.message);
+      return { sessions, requests: requests.map(reported), covers: () => true, ...extra };
+    };
+    const subscribe = (listener: StreamListener) => {
+      this.#listeners.add(listener);
+      queueMicrotask(listener.onOpen);
+      return new Promise<void>((resolve) =>
+        listener.signal.addEventListener('abort', () => resolve()),
+      );
+    };
     return {
-      status: () => this.state.status,
-      requests: () => this.state.requests ?? host.known,
-      sessions: () => this.state.sessions,
-      memory: () => ({ cursor: 7 }),
-      mayReopen: () => this.state.unconfirmed,
-      command: () => this.outcome(),
-      inspect() {},
-      refresh() {},
-      answer: async (request: AgentRequest, answer: Answer) => {
-        this.answers.push([request.id, answer]);
-        const outcome = await this.outcome();
-        if (outcome.status !== 'failed')
-          this.set({ requests: this.state.requests?.filter(({ id }) => id !== request.id) });
-        return outcome;
+      maxBackoffMs: 1_000,
+      snapshot: async () => {
+        this.checks++;
+        return { nextCheckMs: 30_000, ...(await read()) };
       },
+      checkRequest: read,
+      streams: () => [{ key: 'all', origin: context.connection.url, subscribe }],
+      onEvent: ({ payload }) => payload,
+      respond: (request, answer) => {
+        this.answers.push([request.id, answer]);
+        return this.deliver(request);
+      },
+      commands: () => [{ id: 'send', label: 'Send', takesText: true, isReply: true }],
+      command: async () => ({ result: 'accepted' }),
+      checkpoint: () => ({ cursor: 7 }),
     };
   }
 }

@@ -1,17 +1,16 @@
-import { onTestFinished, vi } from 'vitest';
-import { Rig } from './rig';
+import { pass, Rig, useFakeClock } from './rig';
 import { ScriptedBackend } from './scripted-backend';
 
-export const pass = (ms: number) => vi.advanceTimersByTimeAsync(ms);
+export { pass };
+export const ADDRESS = 'http://127.0.0.1:1';
 
 export async function scriptedRig({ alerts = {}, connection = {} } = {}) {
-  vi.useFakeTimers();
-  onTestFinished(() => void vi.useRealTimers());
+  useFakeClock();
   const server = new ScriptedBackend();
   const rig = await new Rig({
     backend: server,
     alerts,
-    connection: { url: 'http://127.0.0.1:1', ...connection },
+    connection: { url: ADDRESS, ...connection },
   }).boot();
   await pass(50);
   return { rig, server };

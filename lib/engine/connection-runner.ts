@@ -1,0 +1,276 @@
+import type { Cause, Connection, ConnectionStatus } from '@/lib/model/connection';
+import { type ConnectionView, requestKey, type SettledRequest } from '@/lib/model/inbox';
+import { SERVER_EVENTS } from '@/lib/model/logged-event';
+import type { SendResult } from '@/lib/model/request';
+import type { CommandCall } from '@/lib/model/session';
+import { problemOf, ServerError } from '@/lib/stream/server-error';
+import type { Change, EngineDeps } from './deps';
+import type { Delivery, Driver, Notice } from './driver';
+import { DriverHost, type SavedDriver } from './driver-host';
+import { AnswerSender } from './requests/answer-sender';
+import { restoreRequests, type SavedRequests, saveRequests } from './requests/checkpoint';
+import { recordAt } from './requests/closed-requests';
+import { type Entry, isVisible } from './requests/entry';
+import { decisionOf, takenAnswer } from './requests/outcome';
+import type { ResolvedConnection } from './resolved-connection';
+import { ServerState } from './server-state';
+import { restoreSessions, type SavedSessions, saveSessions } from './sessions/checkpoint';
+import type { TrackedSession } from './sessions/tracked-session';
+import { Views } from './views';
+
+/** A server that is simply not running gives these. */
+const ABSENT: ReadonlySet<Cause> = new Set(['unreachable', 'timeout']);
+const NOT_RUNNING = 'This server is paused or cannot be used. Check it in Settings.';
+
+/** Saved at once, since the badge and History rest on it. */
+export interface RequestsCheckpoint extends SavedRequests {
+  status: ConnectionStatus;
+  notBefore: number;
+}
+
+/** Saved once the log has the events that its cursors pass. */
+export type SessionsCheckpoint = SavedSessions & SavedDriver;
+
+export interface RunnerReview {
+  settled: SettledRequest[];
+  /** Top-level sessions whose turn has just ended. */
+  ended: TrackedSession[];
+  /** When to review again if nothing changes, in epoch milliseconds. */
+  nextAt: number;
+}
+
+/** One connection, through every edit of its settings but its address. */
+export class ConnectionRunner {
+  readonly state: ServerState;
+  readonly views: Views;
+  readonly answers: AnswerSender;
+  connection: Connection;
+  #label?: string;
+  #host?: DriverHost;
+  /** All that the running driver depends on. A new name or alert setting needs no restart. */
+  #setup?: string;
+  #savedDriver?: SavedDriver;
+  #isChangeQueued = false;
+
+  constructor(
+    resolved: ResolvedConnection,
+    private readonly deps: EngineDeps,
+    saved: { requests?: RequestsCheckpoint; sessions?: SessionsCheckpoint } = {},
+  ) {
+    const { connection, backend } = resolved;
+    this.connection = connection;
+    // The worker restarts all day. Showing the last status until the first check avoids a flicker.
+    const status = saved.requests?.status ?? { state: 'connecting' };
+    const targetKeys = backend?.decoder.targetKeys ?? [];
+    this.state = new ServerState(
+      connection.id,
+      targetKeys,
+      status,
+      (change) => this.#changed(change),
+      deps.dismissed,
+    );
+    this.views = new Views({
+      state: this.state,
+      names: () => ({ server: this.connection.name, agent: this.#label }),
+      host: () => this.#host,
+    });
+    this.answers = new AnswerSender(
+      this.state.requests,
+      {
+        present: (request) => this.views.present(request),
+        check: async (request, sent) => this.#runningHost().checkRequest(request, sent),
+        dismiss: (request) => deps.dismissed.add(requestKey(connection.id, request)),
+        respond: (request, answer) => this.#write((driver) => driver.respond(request, answer)),
+      },
+      { onChange: () => this.#changed('requests'), beforeSending: deps.saveRequests },
+    );
+    if (saved.requests) restoreRequests(this.state.requests, saved.requests);
+    if (saved.sessions) restoreSessions(this.state.sessions, this.state.endings, saved.sessions);
+    this.state.rateLimit.notBefore = saved.requests?.notBefore ?? 0;
+    this.#savedDriver = saved.sessions;
+    this.configure(resolved);
+  }
+
+  configure(resolved: ResolvedConnection): void {
+    const { connection, backend } = resolved;
+    const { paused, options } = connection;
+    const isRenamed = connection.name !== this.connection.name;
+    this.connection = connection;
+    this.#label = backend?.manifest.label;
+    this.#labelLog(isRenamed ? [...this.state.sessions.all.values()] : []);
+    const setup = JSON.stringify([paused, options, resolved.problem ?? resolved.secret]);
+    if (setup === this.#setup) return;
+    this.#setup = setup;
+    this.stop();
+    const { status } = this.state;
+    if (paused) {
+      status.set({ state: 'paused' });
+      return;
+    }
+    if (resolved.problem) {
+      status.set({ state: 'offline', problem: resolved.problem });
+      return;
+    }
+    if (status.current.state === 'paused') status.set({ state: 'connecting' });
+    try {
+      const access = { connection, secret: resolved.secret };
+      this.#host = new DriverHost(
+        resolved.backend,
+        access,
+        this.state,
+        this.deps,
+        this.#savedDriver,
+      );
+    } catch (error) {
+      status.set({ state: 'offline', problem: problemOf(error) });
+    }
+  }
+
+  stop(): void {
+    // Other options can make other cards of the same events, so every read runs again.
+    if (this.#host) this.#savedDriver = { checkpoint: this.#saveDriver().checkpoint };
+    this.#host?.stop();
+    this.#host = undefined;
+    this.state.status.set(this.state.status.current);
+    this.views.invalidate();
+  }
+
+  get notices(): Notice[] | undefined {
+    return this.#host?.notices;
+  }
+
+  refresh(): void {
+    this.#host?.refresh();
+  }
+
+  watch(sessionIds: string[]): void {
+    const before = this.state.watched;
+    this.state.watched = sessionIds;
+    const added = sessionIds.filter((id) => !before.includes(id));
+    if (added.length > 0 || sessionIds.length < before.length) this.#host?.onWatched(added);
+  }
+
+  /** A paused connection keeps its requests, to check them when it resumes, but counts none. */
+  entries(): Entry[] {
+    return this.connection.paused ? [] : this.state.visible();
+  }
+
+  /** Whether an agent is at work on a server that we can see. A waiting one is not. */
+  isBusy(): boolean {
+    const states = [...this.state.sessions.activeStates().values()];
+    return (
+      this.state.status.current.state === 'online' && states.some((state) => state !== 'waiting')
+    );
+  }
+
+  view(): ConnectionView {
+    const { id, kind, name, url } = this.connection;
+    const status = this.state.status.current;
+    const alarming =
+      'problem' in status &&
+      (!ABSENT.has(status.problem.cause) || this.state.sessions.activeStates().size > 0);
+    return { id, kind, name, url, status, alarming };
+  }
+
+  async command(sessionId: string, call: CommandCall): Promise<SendResult> {
+    const { result, message } = await this.#write((driver) => driver.command(sessionId, call));
+    if (result === 'accepted') return { status: 'done', message };
+    return {
+      status: result === 'unknown' ? 'unknown' : 'failed',
+      message: message ?? 'It was not taken.',
+    };
+  }
+
+  /** Catches up on all that is not urgent. */
+  review(): RunnerReview {
+    const { requests, sessions, endings } = this.state;
+    const now = Date.now();
+    // A request may have come out of hiding.
+    sessions.onRequestsChanged();
+    const { ended, nextAt } = endings.review();
+    const changed = sessions.takeChanged();
+    this.views.invalidate(changed);
+    this.#labelLog(changed);
+    this.answers.explainClosed();
+    const settled = requests.closed
+      .takeFinal((sessionId) => this.answers.isAnswering(sessionId))
+      .filter((entry) => isVisible(entry, entry.closedAt ?? now))
+      .map((entry) => {
+        const waiting = this.views.waiting(entry);
+        return { waiting, decision: decisionOf(entry, waiting.source), answer: takenAnswer(entry) };
+      });
+    const times = [
+      ...[...requests.closed.unrecorded].map(recordAt),
+      ...requests.all().flatMap(({ hiddenUntil }) => hiddenUntil ?? []),
+    ];
+    return { settled, ended, nextAt: Math.min(nextAt, ...times.filter((at) => at > now)) };
+  }
+
+  saveRequests(budget: number): RequestsCheckpoint {
+    const { requests, status, rateLimit } = this.state;
+    return {
+      ...saveRequests(requests, budget),
+      status: status.current,
+      notBefore: rateLimit.notBefore,
+    };
+  }
+
+  /** A driver's checkpoint is right only with every cursor, so both are kept or it is dropped. */
+  saveSessions(budget: number): SessionsCheckpoint {
+    const driver = JSON.stringify(this.#saveDriver());
+    const fits = driver.length <= budget / 2;
+    const { saved, isWhole } = saveSessions(
+      this.state.sessions,
+      budget - (fits ? driver.length : 0),
+    );
+    if (fits && isWhole) return { ...saved, ...JSON.parse(driver) };
+    return { ...saved, sessions: saved.sessions.map((session) => ({ ...session, cursor: 0 })) };
+  }
+
+  #saveDriver(): SavedDriver {
+    const { reads, checkpoint } = this.#host?.save() ?? this.#savedDriver ?? {};
+    return { reads, checkpoint };
+  }
+
+  #runningHost(): DriverHost {
+    if (!this.#host) throw new ServerError('misconfigured', NOT_RUNNING);
+    return this.#host;
+  }
+
+  async #write(write: (driver: Driver) => Promise<Delivery>): Promise<Delivery> {
+    const host = this.#host;
+    if (!host) return { result: 'not-sent', message: NOT_RUNNING };
+    const { posts } = host;
+    try {
+      return await write(host.driver);
+    } catch (error) {
+      const result = host.posts === posts ? 'not-sent' : 'unknown';
+      return { result, message: problemOf(error).message };
+    } finally {
+      host.recheck();
+    }
+  }
+
+  #labelLog(sessions: TrackedSession[]): void {
+    const { id: connectionId, kind, name: server } = this.connection;
+    const label = (sessionId: string, title: string, parentId?: string): void =>
+      this.deps.log.label({ connectionId, sessionId }, { kind, server, title, parentId });
+    label(SERVER_EVENTS, 'Server events');
+    for (const { id, info } of sessions)
+      if (info) label(id, info.title?.slice(0, 200) || id, info.parentId);
+  }
+
+  #changed(change: Change): void {
+    if (change === 'sessions') {
+      this.deps.onChange(change);
+      return;
+    }
+    if (this.#isChangeQueued) return;
+    // A microtask, so that all the requests in one network chunk make one change.
+    this.#isChangeQueued = true;
+    queueMicrotask(() => {
+      this.#isChangeQueued = false;
+      this.deps.onChange(change);
+    });
+  }
+}

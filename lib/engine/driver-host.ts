@@ -1,0 +1,349 @@
+import type { Problem } from '@/lib/model/connection';
+import { type LoggedEvent, SERVER_EVENTS } from '@/lib/model/logged-event';
+import type { AgentRequest, Answer } from '@/lib/model/request';
+import { type Poller, poll } from '@/lib/stream/poller';
+import { problemOf } from '@/lib/stream/server-error';
+import type { EngineDeps } from './deps';
+import type { Access, Backend, Driver, DriverContext, Notice, Read, Update } from './driver';
+import { EventReader } from './event-reader';
+import type { ServerState } from './server-state';
+import type { Evidence } from './status-tracker';
+import { sendPost } from './transport/post';
+import { ReadQueue, type SavedReads } from './transport/read-queue';
+import { STREAMS_PER_ORIGIN } from './transport/stream-pool';
+import { type Stream, Streams } from './transport/streams';
+
+/** Checks take at most a fifth of the time of a slow server, up to the longest pause below. */
+const SLOW_CHECK_FACTOR = 5;
+/** Also the pace of checks while a whole-server stream is down. */
+const MAX_PAUSE_MS = 3_000;
+/** How long a fault of our own is shown, although later checks succeed. */
+const FAULT_SHOWN_MS = 10_000;
+
+export interface SavedDriver {
+  reads?: SavedReads;
+  checkpoint?: unknown;
+}
+
+/** Runs one driver: its checks, reads and streams. An edit of the settings replaces it. */
+export class DriverHost {
+  readonly driver: Driver;
+  readonly streams: Streams;
+  /** How many writes have been handed to the network. */
+  posts = 0;
+  /** Undefined until the first check. */
+  notices?: Notice[];
+  readonly #controller = new AbortController();
+  readonly #reads: ReadQueue;
+  readonly #events: EventReader;
+  readonly #poller: Poller;
+  /** The last check that worked: the logical time of its start, and what it said. */
+  #checked?: { at: number; nextCheckMs: number; blindSpot?: Problem };
+  #checkFailure?: Evidence['failure'];
+  #fault?: { problem: Problem; until: number };
+  #isChecking = false;
+  #durations: number[] = [];
+  /** Watched sessions whose history the log may lack. */
+  readonly #unfilled = new Set<string>();
+
+  constructor(
+    backend: Backend,
+    access: Omit<Access, 'fetch'>,
+    private readonly state: ServerState,
+    private readonly deps: EngineDeps,
+    saved: SavedDriver = {},
+  ) {
+    const { signal } = this.#controller;
+    const { sessions, requests, clock } = state;
+    this.streams = new Streams({
+      pool: deps.pool,
+      clock,
+      cursor: (sessionId) => this.#cursor(sessionId),
+      onOpen: (stream, isReconnect) => this.#guard(() => this.#onOpen(stream, isReconnect)),
+      onFrame: (stream, frame) => this.#events.fromStream(stream, frame),
+      onClose: (stream, dropped) => this.#onClose(stream, dropped),
+    });
+    this.#events = new EventReader({
+      decoder: backend.decoder,
+      sessions,
+      requests,
+      log: (sessionId, event) => this.#log(sessionId, event),
+      onEvent: (event, context) => this.#apply(this.driver.onEvent?.(event, context)),
+      onLive: (stream) => this.#onLive(stream),
+      onMissed: (sessionId) => this.#readHistory(sessionId, async () => this.#cursor(sessionId)),
+      onFault: (error) => this.#onFault(error),
+    });
+    this.driver = backend.connect(this.#context(access, saved.checkpoint));
+    this.#reads = new ReadQueue(
+      {
+        signal,
+        lanes: () =>
+          Math.min(STREAMS_PER_ORIGIN, Math.max(1, STREAMS_PER_ORIGIN + 1 - this.streams.size)),
+        pauseMs: this.driver.readPauseMs ?? 0,
+        run: (read) => this.#runRead(read),
+        onProgress: () => this.#reportStatus(),
+      },
+      saved.reads,
+    );
+    this.#poller = poll({
+      check: () => this.#check(),
+      intervalMs: () => this.#intervalMs(),
+      isDormant: deps.isDormant,
+      maxBackoffMs: this.driver.maxBackoffMs ?? 30_000,
+      onError: (error) => this.#onCheckFailed(error),
+      signal,
+    });
+    for (const sessionId of state.watched) this.#unfilled.add(sessionId);
+  }
+
+  stop(): void {
+    this.#controller.abort();
+    this.streams.want([]);
+  }
+
+  refresh(): void {
+    this.#poller.refresh();
+  }
+
+  recheck(): void {
+    this.#poller.recheck();
+  }
+
+  onWatched(added: string[]): void {
+    for (const sessionId of added) this.#unfilled.add(sessionId);
+    if (this.#checked) this.#guard(() => this.#planStreams());
+  }
+
+  checkRequest(request: AgentRequest, sent?: Answer): Promise<void> {
+    return this.#read(() => this.driver.checkRequest(request, sent));
+  }
+
+  save(): SavedDriver {
+    return { reads: this.#reads.save(), checkpoint: this.driver.checkpoint?.() };
+  }
+
+  #context(access: Omit<Access, 'fetch'>, checkpoint: unknown): DriverContext {
+    const { state, deps } = this;
+    const { signal } = this.#controller;
+    return {
+      ...access,
+      fetch: state.rateLimit.guard(deps.fetch),
+      signal,
+      checkpoint,
+      requests: (sessionId) =>
+        (sessionId === undefined ? state.requests.all() : state.requests.inSession(sessionId)).map(
+          ({ request }) => request,
+        ),
+      session: (sessionId) => state.summaryOf(sessionId, this.streams.hears(sessionId)),
+      cursor: (sessionId) => this.#cursor(sessionId),
+      isLive: (key) => this.streams.isLive(key),
+      watched: () => state.watched,
+      replay: (sessionId, frames) => {
+        if (!signal.aborted) this.#events.fromHistory(sessionId, frames);
+      },
+      post: (post) => {
+        this.posts++;
+        return sendPost(post, deps.postFromTab, (event) => this.#log(post.sessionId, event));
+      },
+      saveSecret: (secret) => deps.saveSecret(state.connectionId, secret),
+      ...{
+        legacy: {
+          deps,
+          state,
+          apply: (update: Update) => this.#apply(update),
+          recheck: () => this.recheck(),
+        },
+      },
+    };
+  }
+
+  async #check(): Promise<void> {
+    const startedAt = Date.now();
+    this.#isChecking = true;
+    this.#reportStatus();
+    await this.state.clock.during(async (at) => {
+      const {
+        reads = [],
+        nextCheckMs,
+        blindSpot,
+        notices = [],
+        ...update
+      } = await this.driver.snapshot();
+      if (this.#controller.signal.aborted) return;
+      if (this.#checkFailure) this.#reads.forgetFailures();
+      this.#apply(update, at);
+      this.#reads.replace(reads, this.deps.isDormant());
+      this.#checked = { at, nextCheckMs, blindSpot };
+      this.#checkFailure = undefined;
+      if (notices.length !== this.notices?.length) this.deps.onChange('sessions');
+      this.notices = notices;
+      this.#isChecking = false;
+      this.#durations = [...this.#durations.slice(-2), Date.now() - startedAt];
+      this.state.sessions.checkedAt = startedAt;
+      this.streams.retryDropped();
+      this.#planStreams();
+    });
+  }
+
+  #intervalMs(): number {
+    // The quickest of the last few, so that one slow reply does not slow the checks after it.
+    const paced = Math.min(MAX_PAUSE_MS, Math.min(...this.#durations) * SLOW_CHECK_FACTOR);
+    const wanted = Math.max(this.#checked?.nextCheckMs ?? 0, paced);
+    return this.streams.failure() || this.#fault ? Math.min(wanted, MAX_PAUSE_MS) : wanted;
+  }
+
+  #onCheckFailed(error: unknown): void {
+    const problem = problemOf(error);
+    const count = (this.#checkFailure?.count ?? 0) + 1;
+    if (problem.cause === 'internal') this.#logFault(error);
+    this.#checkFailure = { problem, count };
+    this.#isChecking = false;
+    // While checks fail, their retries are all that the server has to bear. A rate limit is about
+    // new requests, so the streams that are open may stay.
+    if (count > 1 && problem.cause !== 'rate-limited') {
+      this.streams.want([]);
+      this.#reads.replace([], false);
+    }
+    this.#reportStatus();
+  }
+
+  #planStreams(): void {
+    if (this.#controller.signal.aborted) return;
+    if (!this.#checkFailure) this.streams.want(this.driver.streams?.() ?? []);
+    for (const sessionId of this.#unfilled) this.#fillLog(sessionId);
+    this.#unfilled.clear();
+    this.#reportStatus();
+  }
+
+  #fillLog(sessionId: string): void {
+    if (!this.state.sessions.all.get(sessionId)?.info) return;
+    this.#readHistory(sessionId, async () => {
+      const cursor = this.#cursor(sessionId);
+      const logged = await this.deps.log.lastSeq({
+        connectionId: this.state.connectionId,
+        sessionId,
+      });
+      // Its stream brings whatever follows the cursor.
+      return logged >= cursor && this.streams.has(sessionId) ? undefined : Math.min(logged, cursor);
+    });
+  }
+
+  #readHistory(sessionId: string, findStart: () => Promise<number | undefined>): void {
+    if (!this.driver.history) return;
+    const run = async (): Promise<Update> => {
+      const afterSeq = await findStart();
+      return (afterSeq !== undefined && (await this.driver.history?.(sessionId, afterSeq))) || {};
+    };
+    this.#reads.add([{ key: `engine history ${sessionId}`, run }]);
+  }
+
+  async #runRead(read: Read): Promise<void> {
+    try {
+      await this.#read(() => read.run());
+    } catch (error) {
+      const { cause, message } = problemOf(error);
+      if (this.#controller.signal.aborted) return;
+      if (cause === 'internal') this.#logFault(error);
+      if (read.sessionId !== undefined)
+        this.state.requests.explainPlaceholders(read.sessionId, message);
+      throw error;
+    }
+  }
+
+  #read(read: () => Promise<Update>): Promise<void> {
+    return this.state.clock.during(async (at) => {
+      const update = await read();
+      this.#controller.signal.throwIfAborted();
+      this.#apply(update, at);
+    });
+  }
+
+  #apply(update: Update | undefined, readAt?: number): void {
+    if (!update) return;
+    this.state.sessions.apply(update, readAt);
+    const doubted = this.state.requests.apply(update, readAt).map(
+      (request): Read => ({
+        key: `engine check ${request.sessionId} ${request.id}`,
+        run: () => this.driver.checkRequest(request),
+      }),
+    );
+    if (update.reads || doubted.length > 0) this.#reads.add([...doubted, ...(update.reads ?? [])]);
+    if (update.recheck) this.#poller.recheck();
+  }
+
+  #onOpen(stream: Stream, isReconnect: boolean): void {
+    this.#events.onOpen(stream, isReconnect);
+    this.#apply(stream.spec.onOpen?.());
+    if (stream.isLive) this.#onLive(stream);
+    // What happened before it opened can only be found by a check.
+    if (stream.spec.sessionId === undefined) this.#poller.recheck();
+    this.#reportStatus();
+  }
+
+  #onLive({ spec }: Stream): void {
+    const { sessions } = this.state;
+    const heard = spec.sessionId === undefined ? sessions.recent : [sessions.track(spec.sessionId)];
+    for (const session of heard) {
+      session.heardAt ??= Date.now();
+      sessions.touch(session);
+    }
+  }
+
+  #onClose({ spec }: Stream, dropped: boolean): void {
+    if (this.#controller.signal.aborted) return;
+    // The check tells a server that has gone from a stream that only dropped.
+    if (dropped) spec.sessionId === undefined ? this.#poller.recheck() : this.#poller.refresh();
+    this.deps.onChange('sessions');
+    this.#reportStatus();
+  }
+
+  #reportStatus(): void {
+    if (this.#controller.signal.aborted) return;
+    if (this.#fault && this.#fault.until < Date.now()) this.#fault = undefined;
+    const checkedAt = this.#checked?.at ?? 0;
+    const isPending = this.streams.isRequired
+      ? !this.streams.coversServerSince(checkedAt)
+      : this.#isChecking || !this.#checked;
+    const failure = this.#checkFailure ?? this.#otherFailure(checkedAt);
+    this.state.status.update({ failure, isPending: isPending || this.#reads.hasBacklog() });
+  }
+
+  #otherFailure(checkedAt: number): Evidence['failure'] {
+    const lasting = this.#fault?.problem ?? this.#checked?.blindSpot;
+    if (lasting) return { problem: lasting, count: Number.POSITIVE_INFINITY };
+    const drop = this.streams.failure();
+    // A drop counts once a check since has shown that the stream is still wanted.
+    const failure = drop && drop.at < checkedAt ? drop : this.#reads.failure();
+    return failure && { problem: problemOf(failure.error), count: failure.count };
+  }
+
+  #guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.#onFault(error);
+    }
+  }
+
+  /** A throw costs one event. The check that follows finds any request that it held. */
+  #onFault(error: unknown): void {
+    if (!this.#fault) this.#logFault(error);
+    this.#fault = { problem: problemOf(error), until: Date.now() + FAULT_SHOWN_MS };
+    this.#reportStatus();
+    this.#poller.recheck();
+  }
+
+  #logFault(error: unknown): void {
+    console.error(error);
+    const data = problemOf(error).message;
+    this.#log(SERVER_EVENTS, { origin: 'reply', name: 'failed', at: Date.now(), data });
+  }
+
+  #cursor(sessionId: string): number {
+    return this.state.sessions.all.get(sessionId)?.cursor ?? 0;
+  }
+
+  #log(sessionId: string, event: LoggedEvent): void {
+    this.deps.log.append(this.state.connectionId, sessionId, event);
+  }
+}

@@ -1,0 +1,59 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import type { AgentRequest } from '@/lib/model/request';
+import { gist } from '@/lib/model/request-gist';
+import { oneLine } from '@/lib/model/text';
+
+type Identity = Pick<AgentRequest, 'sessionId' | 'id' | 'kind'>;
+
+const TITLES: Record<AgentRequest['kind'], string> = {
+  approval: 'An approval is waiting',
+  question: 'A question is waiting',
+  form: 'A form is waiting',
+  plan: 'A plan is waiting',
+  'tool-result': 'A tool call is waiting',
+};
+const NO_CONTENT = { questions: [], message: '', fields: [], markdown: '', revision: 0 };
+const MAX_SAVED_WIRE = 2_000;
+
+export function hash(text: string): string {
+  return bytesToHex(sha256(utf8ToBytes(text))).slice(0, 32);
+}
+
+/** Covers what is asked. Choices are left out: they change as other requests come and go. */
+export function fingerprintOf(request: AgentRequest): string {
+  const { askedAt, stepId, choices, unanswerable, needsCard, silent, preferences, wire, ...asked } =
+    request;
+  return hash(JSON.stringify(asked));
+}
+
+function emptyCard({ sessionId, id, kind }: Identity, unanswerable: string): AgentRequest {
+  const empty = { details: [], warnings: [], choices: [], partial: true };
+  return { ...NO_CONTENT, ...empty, sessionId, id, kind, title: TITLES[kind], unanswerable };
+}
+
+export function placeholderCard(identity: Identity, failure?: string): AgentRequest {
+  return emptyCard(
+    identity,
+    failure
+      ? `It could not be read. ${failure} Answer it in the agent’s own window.`
+      : 'It is being read from the server. If this stays, answer it in the agent’s own window.',
+  );
+}
+
+export function unreadableCard(identity: Identity): AgentRequest {
+  return emptyCard(identity, 'This request cannot be read. Answer it in the agent’s own window.');
+}
+
+/** Takes the place of a request that is too large to save, until it is read again. */
+export function abridgedCard(request: AgentRequest): AgentRequest {
+  const { title, nonBlocking, silent, wire } = request;
+  return {
+    ...emptyCard(request, 'This request is long, and has to be read from the server again.'),
+    title: oneLine(title),
+    nonBlocking,
+    silent,
+    details: [{ type: 'prose', label: 'In short', text: oneLine(gist(request), 200) }],
+    wire: (JSON.stringify(wire)?.length ?? 0) <= MAX_SAVED_WIRE ? wire : undefined,
+  };
+}

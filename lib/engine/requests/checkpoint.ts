@@ -1,0 +1,49 @@
+import { abridgedCard } from './cards';
+import type { Tombstone } from './closed-requests';
+import type { Entry } from './entry';
+import type { PendingRequests } from './pending-requests';
+
+/** One large request must not take the room of many small ones. */
+const MAX_REQUEST_SIZE = 32_000;
+const MAX_TOMBSTONES = 100;
+
+export interface SavedRequests {
+  entries: Entry[];
+  tombstones: Tombstone[];
+}
+
+/** Past `budget` characters, requests lose their detail. They all keep their place in the count. */
+export function saveRequests(requests: PendingRequests, budget: number): SavedRequests {
+  let left = budget;
+  const entries = [...requests.all(), ...requests.closed.unrecorded].map((entry): Entry => {
+    const { request, size, source } = entry;
+    const fits = size <= Math.min(left, MAX_REQUEST_SIZE);
+    if (fits) left -= size;
+    return {
+      ...entry,
+      request: fits ? request : abridgedCard(request),
+      source: source && {
+        ...source,
+        lastMessage: undefined,
+        prompt: undefined,
+        recentCalls: undefined,
+      },
+      sending: undefined,
+    };
+  });
+  return { entries, tombstones: requests.closed.tombstones.slice(-MAX_TOMBSTONES) };
+}
+
+/** All of it is older than anything that the new worker reads, so its logical time is 0. */
+export function restoreRequests(requests: PendingRequests, saved: SavedRequests): void {
+  for (const tombstone of saved.tombstones) requests.closed.remember({ ...tombstone, closedAt: 0 });
+  for (const entry of saved.entries) {
+    entry.knownAt = 0;
+    if (entry.unconfirmed) {
+      entry.failure ??=
+        'The extension restarted while sending. If this card stays, send your answer again.';
+    }
+    if (entry.closedAt === undefined) requests.add(entry);
+    else requests.closed.unrecorded.add(entry);
+  }
+}

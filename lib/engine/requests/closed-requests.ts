@@ -1,0 +1,75 @@
+import type { AgentRequest, RequestRef } from '@/lib/model/request';
+import type { Entry } from './entry';
+
+const MAX_REMEMBERED = 1_000;
+/** Time for a stream to say how a request ended, or for a server to put it back. */
+const RECORD_AFTER_MS = 1_500;
+
+/** What is remembered of a closed request, so that a late read or event cannot open it again. */
+export interface Tombstone extends RequestRef {
+  /** The logical time of the closing. */
+  closedAt: number;
+  /** These are absent if we heard of its end before its start. */
+  key?: string;
+  kind?: AgentRequest['kind'];
+  fingerprint?: string;
+  /** The choice with which an answer to another request settled it. */
+  sideEffectOf?: string;
+}
+
+function idOf({ sessionId, id }: RequestRef): string {
+  return JSON.stringify([sessionId, id]);
+}
+
+/** Requests that no longer wait: those that History has yet to record, and a memory of the rest. */
+export class ClosedRequests {
+  readonly unrecorded = new Set<Entry>();
+  readonly #tombstones = new Map<string, Tombstone>();
+
+  get tombstones(): Tombstone[] {
+    return [...this.#tombstones.values()];
+  }
+
+  tombstone(ref: RequestRef): Tombstone | undefined {
+    return this.#tombstones.get(idOf(ref));
+  }
+
+  /** The latest with this id that History has yet to record. */
+  entry({ sessionId, id }: RequestRef): Entry | undefined {
+    return [...this.unrecorded].findLast(
+      ({ request }) => request.id === id && request.sessionId === sessionId,
+    );
+  }
+
+  remember(tombstone: Tombstone): void {
+    this.forget(tombstone);
+    this.#tombstones.set(idOf(tombstone), tombstone);
+    const [oldest = ''] = this.#tombstones.keys();
+    if (this.#tombstones.size > MAX_REMEMBERED) this.#tombstones.delete(oldest);
+  }
+
+  forget(ref: RequestRef): void {
+    this.#tombstones.delete(idOf(ref));
+  }
+
+  /** Removes and returns the entries about which nothing more can be learned. */
+  takeFinal(isAnswering: (sessionId: string) => boolean): Entry[] {
+    const final = [...this.unrecorded].filter(
+      (entry) =>
+        recordAt(entry) <= Date.now() &&
+        // Until its reply is in, an answer may prove to have settled its session's other requests.
+        !isAnswering(entry.request.sessionId) &&
+        !needsExplaining(entry),
+    );
+    for (const entry of final) this.unrecorded.delete(entry);
+    return final;
+  }
+}
+
+export function recordAt({ accepted, closedAt = 0 }: Entry): number {
+  return accepted ? closedAt : closedAt + RECORD_AFTER_MS;
+}
+
+export function needsExplaining({ unconfirmed, accepted, wasExplained }: Entry): boolean {
+  return unconfirmed !== undefined && !accepted && !wasExplained;
+}

@@ -1,0 +1,76 @@
+import type { Decision, RequestSource } from '@/lib/model/inbox';
+import type { Answer, SendResult } from '@/lib/model/request';
+import { gist } from '@/lib/model/request-gist';
+import { RESOLUTION_TEXT } from '@/lib/model/resolution';
+import { oneLine } from '@/lib/model/text';
+import type { Attempt, Entry } from './entry';
+
+export const SETTLED_ELSEWHERE = 'Settled elsewhere';
+
+/** The attempt that is known to have settled a closed request. */
+function confirmedAttempt({ accepted, unconfirmed, ours }: Entry): Attempt | undefined {
+  return accepted ?? (ours ? unconfirmed : undefined);
+}
+
+/** Whether an unconfirmed answer could be what settled a closed request. */
+function mayBeOurs({ unconfirmed, ours, resolution }: Entry): boolean {
+  if (!unconfirmed || ours === false) return false;
+  // On the wire, a request for changes to an approval is a denial with a note.
+  if (resolution === 'denied' || resolution === 'denied-or-stopped')
+    return unconfirmed.resolution === 'denied' || unconfirmed.resolution === 'changes-requested';
+  return resolution === undefined || resolution === unconfirmed.resolution;
+}
+
+/** Our answer, if the server took it or did just what it asked. Nothing typed is then owed back. */
+export function takenAnswer(entry: Entry): Answer | undefined {
+  const confirmed = confirmedAttempt(entry);
+  if (confirmed) return confirmed.answer;
+  const { answer, label, resolution } = entry.unconfirmed ?? {};
+  const isPlain =
+    !label && !answer?.note && (entry.request.kind === 'approval' || resolution !== 'answered');
+  return isPlain && mayBeOurs(entry) && entry.resolution === resolution ? answer : undefined;
+}
+
+/** What to tell someone who answered a request that is now closed. */
+export function resultOf(entry: Entry): SendResult {
+  if (takenAnswer(entry)) return { status: 'done' };
+  const how = entry.resolution ? ` The server says: ${RESOLUTION_TEXT[entry.resolution]}.` : '';
+  return mayBeOurs(entry)
+    ? { status: 'unknown', message: `It no longer waits, but your answer was not confirmed.${how}` }
+    : { status: 'gone', message: `Already answered, or no longer waiting.${how}` };
+}
+
+/** The part of a History row that is known while the request waits. */
+export type HistoryStub = Pick<Decision, 'key' | 'server' | 'session' | 'kind' | 'asked'>;
+
+export function historyStubOf({ key, request }: Entry, source: RequestSource): HistoryStub {
+  return {
+    key,
+    server: source.server,
+    session: oneLine(source.ancestry.join(' › '), 200),
+    kind: request.kind,
+    asked: oneLine(gist(request), 500),
+  };
+}
+
+/** Says what the server did, which is not always what was pressed. */
+export function decisionOf(entry: Entry, source: RequestSource): Decision {
+  const { closedAt: settledAt = Date.now(), since, resolution } = entry;
+  const row = { ...historyStubOf(entry, source), settledAt, waitedMs: settledAt - since };
+  const confirmed = confirmedAttempt(entry);
+  if (confirmed) {
+    const text = RESOLUTION_TEXT[confirmed.resolution];
+    return {
+      ...row,
+      decision:
+        confirmed.label && confirmed.resolution !== 'changes-requested'
+          ? `${text} (${confirmed.label})`
+          : text,
+      where: 'here',
+    };
+  }
+  const known = resolution && RESOLUTION_TEXT[resolution];
+  return mayBeOurs(entry)
+    ? { ...row, decision: known ?? 'Outcome unknown', where: 'here', unconfirmed: true }
+    : { ...row, decision: known ?? SETTLED_ELSEWHERE, where: 'elsewhere' };
+}

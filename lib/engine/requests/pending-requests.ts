@@ -1,0 +1,242 @@
+import { requestKey } from '@/lib/model/inbox';
+import type { AgentRequest, RequestRef } from '@/lib/model/request';
+import { sameJson } from '@/lib/model/same-json';
+import type { ReportedRequest, Settlement, Update } from '../driver';
+import type { LogicalClock } from '../logical-clock';
+import { fingerprintOf, hash, placeholderCard, unreadableCard } from './cards';
+import { ClosedRequests } from './closed-requests';
+import type { Entry } from './entry';
+
+/** Chrome refuses a notification whose id is longer than 500 characters. */
+const MAX_ALERT_ID = 400;
+
+type Card = Pick<Entry, 'request' | 'fingerprint' | 'size' | 'isComplete'>;
+type Slot = Pick<AgentRequest, 'sessionId' | 'kind'>;
+
+/**
+ * The requests that wait on one server. Reads and events race, so each is ordered by logical time:
+ * a read may close only what was known before it began, and open only what was not closed since.
+ */
+export class PendingRequests {
+  readonly closed = new ClosedRequests();
+  /** By session, then by id. */
+  readonly #open = new Map<string, Map<string, Entry>>();
+  /** What newer reads and events covered, for as long as an older read is under way. */
+  #coverage: { at: number; covers(request: AgentRequest): boolean }[] = [];
+
+  constructor(
+    private readonly connectionId: string,
+    private readonly clock: LogicalClock,
+    private readonly isDismissed: (key: string) => boolean,
+    private readonly onChange: () => void,
+  ) {}
+
+  all(): Entry[] {
+    const entries: Entry[] = [];
+    for (const session of this.#open.values()) entries.push(...session.values());
+    return entries;
+  }
+
+  inSession(sessionId: string): Entry[] {
+    return [...(this.#open.get(sessionId)?.values() ?? [])];
+  }
+
+  get({ sessionId, id }: RequestRef): Entry | undefined {
+    return this.#open.get(sessionId)?.get(id);
+  }
+
+  /**
+   * Applies what a read that began at `readAt` found or, without that, what an event said.
+   * Returns the requests that it could not believe, which only a new read can settle.
+   */
+  apply(update: Update, readAt?: number): AgentRequest[] {
+    const doubted: AgentRequest[] = [];
+    const listed = new Set<Entry>();
+    for (const sessionId of update.unfollowed ?? [])
+      for (const entry of this.inSession(sessionId)) this.remove(entry);
+    for (const settlement of update.settled ?? []) this.settle(settlement);
+    for (const reported of update.requests ?? []) {
+      if (reported.id === undefined) {
+        for (const entry of this.#reportSlot(reported, readAt)) listed.add(entry);
+        continue;
+      }
+      const card = this.#readCard(reported);
+      if (card.request.nonBlocking && this.isDismissed(requestKey(this.connectionId, reported)))
+        continue;
+      const entry = this.#report(card, reported.hiddenUntil, readAt);
+      if (entry) listed.add(entry);
+      else doubted.push(card.request);
+    }
+    if (update.covers) this.#closeUnlisted(update.covers, listed, readAt ?? this.clock.tick());
+    return doubted;
+  }
+
+  settle({ sessionId, id, resolution, ours }: Settlement): void {
+    const ref = { sessionId, id };
+    const entry = this.get(ref) ?? this.closed.entry(ref);
+    if (entry) {
+      // The first account is the closest to the event; "withdrawn" is only what is left over.
+      if (!entry.resolution || entry.resolution === 'withdrawn')
+        entry.resolution = resolution ?? entry.resolution;
+      entry.ours ??= ours;
+      this.close(entry);
+    } else if (!this.closed.tombstone(ref)) {
+      this.closed.remember({ ...ref, closedAt: this.clock.tick() });
+    }
+  }
+
+  close(entry: Entry): void {
+    if (!this.remove(entry)) return;
+    const { key, request, fingerprint, isComplete, isPlaceholder } = entry;
+    const { sessionId, id, kind } = request;
+    entry.closedAt = Date.now();
+    this.closed.remember({
+      ...{ sessionId, id, kind, key, closedAt: this.clock.tick() },
+      fingerprint: isComplete ? fingerprint : undefined,
+    });
+    if (!isPlaceholder) this.closed.unrecorded.add(entry);
+  }
+
+  /** Drops an open request without a row in History. */
+  remove(entry: Entry): boolean {
+    const { sessionId, id } = entry.request;
+    const session = this.#open.get(sessionId);
+    if (session?.get(id) !== entry) return false;
+    session.delete(id);
+    if (session.size === 0) this.#open.delete(sessionId);
+    this.onChange();
+    return true;
+  }
+
+  add(entry: Entry): Entry {
+    const { sessionId, id } = entry.request;
+    this.#open.set(sessionId, (this.#open.get(sessionId) ?? new Map()).set(id, entry));
+    this.onChange();
+    return entry;
+  }
+
+  /** Has a session's placeholders say why they are still placeholders. */
+  explainPlaceholders(sessionId: string, failure: string): void {
+    for (const entry of this.inSession(sessionId).filter(({ isPlaceholder }) => isPlaceholder)) {
+      entry.request = placeholderCard(entry.request, failure);
+      this.onChange();
+    }
+  }
+
+  #closeUnlisted(covers: (request: AgentRequest) => boolean, listed: Set<Entry>, at: number): void {
+    for (const entry of this.all()) {
+      if (entry.knownAt < at && !listed.has(entry) && covers(entry.request)) this.close(entry);
+    }
+    const oldest = this.clock.oldestRead();
+    this.#coverage = [...this.#coverage, { at, covers }].filter((newer) => newer.at > oldest);
+  }
+
+  #readCard(reported: Extract<ReportedRequest, { id: string }>): Card {
+    const known = this.get(reported);
+    try {
+      const request = reported.card();
+      return known && sameJson(known.request, request) ? known : measure(request);
+    } catch (error) {
+      if (!known) console.warn('A request could not be read.', error);
+      return measure(unreadableCard(reported));
+    }
+  }
+
+  #inSlot({ sessionId, kind }: Slot): Entry[] {
+    return this.inSession(sessionId).filter(
+      ({ request }) => request.kind === kind && !request.nonBlocking,
+    );
+  }
+
+  #reportSlot({ sessionId, kind }: Slot, readAt = Number.POSITIVE_INFINITY): Entry[] {
+    const known = this.#inSlot({ sessionId, kind });
+    if (known.length > 0) return known;
+    const closedSince = this.closed.tombstones.some(
+      (old) => old.closedAt > readAt && old.sessionId === sessionId && (old.kind ?? kind) === kind,
+    );
+    if (closedSince) return [];
+    // Each has an id of its own, so that the next in this session alerts again.
+    const card = measure(placeholderCard({ sessionId, kind, id: `unread-${kind}-${Date.now()}` }));
+    return [this.add({ ...this.#newEntry(card), isPlaceholder: true })];
+  }
+
+  /** The open entry for a reported request, or nothing if the report is older than what we know. */
+  #report(card: Card, hiddenUntil?: number, readAt?: number): Entry | undefined {
+    const { request } = card;
+    const known = this.get(request);
+    if (known && !isReplacedBy(known.isComplete ? known.fingerprint : undefined, card))
+      return this.#refresh(known, card, hiddenUntil);
+    if (known && readAt !== undefined && readAt < known.knownAt) return known;
+    if (known) this.close(known);
+
+    const old = this.closed.tombstone(request);
+    const reusesId = isReplacedBy(old?.fingerprint, card);
+    // Only a read that began after the closing can undo it: a stream may be behind.
+    if (old && !known && (readAt === undefined ? !reusesId : readAt < old.closedAt))
+      return undefined;
+    const placeholder = this.#inSlot(request).find(
+      ({ isPlaceholder }) => isPlaceholder && !request.nonBlocking,
+    );
+    if (!placeholder && !known && this.#isOvertaken(request, readAt)) return undefined;
+
+    const reopened = reusesId ? undefined : this.closed.entry(request);
+    this.closed.forget(request);
+    if (placeholder) this.remove(placeholder);
+    if (reopened && !reopened.accepted) {
+      this.closed.unrecorded.delete(reopened);
+      const open = { closedAt: undefined, resolution: undefined, ours: undefined };
+      this.add(Object.assign(reopened, open, { knownAt: this.clock.tick() }));
+      return this.#refresh(reopened, card, hiddenUntil);
+    }
+    const entry = this.#newEntry(card, reusesId ? `#${card.fingerprint.slice(0, 8)}` : '');
+    if (placeholder) {
+      entry.alertId = placeholder.alertId;
+      entry.since = Math.min(entry.since, placeholder.since);
+    }
+    return this.add({ ...entry, hiddenUntil });
+  }
+
+  #isOvertaken(request: AgentRequest, readAt = Number.POSITIVE_INFINITY): boolean {
+    return this.#coverage.some(({ at, covers }) => at > readAt && covers(request));
+  }
+
+  #refresh(entry: Entry, card: Card, hiddenUntil: number | undefined): Entry {
+    const isNoBetter = card.request === entry.request || (!card.isComplete && entry.isComplete);
+    // A request that has been shown is not hidden again.
+    const until = Math.min(entry.hiddenUntil ?? 0, hiddenUntil ?? 0) || undefined;
+    if (isNoBetter && until === entry.hiddenUntil) return entry;
+    if (!isNoBetter) Object.assign(entry, card);
+    entry.hiddenUntil = until;
+    entry.since = Math.min(entry.since, card.request.askedAt ?? entry.since);
+    this.onChange();
+    return entry;
+  }
+
+  #newEntry(card: Card, suffix = ''): Entry {
+    const { request, fingerprint, size, isComplete } = card;
+    const key = requestKey(this.connectionId, request) + suffix;
+    const alertId = key.length > MAX_ALERT_ID ? hash(key) : key;
+    // A server's clock may run ahead of ours.
+    const since = Math.min(request.askedAt ?? Number.POSITIVE_INFINITY, Date.now());
+    return {
+      key,
+      alertId,
+      request,
+      fingerprint,
+      size,
+      isComplete,
+      since,
+      knownAt: this.clock.tick(),
+    };
+  }
+}
+
+/** Throws for a card that cannot be serialised, and so could be neither saved nor shown. */
+function measure(request: AgentRequest): Card {
+  const size = JSON.stringify(request).length;
+  return { request, size, fingerprint: fingerprintOf(request), isComplete: !request.partial };
+}
+
+function isReplacedBy(fingerprint: string | undefined, card: Card): boolean {
+  return fingerprint !== undefined && card.isComplete && card.fingerprint !== fingerprint;
+}

@@ -1,0 +1,150 @@
+import type { DecodedEvent } from '@/lib/model/decoder';
+import { isActive, type SessionState } from '@/lib/model/session';
+import type { Update } from '../driver';
+import type { LogicalClock } from '../logical-clock';
+import { applyInfo, applySessionStep, ownState, type TrackedSession } from './tracked-session';
+
+/** One server's sessions. Its work follows what changes, not how many there are. */
+export class SessionStore {
+  readonly all = new Map<string, TrackedSession>();
+  /** Those that changed since `takeChanged`. */
+  readonly #changed = new Set<TrackedSession>();
+  /** Those that run, or whose ending is yet to be announced. */
+  readonly recent = new Set<TrackedSession>();
+  /** When the last check began, in epoch milliseconds. */
+  checkedAt?: number;
+  #activeStates?: Map<string, SessionState>;
+
+  constructor(
+    private readonly clock: LogicalClock,
+    /** The sessions in which a request waits. */
+    private readonly asking: () => Iterable<string>,
+    private readonly onChange: () => void,
+  ) {}
+
+  track(id: string): TrackedSession {
+    let session = this.all.get(id);
+    if (!session) {
+      session = { id, progress: {}, stateAt: 0, seenAt: 0, cursor: 0 };
+      this.all.set(id, session);
+    }
+    return session;
+  }
+
+  /** Applies what a read that began at `readAt` found or, without that, what an event said. */
+  apply({ sessions = [], hasSession, unfollowed = [] }: Update, readAt?: number): void {
+    const at = readAt ?? this.clock.tick();
+    for (const info of sessions) {
+      const session = this.track(info.id);
+      applyInfo(session, info, at, this.checkedAt);
+      if (readAt === undefined && info.state) session.stateAt = at;
+      session.seenAt = Math.max(session.seenAt, at);
+      this.touch(session);
+    }
+    for (const id of unfollowed) this.#forget(id);
+    if (!hasSession) return;
+    for (const { id, seenAt } of this.all.values())
+      if (seenAt < at && !hasSession(id)) this.#forget(id);
+  }
+
+  applyEvent(session: TrackedSession, event: DecodedEvent, liveAt: number | undefined): void {
+    const at = this.clock.tick();
+    session.cursor = event.seq ?? session.cursor;
+    session.seenAt = at;
+    if (event.steps?.length) {
+      const live = liveAt === undefined ? undefined : at;
+      for (const step of event.steps) applySessionStep(session, step, live);
+      // A replay has no times, so silence is counted from when it ends.
+      session.heardAt = liveAt;
+    }
+    const { session: info, sessionTitle: title } = event;
+    if (info || title !== undefined) {
+      // The state that history tells of is past.
+      const state = liveAt === undefined ? undefined : info?.state;
+      applyInfo(session, { title, ...info, state }, at);
+      if (state) session.stateAt = at;
+    }
+    this.touch(session);
+  }
+
+  touch(session: TrackedSession): void {
+    this.#activeStates = undefined;
+    if (session.hasRun) this.recent.add(session);
+    if (this.#changed.has(session)) return;
+    this.#changed.add(session);
+    this.onChange();
+  }
+
+  onRequestsChanged(): void {
+    this.#activeStates = undefined;
+  }
+
+  takeChanged(): TrackedSession[] {
+    const changed = [...this.#changed];
+    this.#changed.clear();
+    return changed;
+  }
+
+  hasChanged(session: TrackedSession): boolean {
+    return this.#changed.has(session);
+  }
+
+  /** The session and its ancestors, top-level first. */
+  lineage(id: string): TrackedSession[] {
+    const chain: TrackedSession[] = [];
+    let session = this.all.get(id);
+    while (session && !chain.includes(session)) {
+      chain.unshift(session);
+      const parentId = session.info?.parentId;
+      session = parentId === undefined ? undefined : this.all.get(parentId);
+    }
+    return chain;
+  }
+
+  /** Its state, with its requests and its sub-agents taken into account. */
+  stateOf(session: TrackedSession): SessionState {
+    return this.activeStates().get(session.id) ?? ownState(session);
+  }
+
+  /** The state of each session that runs or waits, itself or through a sub-agent. */
+  activeStates(): Map<string, SessionState> {
+    this.#activeStates ??= this.#deriveStates();
+    return this.#activeStates;
+  }
+
+  #deriveStates(): Map<string, SessionState> {
+    const asking = new Set(this.asking());
+    const running = [...this.recent].filter((session) => isActive(ownState(session)));
+    const children = new Map<TrackedSession, Set<TrackedSession>>();
+    for (const id of [...asking, ...running.map((session) => session.id)]) {
+      this.lineage(id).forEach((session, depth, chain) => {
+        const below = children.get(session) ?? new Set();
+        const child = chain[depth + 1];
+        children.set(session, child ? below.add(child) : below);
+      });
+    }
+    const states = new Map<string, SessionState>([...asking].map((id) => [id, 'waiting']));
+    const derive = (session: TrackedSession): SessionState => {
+      const known = states.get(session.id);
+      if (known) return known;
+      const own = ownState(session);
+      // Set first, so that a cycle of parents ends.
+      states.set(session.id, isActive(own) ? own : 'running');
+      const below = [...(children.get(session) ?? [])].map(derive);
+      if (below.length > 0 && below.every((state) => state === 'waiting'))
+        states.set(session.id, 'waiting');
+      return states.get(session.id) ?? own;
+    };
+    for (const session of children.keys()) derive(session);
+    return states;
+  }
+
+  #forget(id: string): void {
+    const session = this.all.get(id);
+    if (!session) return;
+    this.all.delete(id);
+    session.hasRun = false;
+    this.recent.delete(session);
+    this.touch(session);
+  }
+}
