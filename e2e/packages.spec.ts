@@ -48,7 +48,14 @@ test('the Chrome zip is small, asks for little, works unpacked, and keeps settin
   run(outside, 'unzip', zip('chrome'), '-d', 'unpacked');
   const [folder, profile] = [join(outside, 'unpacked'), join(outside, 'profile')];
   const manifest = JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'));
-  expect(manifest.permissions).toEqual(['alarms', 'notifications', 'scripting', 'storage']);
+  expect(manifest.permissions.toSorted()).toEqual([
+    'alarms',
+    'notifications',
+    'scripting',
+    'sidePanel',
+    'storage',
+    'unlimitedStorage',
+  ]);
   expect(manifest.host_permissions).toEqual(['http://127.0.0.1/*', 'http://localhost/*']);
   expect(manifest.content_security_policy.extension_pages).toMatch(
     /^default-src 'none'; script-src 'self';/,

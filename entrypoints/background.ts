@@ -1,13 +1,14 @@
 import { browser } from 'wxt/browser';
 import { defineBackground } from 'wxt/utils/define-background';
-import type { BackgroundCall } from '@/lib/browser/background-calls';
+import { type BackgroundCall, TEST_NOTIFICATION_ID } from '@/lib/browser/background-calls';
 import { openInbox, openInboxWindow } from '@/lib/browser/open-inbox';
 import { INBOX_PORT } from '@/lib/browser/protocol';
 import { handleCall } from '@/lib/browser/worker/calls';
+import { dismissTestNotification } from '@/lib/browser/worker/notifications';
 import { isOwnPage, Pages } from '@/lib/browser/worker/pages';
 import { applySettings, startCompanion } from '@/lib/browser/worker/start-companion';
 import { eraseAbandonedDrafts } from '@/lib/storage/drafts';
-import { onSettingsChange } from '@/lib/storage/settings';
+import { onSettingsChange, restrictStorageAccess } from '@/lib/storage/settings';
 
 export default defineBackground({
   // As a module, the worker shares its chunks with the pages instead of bundling its own copies.
@@ -15,6 +16,7 @@ export default defineBackground({
 
   // Every listener is added before the first `await`, or the event that woke us would be lost.
   main(): void {
+    void restrictStorageAccess();
     const pages = new Pages();
     const ready = startCompanion(pages);
 
@@ -25,6 +27,7 @@ export default defineBackground({
     }
 
     async function showRequest(notificationId: string): Promise<void> {
+      if (notificationId === TEST_NOTIFICATION_ID) return dismissTestNotification();
       const companion = await ready;
       pages.reveal(companion.alerts.target(notificationId));
       if (pages.audience().seesRequests) pages.publish(companion);

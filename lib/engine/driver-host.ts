@@ -179,7 +179,7 @@ export class DriverHost {
       this.notices = notices;
       this.#isChecking = false;
       this.#durations = [...this.#durations.slice(-2), Date.now() - startedAt];
-      this.state.sessions.checkedAt = startedAt;
+      this.state.sessions.watchedSince ??= startedAt;
       this.streams.retryDropped();
       this.#planStreams();
     });
@@ -254,6 +254,7 @@ export class DriverHost {
     return this.state.clock.during(async (at) => {
       const update = await read();
       this.#controller.signal.throwIfAborted();
+      for (const { id } of update.sessions ?? []) this.state.sessions.track(id).wasRead = true;
       this.#apply(update, at);
     });
   }

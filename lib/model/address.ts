@@ -31,10 +31,13 @@ export function originOf(typed: string): string | undefined {
   return serverAddress(typed, false);
 }
 
+export function isLoopback(address: string): boolean {
+  return LOOPBACK.test(new URL(address).hostname);
+}
+
 /** Whether a secret sent to this address would cross a network unencrypted. */
 export function isExposed(address: string): boolean {
-  const url = new URL(address);
-  return url.protocol === 'http:' && !LOOPBACK.test(url.hostname);
+  return new URL(address).protocol === 'http:' && !isLoopback(address);
 }
 
 /** The host permission that an address needs. It has no port, which Firefox cannot match. */

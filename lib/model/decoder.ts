@@ -76,8 +76,9 @@ export interface Decoder<Payload = unknown> {
   targetKeys?: string[];
   /**
    * The dotted paths in a frame's JSON that hold structure alone: types, ids, times, outcomes. `*`
-   * stands for any index of a list. A path keeps one scalar, and `type:path` or `prefix*:path`
-   * limits it to some events. A redacted export keeps these and nothing else, and must decode alike.
+   * stands for any index of a list. Each is `[type:]path[=boolean]`: it keeps one scalar,
+   * optionally only in events of one type (or a prefix ending in `*`), or only of one JSON type.
+   * A redacted export keeps these and nothing else, and must decode alike.
    */
   structure?: string[];
   /** Kinds whose `delta` or `end` without a `start` is a fault in this decoder. */

@@ -15,6 +15,13 @@ export const manifest: Manifest = {
   label: 'Noorden',
   keepsPath: true,
   secret: { label: 'API key', required: true },
+  agents: [
+    {
+      name: 'Noorden',
+      instruction: 'Have your server’s address and an API key at hand.',
+      pairs: false,
+    },
+  ],
   notes: [
     {
       text: 'Noorden publishes its events but not its routes. The ones under Advanced are assumed: if the test names one that fails, correct it there.',

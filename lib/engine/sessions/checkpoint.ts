@@ -5,12 +5,10 @@ import type { TurnEndings } from './turn-endings';
 
 const MAX_AWAITED_MESSAGE = 50_000;
 const MAX_MESSAGE = 2_000;
-/** Rounded, so that a check which finds nothing does not change what is saved. */
-const CHECKED_AT_STEP_MS = 10_000;
 
 export interface SavedSessions {
   sessions: TrackedSession[];
-  checkedAt?: number;
+  watchedSince?: number;
 }
 
 /** Saves what a list cannot tell the next worker, most needed first, within `budget` characters. */
@@ -21,7 +19,7 @@ export function saveSessions(
   const need = (session: TrackedSession): number =>
     Number(session.hasRun || session.awaitsPerson || 0);
   const wanted = [...store.all.values()]
-    .filter(({ cursor, hasRun, endedAt }) => cursor > 0 || hasRun || endedAt)
+    .filter(({ cursor, hasRun, endedAt, wasRead }) => cursor > 0 || hasRun || endedAt || wasRead)
     .sort((a, b) => need(b) - need(a) || b.seenAt - a.seenAt);
   const sessions: TrackedSession[] = [];
   let left = budget;
@@ -30,13 +28,12 @@ export function saveSessions(
     const limit = session.awaitsPerson ? MAX_AWAITED_MESSAGE : MAX_MESSAGE;
     const progress = { ...session.progress, message: message && tail(message, limit) };
     // Logical times mean nothing to another worker.
-    const text = JSON.stringify({ ...session, progress, stateAt: 0, seenAt: 0 });
+    const text = JSON.stringify({ ...session, progress, stateAt: 0, seenAt: 0, turnStepAt: 0 });
     left -= text.length;
     if (left < 0) break;
     sessions.push(JSON.parse(text));
   }
-  const checkedAt = store.checkedAt && store.checkedAt - (store.checkedAt % CHECKED_AT_STEP_MS);
-  return { saved: { sessions, checkedAt }, isWhole: left >= 0 };
+  return { saved: { sessions, watchedSince: store.watchedSince }, isWhole: left >= 0 };
 }
 
 export function restoreSessions(
@@ -44,7 +41,7 @@ export function restoreSessions(
   endings: TurnEndings,
   saved: SavedSessions,
 ): void {
-  store.checkedAt = saved.checkedAt;
+  store.watchedSince = saved.watchedSince;
   for (const session of saved.sessions) {
     store.all.set(session.id, session);
     if (session.awaitsPerson) endings.awaiting.add(session);

@@ -28,6 +28,8 @@ export interface Progress {
   prompt?: string;
   /** The id of the person's latest message, whose later parts may not repeat their role. */
   promptId?: string;
+  /** The same for the latest message that is neither the person's nor the agent's reply. */
+  asideId?: string;
   message?: string;
   messageId?: string;
   calls?: Call[];
@@ -95,7 +97,11 @@ function applyMessage(progress: Progress, step: Step, ends: boolean): void {
     if (text) progress.prompt = (before + text).slice(0, MAX_PROMPT);
     return;
   }
-  if (label && label !== 'assistant') return;
+  if (label ? label !== 'assistant' : id !== undefined && id === progress.asideId) {
+    progress.asideId = id;
+    if (label === 'reasoning') doing(progress, ends ? undefined : 'thinking');
+    return;
+  }
   doing(progress, ends ? undefined : 'writing');
   if (action === 'start') progress.messageId = undefined;
   if (!text) return;

@@ -11,8 +11,8 @@ export class SessionStore {
   readonly #changed = new Set<TrackedSession>();
   /** Those that run, or whose ending is yet to be announced. */
   readonly recent = new Set<TrackedSession>();
-  /** When the last check began, in epoch milliseconds. */
-  checkedAt?: number;
+  /** When the first check began, in epoch milliseconds. A turn that ended before is no news. */
+  watchedSince?: number;
   #activeStates?: Map<string, SessionState>;
 
   constructor(
@@ -36,7 +36,7 @@ export class SessionStore {
     const at = readAt ?? this.clock.tick();
     for (const info of sessions) {
       const session = this.track(info.id);
-      applyInfo(session, info, at, this.checkedAt);
+      applyInfo(session, info, at, this.watchedSince);
       if (readAt === undefined && info.state) session.stateAt = at;
       session.seenAt = Math.max(session.seenAt, at);
       this.touch(session);
@@ -52,8 +52,7 @@ export class SessionStore {
     session.cursor = event.seq ?? session.cursor;
     session.seenAt = at;
     if (event.steps?.length) {
-      const live = liveAt === undefined ? undefined : at;
-      for (const step of event.steps) applySessionStep(session, step, live);
+      for (const step of event.steps) applySessionStep(session, step, at, liveAt !== undefined);
       // A replay has no times, so silence is counted from when it ends.
       session.heardAt = liveAt;
     }

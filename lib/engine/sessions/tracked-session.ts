@@ -18,8 +18,12 @@ export interface TrackedSession {
   /** The `seq` of the last event applied. */
   cursor: number;
   heardAt?: number;
-  /** An event has told of a turn's end since `info.lastTurn` last changed. */
-  heardEnding?: boolean;
+  /** The logical time at which `progress` last took a turn's start or end. */
+  turnStepAt?: number;
+  /** A turn was seen to end since `info.lastTurn` last changed, so its next change is no news. */
+  sawEnding?: boolean;
+  /** A further read told of it, which the next worker will not repeat. */
+  wasRead?: boolean;
   /** It has run since its last ending was announced. */
   hasRun?: boolean;
   /** When its last ending was announced. */
@@ -39,7 +43,7 @@ export function ownState({ state, progress }: TrackedSession): SessionState {
 
 /**
  * Applies what a read that began at logical time `readAt` says. `watchedSince` is the wall time of
- * the check before, if there was one.
+ * the first check, if there has been one.
  */
 export function applyInfo(
   session: TrackedSession,
@@ -62,14 +66,15 @@ export function applyInfo(
   if (isRunning && !wasActive && !progress.inTurn) startTurn(progress);
   session.hasRun ||= isRunning;
 
+  session.sawEnding ||= wasActive && !isRunning;
   if (rest.lastTurn !== undefined && rest.lastTurn !== before?.lastTurn) {
     const isRecent = before?.lastTurn !== undefined || (rest.updatedAt ?? 0) > watchedSince;
-    if (isRecent && !wasActive && !isRunning && !session.heardEnding) {
+    if (isRecent && !wasActive && !isRunning && !session.sawEnding) {
       // A whole turn fell between two checks.
-      session.progress = { prompt: progress.prompt };
+      if ((session.turnStepAt ?? 0) < readAt) session.progress = { prompt: progress.prompt };
       session.hasRun = true;
     }
-    session.heardEnding = false;
+    session.sawEnding = false;
   }
   if (wasActive && !isRunning) session.progress.inTurn = false;
   session.progress.message = lastMessage ?? session.progress.message;
@@ -78,7 +83,12 @@ export function applyInfo(
 }
 
 /** History only adds detail. A live step that starts or ends a turn also sets the state. */
-export function applySessionStep(session: TrackedSession, step: Step, liveAt?: number): void {
+export function applySessionStep(
+  session: TrackedSession,
+  step: Step,
+  at: number,
+  live: boolean,
+): void {
   if (step.kind !== 'turn' || step.action === 'update') {
     applyStep(session.progress, step);
     return;
@@ -87,12 +97,13 @@ export function applySessionStep(session: TrackedSession, step: Step, liveAt?: n
   const wasExplained = session.progress.ending !== undefined;
   applyStep(session.progress, step);
   const { inTurn, ending } = session.progress;
-  session.heardEnding = !inTurn;
-  if (liveAt === undefined) return;
+  session.turnStepAt = at;
+  if (!live) return;
   session.state = inTurn ? 'running' : 'not-running';
-  session.stateAt = liveAt;
+  session.stateAt = at;
   // A turn can fail before it is said to have started. A list may have told of this failure already.
   const isNewFailure = step.ending === 'failed' && (before !== 'failed' || wasExplained);
+  session.sawEnding ||= !inTurn && (isActive(before) || isNewFailure);
   session.hasRun ||= inTurn || (isNewFailure && ending === 'failed');
 }
 
