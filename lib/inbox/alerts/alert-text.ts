@@ -1,8 +1,8 @@
 import { hidesCharacters, RIGHT_TO_LEFT } from '@/lib/model/hidden-characters';
 import type { WaitingRequest } from '@/lib/model/inbox';
 import type { AgentRequest, Answer } from '@/lib/model/request';
+import { gist } from '@/lib/model/request-gist';
 import { count, oneLine } from '@/lib/model/text';
-import { gist } from '../request-gist';
 
 /** Systems cut longer text, and nobody may approve what they did not see. */
 const MAX_LINE = 60;
