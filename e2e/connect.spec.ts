@@ -1,7 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
+import { downloadedText } from './support/downloads';
 import { Extension } from './support/extension';
-import { button, expect, test } from './support/fixtures';
+import { button, expect, expectAccessible, test } from './support/fixtures';
 
 async function testAddress(options: Page, address: string, outcome: string): Promise<void> {
   await options.getByLabel('Address').fill(address);
@@ -9,7 +9,7 @@ async function testAddress(options: Page, address: string, outcome: string): Pro
   await expect(options.getByRole('form').getByRole('status')).toContainText(outcome);
 }
 
-test('the options page opens on install, and connects to an open TALOS tab in one click', async ({
+test('the first run opens on install, sends a test request, and connects to an open TALOS tab', async ({
   talosServer: talos,
 }) => {
   const extension = await Extension.launch();
@@ -17,15 +17,31 @@ test('the options page opens on install, and connects to an open TALOS tab in on
     .pages()
     .find((page) => page.url().endsWith('/options.html')) as Page;
   await expect(options.getByText('Alerts stop when it quits')).toBeVisible();
-  await button(options, 'Send a test notification').click();
-  await expect.poll(() => extension.notifications()).toEqual(['test']);
+  await expect(options.getByRole('textbox', { name: 'Pairing link' })).toBeInViewport();
+  await expectAccessible(options);
 
+  const calls = await extension.recordCalls();
+  await button(options, 'Send a test request').click();
+  await expect(options.getByText('Sent. Click')).toBeVisible();
+  expect(await calls.alerts()).toMatchObject([{ title: 'Test request', requireInteraction: true }]);
+  expect(await extension.badge()).toBe('');
+
+  await options.getByRole('radio', { name: 'TALOS' }).check();
   await extension.open(talos.signInLink());
   await expect(options.getByText('sent from your signed-in TALOS tab')).toBeVisible();
   await button(options, 'Connect').click();
   await expect(options.getByRole('region', { name: 'TALOS', exact: true })).toContainText(
     'Connected',
   );
+  expect((await extension.stored()).settings).toMatchObject({
+    alerts: { onFinish: true, onFailure: true },
+  });
+  const injected = await extension.probe.evaluate(async (url) => {
+    const [{ id: tabId = 0 }] = await chrome.tabs.query({ url: `${url}/*` });
+    const func = () => chrome.storage.local.get('settings').catch(String);
+    return (await chrome.scripting.executeScript({ target: { tabId }, func }))[0].result;
+  }, talos.url);
+  expect(injected, 'what our script in a tab gets from storage').toContain('not allowed');
   await extension.close();
 });
 
@@ -70,6 +86,7 @@ test('a connection is added, paused, edited and removed', async ({ extension, no
   await options.getByLabel('API key').fill('wrong');
   await testAddress(options, `${noorden.url}/`, 'key');
   await options.getByLabel('API key').fill(` ${noorden.key} `);
+  await expect(options.getByRole('form').getByRole('status'), 'an outdated result').toBeEmpty();
   await button(options, 'Save').click();
   await extension.expectBadge('1');
 
@@ -84,8 +101,17 @@ test('a connection is added, paused, edited and removed', async ({ extension, no
   await expect(options.getByText('plain http beyond this machine')).toBeVisible();
   await options.getByLabel('Address').fill(noorden.url);
   await options.getByLabel('Name').fill('Claims');
+  const other = await extension.open('/options.html');
+  await button(other, 'Mute').click();
+  await button(other, 'Edit').click();
+  await other.getByLabel('Tools never for people').fill('audit');
+  await button(other, 'Save').click();
+  await expect(options.getByLabel('Tools never for people')).toHaveValue('audit');
   await button(options, 'Save').click();
   await expect(options.getByRole('region', { name: 'Claims' })).toContainText('Connected');
+  expect((await extension.stored()).settings).toMatchObject({
+    connections: [{ name: 'Claims', muted: true, options: { neverTools: 'audit' } }],
+  });
 
   await button(options, 'Remove').click();
   await button(options.getByRole('dialog'), 'Remove').click();
@@ -94,7 +120,9 @@ test('a connection is added, paused, edited and removed', async ({ extension, no
   expect((await extension.stored()).secrets).toEqual({});
 });
 
-test('another host is not contacted until its permission is granted', async ({ noorden }) => {
+test('another host is not contacted until its permission is granted, which goes with its last use', async ({
+  noorden,
+}) => {
   const extension = await Extension.launch({
     args: ['--host-resolver-rules=MAP agents.test 127.0.0.1', '--no-proxy-server'],
   });
@@ -113,6 +141,21 @@ test('another host is not contacted until its permission is granted', async ({ n
   );
   await button(options, 'Grant access').click();
   await expect(options.getByText('Connected')).toBeVisible();
+
+  const isGranted = () =>
+    options.evaluate(() => chrome.permissions.contains({ origins: ['http://agents.test/*'] }));
+  await button(options, 'Edit').click();
+  await options.getByLabel('Address').fill(noorden.url);
+  await options.getByLabel('API key').fill(noorden.key);
+  await button(options, 'Save').click();
+  await expect.poll(isGranted).toBe(false);
+
+  await button(options, 'Edit').click();
+  await options.getByLabel('API key').fill(noorden.key.toUpperCase());
+  await testAddress(options, noorden.url.replace('127.0.0.1', 'agents.test'), 'key');
+  expect(await isGranted()).toBe(true);
+  await button(options, 'Cancel').click();
+  await expect.poll(isGranted).toBe(false);
   await extension.close();
 });
 
@@ -122,11 +165,7 @@ test('settings are exported without secrets, and imported again', async ({
 }) => {
   await extension.configure([noorden.connection], { alerts: { reminderMinutes: 7 } });
   const options = await extension.open('/options.html');
-  const [download] = await Promise.all([
-    options.waitForEvent('download'),
-    button(options, 'Export settings').click(),
-  ]);
-  const text = await readFile(await download.path(), 'utf8');
+  const text = await downloadedText(options, 'Export settings');
   expect(text).not.toContain(noorden.key);
 
   await extension.configure([]);
@@ -162,6 +201,9 @@ for (const [fault, settings, words] of [
     await button(options.getByRole('dialog'), 'Start afresh').click();
     await expect(button(options, 'Add TALOS')).toBeVisible();
     expect(Object.values(await extension.stored())).toEqual([{ settings }]);
+    await button(options, 'Erase old settings').click();
+    await button(options, 'Erase').click();
+    await expect.poll(() => extension.stored()).toEqual({});
   });
 }
 
@@ -170,6 +212,7 @@ test('the event log is shown, turned off and cleared', async ({ extension, talos
   const options = await extension.open('/options.html');
   await expect(options.getByText(/^[1-9]\d* events/)).toBeVisible();
   await options.getByLabel('Keep a log').click();
+  await expect(options.getByText('still holds what was logged')).toBeVisible();
   await options.getByLabel('Keep events for').selectOption('1 day');
   await button(options, 'Clear the log').click();
   await button(options, 'Clear').click();

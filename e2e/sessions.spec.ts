@@ -1,6 +1,15 @@
-import { readFile } from 'node:fs/promises';
 import { WorkflowRun } from './servers/talos/workflow-run';
-import { button, expect, openSession, streamed, test } from './support/fixtures';
+import { downloadedText } from './support/downloads';
+import {
+  button,
+  card,
+  expect,
+  expectAccessible,
+  openSession,
+  streamed,
+  test,
+} from './support/fixtures';
+import { DATABASE, edit, TICKET_FORM } from './support/requests';
 
 test('the tree puts active sessions first, and says what each does', async ({
   extension,
@@ -13,7 +22,7 @@ test('the tree puts active sessions first, and says what each does', async ({
   (await streamed(talos.start('Helper', { parent }))).call('shell', { comando: 'npm test' });
   done.finish();
 
-  let popup = await extension.openPopup();
+  const popup = await extension.openPopup();
   await popup.getByRole('tab', { name: 'Sessions 1' }).click();
   await expect(popup.getByRole('listitem')).toHaveText([
     /Parent.*Running.*billing · sdk · 13K tokens · \$0\.25.*Handing the tests/,
@@ -27,10 +36,57 @@ test('the tree puts active sessions first, and says what each does', async ({
   });
   await expect(popup.getByText('silent for 12 min, in shell: npm test')).toBeVisible();
 
-  await popup.close();
-  popup = await extension.openPopup();
+  await expect(popup.getByText('Unread')).toBeVisible();
+  await popup.getByRole('button', { name: 'Finished work' }).click();
+  await expect(popup.getByText('Unread')).toBeHidden();
+
+  await popup.getByRole('searchbox').fill('parent desk');
+  await expect(popup.getByRole('listitem')).toHaveText([/Parent/, /Helper/]);
+  parent.approval('make');
+  await popup.getByRole('link', { name: 'Review: Run a command' }).click();
+  await expect(card(popup, 'Parent')).toBeVisible();
+});
+
+test('an unfolded session gets a stream, and stays in place when it ends', async ({
+  extension,
+  talos,
+}) => {
+  const sessions = Array.from({ length: 60 }, (_, index) => talos.start(`Task ${index}.`));
+  await expect.poll(() => talos.streams).toHaveLength(4);
+  const popup = await extension.openPopup();
   await popup.getByRole('tab', { name: 'Sessions' }).click();
-  await expect(popup.getByRole('listitem').last()).toHaveText(/^Finished workFinished/);
+  const titles = await popup
+    .getByRole('listitem')
+    .nth(20)
+    .waitFor()
+    .then(() => popup.locator('.row-title bdi').allTextContents());
+  const session = sessions.find(
+    ({ title, journal }) => titles.includes(title) && journal.outlets.length === 0,
+  );
+  if (!session) throw new Error('Every listed session has a stream.');
+  await popup.getByRole('button', { name: session.title }).click();
+  const row = popup.getByRole('listitem').filter({ hasText: session.title });
+  (await streamed(session)).call('shell', { comando: 'npm test' });
+  await expect(row).toContainText('in shell: npm test');
+
+  const box = row.getByRole('textbox', { name: 'Message' });
+  await box.pressSequentially('Then update ');
+  session.fail('The model’s quota is used up.');
+  await expect(row).toContainText(/quota is used up.*The session is now failed/);
+  await popup.keyboard.type('the docs');
+  await expect(box).toBeInViewport();
+  await expect(box).toHaveValue('Then update the docs');
+
+  talos.intercept = ({ method }) =>
+    method === 'POST' ? new Response('', { status: 502 }) : undefined;
+  await button(row, 'Send message').click();
+  await expect(row.getByText('Not confirmed.')).toBeVisible();
+  await expect(row).not.toContainText(/not sent/i);
+  await expectAccessible(popup);
+
+  talos.sessions.delete(session.id);
+  await expect(row).toContainText('no longer lists this session');
+  await expect(box).toHaveValue('Then update the docs');
 });
 
 test('a thousand sessions can be searched, and one inspected', async ({ extension, talos }) => {
@@ -116,27 +172,53 @@ test('the history says what was decided and where, and can be searched, exported
 }) => {
   const other = await streamed(talos.start('There'));
   const elsewhere = other.approval('npm publish');
-  talos.start('Here').approval('npm test');
+  const here = talos.start('Here', { project: 'billing' });
+  here.approval(edit('notes.md', 'old line\n', 'fresh line\n'));
   await extension.expectBadge('2');
   other.settle(elsewhere, { approvato: false });
   await extension.expectBadge('1');
   const popup = await extension.open('/popup.html?window');
-  await button(popup, 'Allow once').click();
-  await popup.getByRole('tab', { name: 'History' }).click();
-  await expect(popup.getByRole('listitem')).toHaveCount(2);
-  await expect(popup.getByRole('listitem').filter({ hasText: 'npm test' })).toHaveText(
-    /Allowed.*settled here after \d+ s/,
-  );
-  await popup.getByRole('searchbox').fill('publish');
-  await expect(popup.getByRole('listitem')).toHaveText([/There.*Denied.*settled elsewhere/]);
+  await button(popup, 'Deny').click();
+  await extension.expectBadge('');
+  here.question(DATABASE);
+  await popup.getByRole('radio', { name: 'Postgres' }).check();
+  await button(popup, 'Send answer').click();
+  await extension.expectBadge('');
+  here.elicit(TICKET_FORM);
+  await card(popup, 'Here').getByLabel('Title').fill('Confidential');
+  await card(popup, 'Here').getByLabel('Points').fill('3');
+  await button(popup, 'Send answer').click();
 
-  const [download] = await Promise.all([
-    popup.waitForEvent('download'),
-    button(popup, 'Export').click(),
+  await popup.getByRole('tab', { name: 'History' }).click();
+  const rows = popup.getByRole('listitem');
+  await expect(rows).toHaveCount(4);
+  await popup.getByRole('searchbox').fill('denied');
+  await expect(rows).toHaveText([
+    /Here.*Denied.*settled here after \d+ s/,
+    /There.*Denied.*settled elsewhere/,
   ]);
-  expect(JSON.parse(await readFile(await download.path(), 'utf8'))).toEqual(
-    (await extension.stored()).history,
-  );
+  await popup.getByRole('searchbox').fill('fresh billing');
+  await rows.getByRole('button', { name: 'Here' }).click();
+  await expect(rows).toHaveText([/old line.*fresh line.*ChoiceDeny.*Projectbilling/]);
+  await expectAccessible(popup);
+  await popup.getByRole('searchbox').fill('postgres');
+  await rows.getByRole('button', { name: 'Here' }).click();
+  await expect(rows.locator('.picked')).toHaveText(['Chosen: Postgres As in production']);
+  const [transcript] = await Promise.all([
+    extension.context.waitForEvent('page'),
+    rows.getByRole('link', { name: 'Open the transcript' }).click(),
+  ]);
+  await expect(transcript.getByText(DATABASE.question).first()).toBeVisible();
+
+  const exported = await downloadedText(popup, 'Export');
+  expect(exported).not.toContain('Confidential');
+  expect(JSON.parse(exported).decisions[2]).toMatchObject({
+    key: expect.stringContaining(`desk/${here.id}/`),
+    decision: 'Denied',
+    where: 'here',
+    project: 'billing',
+    details: { parts: [{ path: 'notes.md' }] },
+  });
   await button(popup, 'Clear').click();
   await button(popup, 'Clear history').click();
   await expect(popup.getByText('No decisions yet')).toBeVisible();

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { releaseUnusedHosts } from '@/lib/browser/page/host-access';
 import type { Settings } from '@/lib/model/settings';
 import { count } from '@/lib/model/text';
 import { updateSettings } from '@/lib/storage/settings';
@@ -7,14 +8,16 @@ import { exportable, mergeImported, readSettingsFile } from '@/lib/storage/setti
 import { downloadJson } from '../ui/download';
 import { FileButton } from '../ui/file-button';
 import { Section } from './fields';
+import { type Result, ResultNotice } from './result-notice';
 
 export function Backup({ settings }: { settings: Settings }): JSX.Element {
-  const [result, setResult] = useState<{ tone: string; text: string }>();
+  const [result, setResult] = useState<Result>();
 
   async function importFrom(file: File): Promise<void> {
     try {
       const imported = await readSettingsFile(file);
       await updateSettings((current, secrets) => mergeImported(imported, current, secrets));
+      await releaseUnusedHosts();
       const text = `Imported, with ${count(imported.connections.length, 'connection')}. Enter any missing key or password under Edit.`;
       setResult({ tone: 'good', text });
     } catch (error) {
@@ -38,7 +41,7 @@ export function Backup({ settings }: { settings: Settings }): JSX.Element {
           </button>
           <FileButton label="Import settings" onFile={importFrom} />
         </div>
-        <div role="status">{result && <p class={`notice ${result.tone}`}>{result.text}</p>}</div>
+        <ResultNotice result={result} />
       </div>
     </Section>
   );

@@ -33,6 +33,11 @@ export function EventLog({ log }: { log: LogSettings }): JSX.Element {
           value={log.enabled}
           onChange={(enabled) => change({ enabled })}
         />
+        {!log.enabled && held.events > 0 && (
+          <p class="notice caution">
+            The log is off, but it still holds what was logged before. Clear it to erase that.
+          </p>
+        )}
         <div class="pair">
           <AmountField
             label="Keep events for"

@@ -5,7 +5,7 @@ import { call } from '@/lib/browser/page/inbox-client';
 import { liveSettings } from '@/lib/browser/page/live-settings';
 import type { Options } from '@/lib/model/connection';
 import type { Offer } from '@/lib/model/inbox';
-import { newConnection } from '@/lib/storage/settings';
+import { distinctName, newConnection } from '@/lib/storage/connections';
 import { changeSettings } from './change-settings';
 
 /** Servers whose own page is open in a tab, to connect to in one click. */
@@ -26,9 +26,7 @@ export function Offers(): JSX.Element {
   function connect({ kind, label, url }: Offer, options: Options): void {
     void changeSettings(({ connections }) => {
       if (connections.some((other) => other.url === url)) return;
-      const name = connections.some((other) => other.name === label)
-        ? `${label} ${new URL(url).port}`
-        : label;
+      const name = distinctName(label, url, connections);
       connections.push(newConnection({ kind, name, url, options }));
     });
   }

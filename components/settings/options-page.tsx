@@ -3,23 +3,24 @@ import { useState } from 'preact/hooks';
 import type { InboxClient } from '@/lib/browser/page/inbox-client';
 import { liveSettings } from '@/lib/browser/page/live-settings';
 import type { Manifest } from '@/lib/model/connection';
-import { setSettingsAside } from '@/lib/storage/settings';
+import { type StoredSettings, setSettingsAside } from '@/lib/storage/settings';
 import { Confirm } from '../ui/confirm';
 import { StatusLine } from '../ui/status-line';
 import { Alerts } from './alert-settings';
 import { Backup } from './backup';
-import { Connections } from './connections';
-import { GettingStarted } from './getting-started';
+import { BrowserSettings } from './browser-settings';
+import { Connections } from './connections/connections';
+import { LeftoverData } from './leftover-data';
 import { EventLog } from './log-settings';
+import { AgentSetup } from './setup/agent-setup';
 import './options.css';
 
-export function OptionsPage({
-  inbox,
-  manifests,
-}: {
+interface Props {
   inbox: InboxClient;
   manifests: ReadonlyMap<string, Manifest>;
-}): JSX.Element {
+}
+
+export function OptionsPage(props: Props): JSX.Element {
   const stored = liveSettings.value;
   return (
     <main class="options">
@@ -31,17 +32,28 @@ export function OptionsPage({
         </div>
       </header>
       {stored?.problem && <UnusableSettings problem={stored.problem} />}
-      {stored && !stored.problem && (
-        <>
-          <Connections stored={stored} views={inbox.connections.value} manifests={manifests} />
-          <GettingStarted />
-          <Alerts alerts={stored.settings.alerts} />
-          <EventLog log={stored.settings.log} />
-          <Backup settings={stored.settings} />
-        </>
-      )}
+      {stored && !stored.problem && <Sections {...props} stored={stored} />}
       <StatusLine />
     </main>
+  );
+}
+
+function Sections({ inbox, manifests, stored }: Props & { stored: StoredSettings }): JSX.Element {
+  const { settings } = stored;
+  // Decided once, so that the steps stay in place when the first connection is added.
+  const [isFirstRun] = useState(settings.connections.length === 0);
+  const setup = <AgentSetup manifests={manifests} isFirstRun={isFirstRun} />;
+  return (
+    <>
+      {isFirstRun && setup}
+      <Connections stored={stored} views={inbox.connections.value} manifests={manifests} />
+      {!isFirstRun && setup}
+      <Alerts alerts={settings.alerts} />
+      <BrowserSettings />
+      <EventLog log={settings.log} />
+      <Backup settings={settings} />
+      <LeftoverData stored={stored} />
+    </>
   );
 }
 
@@ -64,7 +76,8 @@ function UnusableSettings({ problem }: { problem: string }): JSX.Element {
           onConfirm={setSettingsAside}
           onClose={() => setAsking(false)}
         >
-          The present ones are set aside in this browser’s storage, not erased.
+          The present ones are set aside in this browser’s storage, with their keys and passwords.
+          You can erase them afterwards, at the foot of this page.
         </Confirm>
       )}
     </div>

@@ -5,6 +5,9 @@ import type { CommandCall, SessionRef } from '@/lib/model/session';
 
 export const TEST_NOTIFICATION_ID = 'test';
 
+/** The name of the connection that was added or renewed, or why there is none. */
+export type PairingResult = { name: string; renewed: boolean } | { error: string };
+
 /** What pages may ask of the background. */
 export interface BackgroundCalls {
   answer(key: string, answer: Answer): Promise<SendResult>;
@@ -13,6 +16,8 @@ export interface BackgroundCalls {
   markRead(keys: string[]): Promise<void>;
   /** Resolves to null if all is well. */
   testConnection(connection: Connection, secret: string): Promise<Problem | null>;
+  /** Redeems a pairing link and saves the connection. The host's permission must be granted. */
+  pair(kind: string, link: string): Promise<PairingResult>;
   findOffers(): Promise<Offer[]>;
   /** Checks every server now. */
   refresh(): Promise<void>;

@@ -39,22 +39,17 @@ export function watchSettings(onRead: (stored: StoredSettings) => void): void {
 }
 
 /** Edits what is stored. Rejects, changing nothing, if that is damaged or too new to understand. */
-export async function updateSettings(
-  edit: (settings: Settings, secrets: Secrets) => void,
-): Promise<void> {
+export function updateSettings<Result>(
+  edit: (settings: Settings, secrets: Secrets) => Result,
+): Promise<Result> {
   // Popup and options page may both be writing.
-  await navigator.locks.request('settings', async () => {
+  return navigator.locks.request('settings', async () => {
     const { settings, secrets, problem } = structuredClone(await readSettings());
     if (problem) throw new Error(problem);
-    edit(settings, secrets);
+    const result = edit(settings, secrets);
     await browser.storage.local.set({ settings, secrets });
+    return result;
   });
-}
-
-export function newConnection(
-  basics: Pick<Connection, 'kind' | 'name' | 'url' | 'options'>,
-): Connection {
-  return { id: crypto.randomUUID(), paused: false, muted: false, alertDelaySeconds: 0, ...basics };
 }
 
 export function updateConnection(
@@ -82,9 +77,10 @@ export async function setAsideKeys(): Promise<string[]> {
 
 /** Keeps the secrets from scripts that we inject into tabs, in browsers that can. */
 export async function restrictStorageAccess(): Promise<void> {
+  if (import.meta.env.FIREFOX) return;
   try {
     await browser.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
   } catch {
-    // Firefox and older versions of Chrome have no access level for `storage.local`.
+    // Older versions of Chrome have no access level for `storage.local`.
   }
 }

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { releaseHost, requestHost } from '@/lib/browser/page/host-access';
+import { releaseUnusedHosts, requestHost } from '@/lib/browser/page/host-access';
 import type { Connection, ConnectionStatus } from '@/lib/model/connection';
 import type { ConnectionView } from '@/lib/model/inbox';
-import { Confirm } from '../ui/confirm';
-import { changeSettings } from './change-settings';
+import { Confirm } from '../../ui/confirm';
+import { changeSettings } from '../change-settings';
 
-const SIGHTS: Record<ConnectionStatus['state'], [label: string, tone: string]> = {
+const STATUS_LABELS: Record<ConnectionStatus['state'], [label: string, tone: string]> = {
   connecting: ['Connecting', 'neutral'],
   online: ['Connected', 'good'],
   paused: ['Paused', 'neutral'],
@@ -26,19 +26,19 @@ export function ConnectionRow({ connection, kindLabel, view, onEdit }: Props): J
   const [removing, setRemoving] = useState(false);
   const status = view?.status ?? { state: 'connecting' };
   const problem = 'problem' in status ? status.problem : undefined;
-  const [state, tone] = SIGHTS[status.state];
+  const [state, tone] = STATUS_LABELS[status.state];
 
   const change = (part: Partial<Connection>): Promise<boolean> =>
     changeSettings(({ connections }) =>
       Object.assign(connections.find((c) => c.id === id) ?? {}, part),
     );
 
-  function remove(): Promise<boolean> {
-    return changeSettings((settings, secrets) => {
+  async function remove(): Promise<void> {
+    await changeSettings((settings, secrets) => {
       settings.connections = settings.connections.filter((other) => other.id !== id);
       delete secrets[id];
-      void releaseHost(url, settings.connections);
     });
+    await releaseUnusedHosts();
   }
 
   return (

@@ -1,11 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { type Browser, browser } from 'wxt/browser';
-import { call } from '@/lib/browser/page/inbox-client';
 import { Section } from './fields';
-
-const SENT =
-  'Sent. If nothing appeared, allow this browser’s notifications in your system’s settings, and check Do Not Disturb.';
+import { TestRequest } from './setup/test-request';
 
 function editShortcuts(): void {
   if (import.meta.env.FIREFOX) {
@@ -15,10 +12,9 @@ function editShortcuts(): void {
   } else void browser.tabs.create({ url: 'chrome://extensions/shortcuts' });
 }
 
-export function GettingStarted(): JSX.Element {
+export function BrowserSettings(): JSX.Element {
   const [pinned, setPinned] = useState(false);
   const [commands, setCommands] = useState<Browser.commands.Command[]>([]);
-  const [tested, setTested] = useState<string>();
 
   useEffect(() => {
     function read(): void {
@@ -31,7 +27,7 @@ export function GettingStarted(): JSX.Element {
   }, []);
 
   return (
-    <Section title="Make sure you are told">
+    <Section title="This browser">
       <ul class="plain-list box ruled">
         <li>
           <b>Pin the icon.</b>{' '}
@@ -41,19 +37,9 @@ export function GettingStarted(): JSX.Element {
             'Open the toolbar’s extensions menu (the puzzle piece) and pin Session Companion, or its badge stays hidden.'
           )}
         </li>
-        <li class="stack tight">
-          <div class="row spread">
-            <b>Check that notifications reach you.</b>
-            <button
-              type="button"
-              onClick={async () => setTested((await call('sendTestNotification')) ?? SENT)}
-            >
-              Send a test notification
-            </button>
-          </div>
-          <p role="status" class="muted">
-            {tested}
-          </p>
+        <li class="stack">
+          <b>Check that notifications reach you.</b>
+          <TestRequest label="Send a test notification" />
         </li>
         <li>
           <b>Keep the browser running.</b> Alerts stop when it quits.
