@@ -14,6 +14,8 @@ export interface BackgroundCalls {
   command(session: SessionRef, call: CommandCall): Promise<SendResult>;
   /** Takes session keys. */
   markRead(keys: string[]): Promise<void>;
+  /** Takes the key of a turn that ended. */
+  dismissTurn(key: string): Promise<void>;
   /** Resolves to null if all is well. */
   testConnection(connection: Connection, secret: string): Promise<Problem | null>;
   /** Redeems a pairing link and saves the connection. The host's permission must be granted. */

@@ -90,10 +90,6 @@ export async function recordHistory(settled: SettledRequest[]): Promise<void> {
   });
 }
 
-export function recordDecisions(decisions: Decision[]): Promise<void> {
-  return recordHistory(decisions.map((decision) => ({ decision })));
-}
-
 export async function clearHistory(): Promise<void> {
   await navigator.locks.request('history', async () => {
     await browser.storage.local.remove(['history', ...detailsKeys((await readRows()).decisions)]);

@@ -26,7 +26,7 @@ export function validate(typed: Credentials, manifest: Manifest): Credentials | 
   const { connection } = typed;
   const secret = typed.secret.trim();
   if (!connection.url.trim()) return 'Enter the server’s address.';
-  const url = serverAddress(connection.url, manifest.keepsPath);
+  const url = serverAddress(connection.url, manifest.keepsPath, manifest.serverPath);
   if (!url)
     return 'That is not an http or https address. It should look like http://127.0.0.1:4096.';
   if (manifest.secret?.required && !secret) return `Enter the ${manifest.secret.label}.`;

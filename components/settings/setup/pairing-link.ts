@@ -1,4 +1,4 @@
-import { isExposed, webUrl } from '@/lib/model/address';
+import { isLoopback, webUrl } from '@/lib/model/address';
 import type { Manifest } from '@/lib/model/connection';
 
 const NOT_IN_A_LINK = /[^\w.:/?#=&%~+[\]-]+/;
@@ -24,7 +24,7 @@ function linksIn(text: string): URL[] {
   });
 }
 
-/** The pairing link in pasted text, or what is wrong. Of several, one that is not exposed wins. */
+/** The pairing link in pasted text, or what is wrong. Of several, one to this machine wins. */
 export function findPairingLink(
   text: string,
   manifests: ReadonlyMap<string, Manifest>,
@@ -36,7 +36,7 @@ export function findPairingLink(
       isPairingLink?.(url) ? { kind, url } : [],
     ),
   );
-  const link = links.find(({ url }) => !isExposed(url.href)) ?? links[0];
+  const link = links.find(({ url }) => isLoopback(url.href)) ?? links[0];
   if (link) return link;
   return urls.length > 0
     ? 'That address is not a pairing link. Paste the whole link that the command printed, or add the server by its address under Connections.'

@@ -4,6 +4,7 @@ import { problemOf } from '@/lib/stream/server-error';
 import type { BackgroundCall, BackgroundCalls } from '../background-calls';
 import { sendTestNotification } from './notifications';
 import { findOffers } from './offers';
+import { pair } from './pairing';
 import { resolveStored } from './start-companion';
 
 function callsOn(companion: Companion): BackgroundCalls {
@@ -12,6 +13,7 @@ function callsOn(companion: Companion): BackgroundCalls {
     answer: (key, answer) => companion.answer(key, answer),
     command: (session, call) => inbox.command(session, call),
     markRead: async (keys) => inbox.markRead(keys),
+    dismissTurn: async (key) => inbox.dismissTurn(key),
     refresh: async () => inbox.refresh(),
     findOffers: () =>
       findOffers(
@@ -19,6 +21,7 @@ function callsOn(companion: Companion): BackgroundCalls {
         inbox.connections().map(({ url }) => url),
       ),
     sendTestNotification,
+    pair,
     async testConnection(connection, secret) {
       const resolved = await resolveStored(connection, secret);
       if (resolved.problem) return resolved.problem;

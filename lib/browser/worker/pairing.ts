@@ -1,19 +1,13 @@
-import type { Backend } from '@/lib/engine/driver';
+import { backends } from '@/lib/backends';
 import { savePairing } from '@/lib/storage/connections';
 import { updateSettings } from '@/lib/storage/settings';
 import { problemOf } from '@/lib/stream/server-error';
 import type { PairingResult } from '../background-calls';
 
 /** Redeems and saves in the worker, so that closing the page cannot lose what a spent link gave. */
-export async function pair(
-  backends: ReadonlyMap<string, Pick<Backend, 'pair'>>,
-  kind: string,
-  link: string,
-): Promise<PairingResult> {
+export async function pair(kind: string, link: string): Promise<PairingResult> {
   try {
-    const pairing = await backends
-      .get(kind)
-      ?.pair?.(new URL(link), (url, init) => fetch(url, init));
+    const pairing = await backends.get(kind)?.pair?.(new URL(link), fetch.bind(undefined));
     if (!pairing) return { error: 'This kind of server does not pair by a link.' };
     return await updateSettings((settings, secrets) =>
       savePairing(kind, pairing, settings, secrets),
