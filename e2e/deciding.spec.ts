@@ -88,6 +88,7 @@ for (const [shape, command] of Object.entries({
     await popup.getByRole('button', { name: 'hidden here. Show all' }).click();
     expect(await popup.locator('pre').textContent()).toBe(command);
 
+    await button(popup, 'More choices').click();
     await button(popup, 'Deny and redirect').click();
     await popup.getByRole('textbox').press('ControlOrMeta+v');
     await expect(popup.getByRole('textbox')).toHaveValue(command);

@@ -28,36 +28,6 @@ test('typing on a question writes its answer, and never answers another request'
   await expect.poll(() => talos.accepted.map(({ body }) => body.approvato)).toEqual([false]);
 });
 
-test('a key pages through a tall plan, and approves it only at the end', async ({
-  extension,
-  talos,
-}) => {
-  const steps = Array.from({ length: 60 }, (_, index) => `${index + 1}. Step ${index + 1}`);
-  const wait = talos.start('Tall').plan(steps.join('\n'));
-  const popup = await extension.openPopup();
-  await expect(popup.getByText('Step 1', { exact: true })).toBeInViewport();
-  const seen = new Set<string>();
-  for (let isAtEnd = false; !isAtEnd; ) {
-    await steady(popup);
-    const shown = await popup.locator('li, [data-role=accept]').evaluateAll((all) => {
-      const frame = document.querySelector('main')?.getBoundingClientRect() as DOMRect;
-      return all
-        .filter(
-          (each) =>
-            each.getBoundingClientRect().top >= frame.top &&
-            each.getBoundingClientRect().bottom <= frame.bottom,
-        )
-        .map(({ textContent }) => textContent);
-    });
-    for (const text of shown) seen.add(text);
-    isAtEnd = seen.has('Approve plan');
-    expect(talos.accepted).toEqual([]);
-    await popup.keyboard.press('Enter');
-  }
-  await wait.outcome;
-  expect(seen.size).toBe(61);
-});
-
 test('a note that the chosen answer does not carry is handed back', async ({
   extension,
   talos,

@@ -131,7 +131,7 @@ test('a command keeps its order in Hebrew, and a diff names its line endings', a
   talos.start('Endings').approval(edit('a.txt', 'a\r\n', 'a\n'));
   const popup = await extension.openPopup();
   const left = async (word: string) =>
-    (await popup.getByText(word, { exact: true }).boundingBox())?.x ?? Number.NaN;
+    (await card(popup, 'Hebrew').getByText(word, { exact: true }).boundingBox())?.x ?? Number.NaN;
   expect(await left('קובץ')).toBeLessThan(await left('גיבוי'));
   await expect(popup.locator('.diff-line.removed')).toContainText('CRLF');
 });

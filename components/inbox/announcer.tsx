@@ -15,7 +15,7 @@ export function Announcer({ inbox }: { inbox: InboxClient }): JSX.Element {
     known.current = waiting && new Set(waiting.map(({ key }) => key));
     if (!first) return;
     const others = more.length > 0 ? `, and ${count(more.length, 'other')}` : '';
-    setNews({ key: first.key, text: `New request from ${sessionName(first)}${others}.` });
+    setNews({ key: first.key, text: `New request from ${sessionName(first.source)}${others}.` });
   }, [waiting]);
 
   return (

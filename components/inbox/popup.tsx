@@ -1,16 +1,19 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { browser } from 'wxt/browser';
-import { openInboxWindow } from '@/lib/browser/open-inbox';
 import type { InboxClient } from '@/lib/browser/page/inbox-client';
-import { shortcutOf } from '../requests/card-keys';
+import { IconButton } from '../ui/icon';
 import { lazy } from '../ui/lazy';
 import { StatusLine } from '../ui/status-line';
 import { Tabs } from '../ui/tabs';
 import { Announcer } from './announcer';
-import { Queue } from './queue';
+import { Queue } from './queue/queue';
 import { ServerNotices } from './server-notices';
 import { useAfterFirstPaint } from './use-after-first-paint';
+import { useRoute, type View } from './use-route';
+import { useShortcut } from './use-shortcut';
+import { ViewPane } from './view-pane';
+import { WindowButtons } from './window-buttons';
 import './popup.css';
 
 const SessionsView = lazy(async () => (await import('../sessions/sessions-view')).SessionsView);
@@ -18,14 +21,22 @@ const HistoryView = lazy(async () => (await import('../history/history-view')).H
 const KeyHelp = lazy(async () => (await import('./key-help')).KeyHelp);
 const PauseAlerts = lazy(async () => (await import('../settings/pause-alerts')).PauseAlerts);
 
-type View = 'Inbox' | 'Sessions' | 'History';
+interface Props {
+  inbox: InboxClient;
+  /** It is in a window or the side panel, and not the popup that closes at a click elsewhere. */
+  staysOpen: boolean;
+}
 
-/** The action popup, and the same in a small window. */
-export function Popup({ inbox, isWindow }: { inbox: InboxClient; isWindow: boolean }): JSX.Element {
-  const [view, setView] = useState<View>('Inbox');
+export function Popup({ inbox, staysOpen }: Props): JSX.Element {
+  const [{ view, reveal }, setRoute] = useRoute(inbox);
   const [helping, setHelping] = useState(false);
-  const painted = useAfterFirstPaint(inbox.ready.value);
-  const reveal = inbox.reveal.value;
+  const ready = inbox.ready.value;
+  const painted = useAfterFirstPaint(ready);
+  useShortcut('?', () => setHelping(true));
+
+  // Once wide, it stays so: a popup that shrank would move the last card under the pointer.
+  const isWide = useRef(false);
+  isWide.current ||= inbox.waiting.value.length + inbox.turns.value.length > 1;
 
   useEffect(() => {
     // A window left open behind others must not silence alerts.
@@ -41,64 +52,29 @@ export function Popup({ inbox, isWindow }: { inbox: InboxClient; isWindow: boole
     if (painted) inbox.declare({ wantsSessions: true });
   }, [inbox, painted]);
 
-  useEffect(() => {
-    if (reveal) setView('Inbox');
-  }, [reveal]);
-
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      if (shortcutOf(event) === '?') setHelping(true);
-    };
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  }, []);
-
   return (
-    <div class="popup">
+    <div class={isWide.current ? 'popup wide' : 'popup'}>
       <header class="row spread">
         <h1 class="visually-hidden">Session Companion</h1>
-        <Tabs<View>
-          label="Views"
-          selected={view}
-          onSelect={setView}
-          tabs={[
-            { id: 'Inbox', label: 'Inbox', count: inbox.waiting.value.length },
-            {
-              id: 'Sessions',
-              label: 'Sessions',
-              count: inbox.sessions.value?.filter(({ unread }) => unread).length,
-            },
-            { id: 'History', label: 'History' },
-          ]}
-        />
-        <div>
-          {!isWindow && (
-            <button
-              type="button"
-              class="quiet small"
-              title="Open in a window"
-              onClick={() => openInboxWindow().then(close)}
-            >
-              Pop out
-            </button>
-          )}
-          <button
-            type="button"
-            class="quiet small"
+        <ViewTabs inbox={inbox} view={view} onSelect={(selected) => setRoute({ view: selected })} />
+        <div class="row">
+          {!staysOpen && <WindowButtons />}
+          <IconButton
+            icon="settings"
+            label="Settings"
             onClick={() => browser.runtime.openOptionsPage()}
-          >
-            Settings
-          </button>
+          />
         </div>
       </header>
-      <main class="scroller">
-        <div role="tabpanel" aria-label={view} class="stack">
-          {view !== 'History' && <ServerNotices inbox={inbox} />}
-          {view === 'Inbox' && inbox.ready.value && <Queue inbox={inbox} whole={painted} />}
-          {view === 'Sessions' && <SessionsView inbox={inbox} />}
+      {view === 'Inbox' && ready ? (
+        <Queue inbox={inbox} showsList={isWide.current} painted={painted} reveal={reveal} />
+      ) : (
+        <ViewPane key={view} label={view}>
+          {view === 'Sessions' && <ServerNotices inbox={inbox} />}
+          {view === 'Sessions' && <SessionsView inbox={inbox} reveal={reveal} />}
           {view === 'History' && <HistoryView />}
-        </div>
-      </main>
+        </ViewPane>
+      )}
       <footer>
         <StatusLine />
         {painted && <PauseAlerts compact />}
@@ -109,5 +85,27 @@ export function Popup({ inbox, isWindow }: { inbox: InboxClient; isWindow: boole
       <Announcer inbox={inbox} />
       {helping && <KeyHelp onClose={() => setHelping(false)} />}
     </div>
+  );
+}
+
+interface TabsProps extends Pick<Props, 'inbox'> {
+  view: View;
+  onSelect(view: View): void;
+}
+
+/** A component of its own, so that news of sessions redraws no card. */
+function ViewTabs({ inbox, view, onSelect }: TabsProps): JSX.Element {
+  const unread = inbox.sessions.value?.filter((session) => session.unread).length;
+  return (
+    <Tabs<View>
+      label="Views"
+      selected={view}
+      onSelect={onSelect}
+      tabs={[
+        { id: 'Inbox', label: 'Inbox', count: inbox.waiting.value.length },
+        { id: 'Sessions', label: 'Sessions', count: unread },
+        { id: 'History', label: 'History' },
+      ]}
+    />
   );
 }

@@ -1,43 +1,49 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { WaitingRequest } from '@/lib/model/inbox';
+import type { RequestSource } from '@/lib/model/inbox';
 import { oneLine } from '@/lib/model/text';
+import { VisibleText } from '../content/visible-text';
+import { AgentMark } from '../ui/agent-mark';
 import { Elapsed } from '../ui/elapsed';
-import { VisibleText } from '../ui/visible-text';
 
-export function sessionName({ source }: WaitingRequest): string {
-  return source.ancestry.join(' › ');
+export function sessionName({ ancestry }: RequestSource): string {
+  return ancestry.join(' › ');
 }
 
-export function placeName({ source }: WaitingRequest): string {
-  return [source.server, source.project, source.branch]
-    .flatMap((name) => (name ? oneLine(name, 60) : []))
-    .join(' · ');
+export function placeName({ server, project, branch }: RequestSource): string {
+  return [server, project, branch].flatMap((name) => (name ? oneLine(name, 60) : [])).join(' · ');
 }
 
-/** Who asks, from where, and since when. */
-export function CardHeading(props: {
-  waiting: WaitingRequest;
+interface Props {
+  source: RequestSource;
+  since: number;
+  /** What is wanted, or what happened. */
+  title: ComponentChildren;
+  /** Controls, at the end of the first line. */
   children?: ComponentChildren;
-}): JSX.Element {
-  const { source, since } = props.waiting;
+}
+
+/** Who asks for what, from where, and since when. */
+export function CardHeading({ source, since, title, children }: Props): JSX.Element {
+  const { ancestry } = source;
   return (
     <div class="card-heading">
+      <AgentMark agent={source.agent ?? source.server} />
       <h2>
-        {source.ancestry.map((title, depth) => (
-          <span key={depth} class={depth < source.ancestry.length - 1 ? 'ancestor' : undefined}>
-            {depth > 0 && ' › '}
+        {ancestry.map((name, depth) => (
+          <span key={depth} class={depth < ancestry.length - 1 ? 'ancestor' : undefined}>
             <bdi>
-              <VisibleText text={title} />
+              <VisibleText text={name} />
             </bdi>
+            {depth < ancestry.length - 1 && ' › '}
           </span>
         ))}
       </h2>
-      <span class="waited hint" title="Time waited">
+      <span class="age hint" title="Time waited">
         <Elapsed since={since} />
       </span>
-      {props.children}
+      <div class="card-tools">{children}</div>
       <p class="hint">
-        <VisibleText text={placeName(props.waiting)} />
+        <b>{title}</b> <VisibleText text={placeName(source)} />
       </p>
     </div>
   );

@@ -1,29 +1,46 @@
+import type { ReadonlySignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AgentRequest, Choice } from '@/lib/model/request';
-import { VisibleText } from '../ui/visible-text';
-import { type DraftProps, own, tooLong } from './draft';
-import { TextBox } from './text-box';
+import { VisibleText } from '../content/visible-text';
+import { Icon } from '../ui/icon';
+import { type DraftProps, tooLong } from './body/answer';
+import { own } from './body/replies';
+import { TextBox } from './body/text-box';
 
 interface Props extends Omit<DraftProps, 'tried'> {
   request: AgentRequest;
-  ignoring: boolean;
+  sending: boolean;
+  unsteady: ReadonlySignal<boolean>;
   onChoose(choice: Choice, event: MouseEvent): void;
 }
 
-/** The plain yes and no side by side; each other choice beside what it would do. */
-export function Choices({ request, draft, edit, ignoring, onChoose }: Props): JSX.Element {
-  const [opened, setOpened] = useState<string[]>([]);
-  const plain = request.choices.filter(({ role }) => role !== 'other');
-  const others = request.choices.filter(({ role }) => role === 'other');
-  const isOpen = ({ id, note }: Choice): boolean =>
-    !!note &&
-    (request.kind === 'plan' || opened.includes(id) || own(draft.notes, id) !== undefined);
+function isMain({ role, resolution }: Choice): boolean {
+  return role !== 'other' || resolution === 'changes-requested';
+}
 
-  function open({ id }: Choice, event: MouseEvent): void {
+/** The everyday choices in a row. The rare ones are behind one disclosure, each beside what it does. */
+export function Choices(props: Props): JSX.Element {
+  const { request, draft, edit, sending, unsteady, onChoose } = props;
+  const [opened, setOpened] = useState<string[]>([]);
+  const [expanded, setExpanded] = useState<boolean>();
+  const main = request.choices.filter(isMain);
+  const rare = request.choices.filter((choice) => !isMain(choice));
+  const hasNote = ({ id }: Choice): boolean =>
+    opened.includes(id) || own(draft.notes, id) !== undefined;
+  const showsNote = (choice: Choice): boolean =>
+    !!choice.note && (request.kind === 'plan' || hasNote(choice));
+  // What a no does to this approval alone can wait behind the disclosure.
+  const isMinor = (choice: Choice): boolean =>
+    request.kind === 'approval' && !choice.alsoSettles?.length && !showsNote(choice);
+  const explained = main.filter(({ role, consequence }) => role !== 'accept' && consequence);
+  const hasMore = rare.length > 0 || explained.some(isMinor);
+  const isExpanded = expanded ?? (main.length === 0 || rare.some(hasNote));
+
+  function openNote({ id }: Choice, event: MouseEvent): void {
     const card = (event.currentTarget as HTMLElement).closest('article');
     setOpened([...opened, id]);
-    requestAnimationFrame(() =>
+    queueMicrotask(() =>
       card?.querySelector<HTMLElement>(`[data-sends="${CSS.escape(id)}"]`)?.focus(),
     );
   }
@@ -34,12 +51,13 @@ export function Choices({ request, draft, edit, ignoring, onChoose }: Props): JS
       <button
         key={choice.id}
         type="button"
-        class={{ accept: 'primary', refuse: undefined, other: 'small' }[choice.role]}
-        aria-disabled={ignoring}
+        class={choice.role === 'accept' ? 'primary' : isMain(choice) ? undefined : 'small'}
+        aria-disabled={sending || unsteady}
         aria-description={choice.consequence}
+        title={choice.consequence}
         data-choice={choice.id}
         data-role={choice.role}
-        onClick={(event) => (lacksNote ? open(choice, event) : onChoose(choice, event))}
+        onClick={(event) => (lacksNote ? openNote(choice, event) : onChoose(choice, event))}
       >
         {choice.label}
       </button>
@@ -53,7 +71,6 @@ export function Choices({ request, draft, edit, ignoring, onChoose }: Props): JS
         key={id}
         label={note?.label ?? ''}
         placeholder={`${note?.label}, sent with “${label}”`}
-        rows={2}
         value={text}
         fault={tooLong(text, note?.maxLength)}
         sends={id}
@@ -63,41 +80,56 @@ export function Choices({ request, draft, edit, ignoring, onChoose }: Props): JS
   }
 
   return (
-    <div class="choices stack">
-      {plain.filter(isOpen).map(noteBox)}
+    <>
+      {main.filter(showsNote).map(noteBox)}
       <div class="row">
-        {plain.map(button)}
-        {plain
-          .filter((choice) => choice.note && !isOpen(choice))
+        {main.map(button)}
+        {main
+          .filter((choice) => choice.note && !choice.note.required && !showsNote(choice))
           .map((choice) => (
             <button
               key={`note-${choice.id}`}
               type="button"
               class="quiet small"
-              onClick={(event) => open(choice, event)}
+              hidden={main.length > 2 && hasMore && !isExpanded}
+              onClick={(event) => openNote(choice, event)}
             >
               Add a note
             </button>
           ))}
+        {sending && <span class="sending hint">Sending…</span>}
+        {hasMore && (
+          <button
+            type="button"
+            class="more quiet small"
+            aria-expanded={isExpanded}
+            onClick={() => setExpanded(!isExpanded)}
+          >
+            {rare.length > 0 ? 'More choices' : 'Details'}
+            <Icon name="chevron" />
+          </button>
+        )}
       </div>
-      {plain
-        .filter(({ consequence }) => consequence)
-        .map(({ id, label, consequence = '' }) => (
-          <p key={id} class="hint">
-            <b>{label}:</b> <VisibleText text={consequence} />
-          </p>
-        ))}
-      {others.map((choice) => (
-        <div key={choice.id} class="stack tight">
-          {isOpen(choice) && noteBox(choice)}
-          <div class="other-choice">
-            {button(choice)}
-            <span class="hint">
-              <VisibleText text={choice.consequence ?? ''} />
-            </span>
-          </div>
+      {explained.map((choice) => (
+        <Consequence key={choice.id} choice={choice} hidden={isMinor(choice) && !isExpanded} />
+      ))}
+      {rare.map((choice) => (
+        <div key={choice.id} class="rare-choice" hidden={!isExpanded}>
+          {showsNote(choice) && noteBox(choice)}
+          {button(choice)}
+          <span class="hint">
+            <VisibleText text={choice.consequence ?? ''} />
+          </span>
         </div>
       ))}
-    </div>
+    </>
+  );
+}
+
+export function Consequence({ choice, hidden }: { choice: Choice; hidden?: boolean }): JSX.Element {
+  return (
+    <p class="hint" hidden={hidden}>
+      <b>{choice.label}:</b> <VisibleText text={choice.consequence ?? ''} />
+    </p>
   );
 }

@@ -1,154 +1,139 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
-import type { Options } from '@/lib/model/connection';
-import { hidesCharacters } from '@/lib/model/hidden-characters';
-import type { WaitingRequest } from '@/lib/model/inbox';
-import type { Choice } from '@/lib/model/request';
+import { useRef, useState } from 'preact/hooks';
+import type { ListedRequest } from '@/lib/browser/protocol';
+import type { AgentRequest, Choice, SendResult } from '@/lib/model/request';
+import { resolutionOf } from '@/lib/model/resolution';
 import { oneLine, tail } from '@/lib/model/text';
+import { VisibleText } from '../content/visible-text';
+import { IconButton } from '../ui/icon';
+import { lazy } from '../ui/lazy';
 import { report } from '../ui/status-line';
-import { useDraft } from '../ui/use-draft';
-import { VisibleText } from '../ui/visible-text';
-import { WebLink } from '../ui/web-link';
+import { answerFrom } from './body/answer';
 import { CardHeading, sessionName } from './card-heading';
-import { onCardKey } from './card-keys';
 import { Choices } from './choices';
-import { answerFrom, type Draft, typedText } from './draft';
-import { DetailView, RequestBody } from './request-body';
-import { sendAnswer } from './send-answer';
-import { keepUnsent } from './unsent-text';
-import { useSteady } from './use-steady';
+import { DeliveryNotice } from './delivery-notice';
+import { UnreadNotice } from './guard/unread-notice';
+import { useAnswerGuard } from './guard/use-answer-guard';
+import { onCardKey } from './keys/card-keys';
+import { shortcutOf } from './keys/keyboard';
+import { useQuestionKeys } from './keys/use-question-keys';
+import { Preferences } from './preferences';
+import { RequestContent } from './request-content';
+import { RESULT_TEXT, sendAnswer } from './send-answer';
+import { useCardDraft } from './use-card-draft';
 import './request-card.css';
 
-const HIDDEN_WARNING =
-  'This holds hidden characters, shown here as code points. They can make text do something other than what it seems to.';
+const CardContext = lazy(async () => (await import('./card-context')).CardContext);
 
-/** `children` stand in the card's heading. */
-export function RequestCard({
-  waiting,
-  children,
-}: {
-  waiting: WaitingRequest;
+const YES = ['allowed', 'answered', 'approved'];
+
+interface Props {
+  waiting: ListedRequest;
+  /** The card above already quotes the agent's last message. */
+  continues?: boolean;
+  /** Controls for the card's heading. */
   children?: ComponentChildren;
-}): JSX.Element {
-  const { key, request, source, failure } = waiting;
+}
+
+export function RequestCard({ waiting, continues, children }: Props): JSX.Element {
+  const { key, request, source, connectionId } = waiting;
   const card = useRef<HTMLElement>(null);
-  const [draft, save] = useDraft<Draft>(key);
+  const form = useCardDraft(waiting);
+  const guard = useAnswerGuard(card, { ...request, choices: undefined }, request.choices);
+  const intercept = useQuestionKeys(request, form);
+  const [showsContext, setShowsContext] = useState(false);
   const [tried, setTried] = useState(false);
-  const [sending, setSending] = useState(false);
-  const busy = sending || waiting.sending;
-  const { steady, isSteady } = useSteady(card, [request, source]);
-  const hides = useMemo(() => hidesCharacters(request), [request]);
+  const [attempt, setAttempt] = useState<SendResult | 'sending'>();
+  const sending = attempt === 'sending' || waiting.sending;
 
-  const session = oneLine(sessionName(waiting), 40);
-  const wasTyping = (): boolean =>
-    !!card.current?.querySelector('textarea:focus, [type=text]:focus');
-  const keep = (typed: Draft): void =>
-    keepUnsent(key, { session, text: typedText(typed), wasTyping: wasTyping() });
-
-  function edit(change: Draft): void {
-    save(change);
-    keep({ ...draft, ...change });
+  async function send(choice: Choice): Promise<void> {
+    const answer = answerFrom(request, choice, form.draft);
+    if (!answer) return pointOutFault();
+    setAttempt('sending');
+    const result = await sendAnswer(waiting, answer);
+    setAttempt(result);
+    const session = oneLine(sessionName(source), 40);
+    if (result.status === 'failed' || result.status === 'unknown')
+      report(`${RESULT_TEXT[result.status]}: ${session}`);
+    else if (result.message) report(`${session}: ${result.message}`, true);
+    else report(`Sent “${choice.label}” to ${session}`);
   }
 
-  async function choose(choice: Choice, event: MouseEvent): Promise<void> {
-    // The second click of a double click was aimed at whatever the first one answered.
-    if (busy || !isSteady() || event.detail > 1) return;
-    const answer = answerFrom(request, choice, draft);
-    if (!answer) return pointOutFault();
-    setSending(true);
-    keepUnsent(key, { session, text: typedText({ notes: { ...draft.notes, [choice.id]: '' } }) });
-    const outcome = await sendAnswer(waiting, answer);
-    if (outcome.status !== 'done') keep(draft);
-    if (outcome.status === 'failed') report(`Not sent: ${session}`);
-    else if (outcome.message) report(`${session}: ${outcome.message}`, true);
-    else report(`Sent “${choice.label}” to ${session}`);
-    setSending(false);
+  function choose(choice: Choice, event: MouseEvent): void {
+    const meaning = YES.includes(resolutionOf(request.kind, choice)) ? 'yes' : 'no';
+    if (!sending) guard.press(event, meaning, () => send(choice));
   }
 
   function pointOutFault(): void {
     setTried(true);
-    requestAnimationFrame(() => {
+    queueMicrotask(() => {
       const field = card.current?.querySelector('.fault')?.closest('.stack');
       field?.querySelector<HTMLElement>('input, textarea')?.focus();
     });
   }
 
-  async function prefer(options: Options): Promise<void> {
-    const { updateConnection } = await import('@/lib/storage/settings');
-    await updateConnection(waiting.connectionId, (connection) =>
-      Object.assign(connection.options, options),
-    );
-    report('Saved. You can change this in Settings.');
+  function onKeyDown(event: KeyboardEvent): void {
+    const key = (event.target as Element).matches('[type=radio]') ? '' : shortcutOf(event);
+    if (key === 'arrowright' || key === 'arrowleft') setShowsContext(key === 'arrowright');
+    const takesText = request.kind !== 'approval';
+    onCardKey(event, { steadiness: guard.steadiness, takesText, intercept });
   }
 
   return (
     <article
       ref={card}
-      class="card box stack"
+      class={waiting.dangers?.length ? 'card dangerous' : 'card'}
       tabIndex={-1}
-      aria-label={`${sessionName(waiting)}: ${request.title}`}
-      aria-busy={busy}
+      aria-label={`${sessionName(source)}: ${request.title}`}
+      aria-busy={sending}
       data-key={key}
-      data-takes-text={request.kind === 'approval' ? undefined : ''}
-      onKeyDown={onCardKey}
+      data-parts
+      onKeyDown={onKeyDown}
     >
-      <CardHeading waiting={waiting}>{children}</CardHeading>
-      {source.lastMessage && (
-        <blockquote class="last-said" dir="auto">
-          <VisibleText text={tail(source.lastMessage, 220)} />
+      <CardHeading source={source} since={waiting.since} title={<Title request={request} />}>
+        <IconButton
+          icon="chevron"
+          label="Context"
+          expanded={showsContext}
+          onClick={() => setShowsContext(!showsContext)}
+        />
+        {children}
+      </CardHeading>
+      {showsContext && (
+        <CardContext source={source} session={{ connectionId, sessionId: request.sessionId }} />
+      )}
+      {source.lastMessage && !showsContext && !continues && (
+        <blockquote class="last-said" dir="auto" data-optional>
+          <VisibleText text={oneLine(tail(source.lastMessage, 220), 220)} />
         </blockquote>
       )}
-      <p class="asked">
-        <VisibleText text={request.title} />{' '}
-        {request.kind === 'plan' && request.revision > 1 && (
-          <span class="tag">Revision {request.revision}</span>
+      <RequestContent waiting={waiting} tried={tried} {...form} />
+      <div class="actions" data-optional>
+        <UnreadNotice guard={guard} />
+        {request.choices.length > 0 && (
+          <Choices
+            request={request}
+            sending={sending}
+            unsteady={guard.steadiness.unsteady}
+            onChoose={choose}
+            {...form}
+          />
         )}
-      </p>
-      {[...request.warnings, ...(hides ? [HIDDEN_WARNING] : [])].map((warning) => (
-        <p key={warning} class="notice caution">
-          <b>Warning.</b> <VisibleText text={warning} />
-        </p>
-      ))}
-      {request.details.map((detail, index) => (
-        <DetailView key={index} detail={detail} />
-      ))}
-      <RequestBody request={request} draft={draft} edit={edit} tried={tried} />
-      {request.unanswerable && (
-        <p class="notice">
-          {request.unanswerable}{' '}
-          {source.url && <WebLink href={source.url}>Open {source.server}</WebLink>}
-        </p>
-      )}
-      {request.choices.length > 0 && (
-        <Choices
-          request={request}
-          draft={draft}
-          edit={edit}
-          ignoring={busy || !steady}
-          onChoose={choose}
-        />
-      )}
-      {failure && (
-        <p class="notice danger" role="alert">
-          {failure} You can try again.
-        </p>
-      )}
-      {request.preferences && (
-        <div class="row">
-          <span class="hint">This tool is</span>
-          {request.preferences.map(({ label, options }) => (
-            <button
-              key={label}
-              type="button"
-              class="quiet small"
-              aria-disabled={!steady}
-              onClick={() => isSteady() && prefer(options)}
-            >
-              {label}
-            </button>
-          ))}
-        </div>
-      )}
+        {!sending && <DeliveryNotice result={lastFailure(waiting) ?? attempt} />}
+        {request.preferences && <Preferences waiting={waiting} guard={guard} />}
+      </div>
     </article>
   );
+}
+
+function Title({ request }: { request: AgentRequest }): JSX.Element {
+  const revision = request.kind === 'plan' ? request.revision : 1;
+  return (
+    <VisibleText text={revision > 1 ? `${request.title} · Revision ${revision}` : request.title} />
+  );
+}
+
+/** The background also knows of answers that were sent from other pages, and from notifications. */
+function lastFailure({ failure, unconfirmed }: ListedRequest): SendResult | undefined {
+  return failure ? { status: unconfirmed ? 'unknown' : 'failed', message: failure } : undefined;
 }

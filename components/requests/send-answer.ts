@@ -2,18 +2,29 @@ import { call } from '@/lib/browser/page/inbox-client';
 import type { WaitingRequest } from '@/lib/model/inbox';
 import type { Answer, SendResult } from '@/lib/model/request';
 
+/** One wording for each result but `done`, whose wording names the choice. */
+export const RESULT_TEXT = {
+  gone: 'Already settled',
+  failed: 'Not sent',
+  unknown: 'Not confirmed',
+};
+
+export const RESTARTED: SendResult = {
+  status: 'unknown',
+  message: 'The extension restarted while sending, so this may or may not have arrived.',
+};
+
 /** The keys of the requests that this page is answering, or has answered. */
 export const answeredHere = new Set<string>();
 
-export async function sendAnswer({ key }: WaitingRequest, answer: Answer): Promise<SendResult> {
+/** The answer holds only for the request as it was shown, and for the others that it named. */
+export async function sendAnswer(shown: WaitingRequest, answer: Answer): Promise<SendResult> {
+  const { key, fingerprint, request } = shown;
+  const { alsoSettles } = request.choices.find(({ id }) => id === answer.choiceId) ?? {};
   answeredHere.add(key);
-  const outcome = await call('answer', key, answer).catch(
-    (): SendResult => ({
-      status: 'failed',
-      message:
-        'The extension restarted while sending. If this card stays, the answer did not arrive.',
-    }),
+  const result = await call('answer', key, { ...answer, fingerprint, alsoSettles }).catch(
+    () => RESTARTED,
   );
-  if (outcome.status === 'failed') answeredHere.delete(key);
-  return outcome;
+  if (result.status !== 'done') answeredHere.delete(key);
+  return result;
 }

@@ -13,8 +13,8 @@ export function keepFocus(): void {
     )
       return;
     // A card keeps its keys only if the focus is on the card itself.
-    const heir = holder.closest('article') ?? holder;
-    heir.tabIndex = -1;
-    heir.focus({ preventScroll: true });
+    const fallback = holder.closest<HTMLElement>('.card') ?? holder;
+    fallback.tabIndex = -1;
+    fallback.focus({ preventScroll: true });
   }).observe(document.body, { subtree: true, childList: true });
 }

@@ -1,9 +1,10 @@
 import { signal } from '@preact/signals';
-import type { FunctionComponent } from 'preact';
+import type { ComponentChildren, FunctionComponent } from 'preact';
 
 /** A component whose code loads when it is first shown, to keep it off the way to the first card. */
 export function lazy<Props extends object>(
   load: () => Promise<FunctionComponent<Props>>,
+  fallback: ComponentChildren = null,
 ): FunctionComponent<Props> {
   const loaded = signal<FunctionComponent<Props>>();
   let requested = false;
@@ -14,6 +15,6 @@ export function lazy<Props extends object>(
         loaded.value = component;
       });
     }
-    return loaded.value ? <loaded.value {...props} /> : null;
+    return loaded.value ? <loaded.value {...props} /> : fallback;
   };
 }

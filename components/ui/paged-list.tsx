@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
+import { WhenVisible } from './when-visible';
 
 const PAGE = 40;
 
@@ -8,23 +9,17 @@ interface Props<Item> {
   items: Item[];
   /** Said in place of an empty list. */
   empty: string;
+  /** At least this many rows are drawn. */
+  minCount?: number;
   renderItem(item: Item): JSX.Element;
 }
 
 /** Draws more rows as its end comes into view. Unlike a virtual list's, they keep focus and state. */
-export function PagedList<Item>({ label, items, empty, renderItem }: Props<Item>): JSX.Element {
-  const [limit, setLimit] = useState(PAGE);
-  const end = useRef<HTMLParagraphElement>(null);
+export function PagedList<Item>(props: Props<Item>): JSX.Element {
+  const { label, items, empty, minCount = 0, renderItem } = props;
+  const [paged, setPaged] = useState(PAGE);
+  const limit = Math.max(paged, minCount);
   const left = items.length - limit;
-
-  useEffect(() => {
-    if (left <= 0 || !end.current) return;
-    const observer = new IntersectionObserver((entries) => {
-      if (entries.some(({ isIntersecting }) => isIntersecting)) setLimit(limit + PAGE);
-    });
-    observer.observe(end.current);
-    return () => observer.disconnect();
-  }, [limit, left]);
 
   if (items.length === 0) return <p class="list-note muted">{empty}</p>;
   return (
@@ -33,9 +28,9 @@ export function PagedList<Item>({ label, items, empty, renderItem }: Props<Item>
         {items.slice(0, limit).map(renderItem)}
       </ul>
       {left > 0 && (
-        <p ref={end} class="list-note muted">
+        <WhenVisible key={limit} onVisible={() => setPaged(limit + PAGE)}>
           {left.toLocaleString('en')} more
-        </p>
+        </WhenVisible>
       )}
     </>
   );

@@ -5,7 +5,13 @@ export async function openInboxWindow(): Promise<void> {
   const url = browser.runtime.getURL('/popup.html?window');
   const [open] = await browser.runtime.getContexts({ documentUrls: [url] });
   if (open) await browser.windows.update(open.windowId, { focused: true });
-  else await browser.windows.create({ url, type: 'popup', width: 560, height: 760 });
+  else await browser.windows.create({ url, type: 'popup', width: 960, height: 760 });
+}
+
+/** Browsers open their side panel only within a click, so the window must be known beforehand. */
+export function openSidePanel(windowId: number): Promise<void> {
+  const { sidebarAction } = browser as { sidebarAction?: { open(): Promise<void> } };
+  return sidebarAction ? sidebarAction.open() : browser.sidePanel.open({ windowId });
 }
 
 /** The popup needs a browser window in front; the small window does not. */

@@ -1,4 +1,4 @@
-import type { ConnectionView, SessionView, WaitingRequest } from '@/lib/model/inbox';
+import type { ConnectionView, EndedTurn, SessionView, WaitingRequest } from '@/lib/model/inbox';
 import type { SessionRef } from '@/lib/model/session';
 
 export const INBOX_PORT = 'inbox';
@@ -10,6 +10,13 @@ export interface Interest {
   /** The list of sessions is only sent to pages that want it. */
   wantsSessions: boolean;
   inspecting: SessionRef[];
+  /** The keys of the abridged requests whose cards have come into view. */
+  wantsWhole: string[];
+}
+
+export interface ListedRequest extends WaitingRequest {
+  /** It is large, and only enough for its row and its buttons was sent. */
+  abridged?: boolean;
 }
 
 /** Only what changed travels: one request can hold a file of several megabytes. */
@@ -24,7 +31,8 @@ export interface InboxUpdate {
   connections: ConnectionView[];
   /** Why the stored settings cannot be used. */
   settingsProblem?: string;
-  waiting: Patch<WaitingRequest>;
+  waiting: Patch<ListedRequest>;
+  turns: Patch<EndedTurn>;
   sessions?: Patch<SessionView>;
   /** The key of the request that a clicked notification leads to. Sent once. */
   reveal?: string;

@@ -1,10 +1,24 @@
 import { batch, type ReadonlySignal, signal } from '@preact/signals';
 import { browser } from 'wxt/browser';
-import type { ConnectionView, SessionView, WaitingRequest } from '@/lib/model/inbox';
+import type { ConnectionView, EndedTurn, SessionView } from '@/lib/model/inbox';
+import { sameJson } from '@/lib/model/same-json';
 import type { BackgroundCalls } from '../background-calls';
-import { INBOX_PORT, type InboxUpdate, type Interest, type Patch } from '../protocol';
+import {
+  INBOX_PORT,
+  type InboxUpdate,
+  type Interest,
+  type ListedRequest,
+  type Patch,
+} from '../protocol';
 
 const RECONNECT_MS = 200;
+
+const wantsWhole = signal<string[]>([]);
+
+/** Asks for all of an abridged request. It then takes the abridged one's place in `waiting`. */
+export function loadWhole(key: string): void {
+  if (!wantsWhole.value.includes(key)) wantsWhole.value = [...wantsWhole.value, key];
+}
 
 /** Asks the background to do something. Rejects if the worker dies before it replies. */
 export function call<Name extends keyof BackgroundCalls>(
@@ -21,7 +35,8 @@ export interface InboxClient {
   connections: ReadonlySignal<ConnectionView[]>;
   settingsProblem: ReadonlySignal<string | undefined>;
   /** Oldest first. */
-  waiting: ReadonlySignal<WaitingRequest[]>;
+  waiting: ReadonlySignal<ListedRequest[]>;
+  turns: ReadonlySignal<EndedTurn[]>;
   /** Undefined until asked for and received. */
   sessions: ReadonlySignal<SessionView[] | undefined>;
   /** A new object each time that a notification leads here. */
@@ -43,6 +58,7 @@ export function connectInbox(initial: Partial<Interest> = {}): InboxClient {
     showsRequests: false,
     wantsSessions: false,
     inspecting: [],
+    wantsWhole: [],
     ...initial,
   };
   let send: (interest: Interest) => void;
@@ -50,7 +66,8 @@ export function connectInbox(initial: Partial<Interest> = {}): InboxClient {
     ready: signal(false),
     connections: signal<ConnectionView[]>([]),
     settingsProblem: signal<string>(),
-    waiting: signal<WaitingRequest[]>([]),
+    waiting: signal<ListedRequest[]>([]),
+    turns: signal<EndedTurn[]>([]),
     sessions: signal<SessionView[]>(),
     reveal: signal<{ key: string }>(),
     declare(change: Partial<Interest>): void {
@@ -62,9 +79,11 @@ export function connectInbox(initial: Partial<Interest> = {}): InboxClient {
   function apply(update: InboxUpdate): void {
     const waiting = patched(client.waiting.value, update.waiting);
     client.ready.value = true;
-    client.connections.value = update.connections;
+    if (!sameJson(client.connections.value, update.connections))
+      client.connections.value = update.connections;
     client.settingsProblem.value = update.settingsProblem;
     client.waiting.value = waiting.sort((a, b) => a.since - b.since);
+    client.turns.value = patched(client.turns.value, update.turns);
     if (update.sessions)
       client.sessions.value = patched(client.sessions.value ?? [], update.sessions);
     if (update.reveal) client.reveal.value = { key: update.reveal };
@@ -82,5 +101,6 @@ export function connectInbox(initial: Partial<Interest> = {}): InboxClient {
   }
 
   connect();
+  wantsWhole.subscribe((keys) => keys.length > 0 && client.declare({ wantsWhole: keys }));
   return client;
 }

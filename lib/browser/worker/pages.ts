@@ -1,8 +1,10 @@
 import { type Browser, browser } from 'wxt/browser';
 import type { Audience, Companion } from '@/lib/inbox/companion';
-import type { SessionView, WaitingRequest } from '@/lib/model/inbox';
+import type { EndedTurn, SessionView, WaitingRequest } from '@/lib/model/inbox';
 import { sameJson } from '@/lib/model/same-json';
-import type { InboxUpdate, Interest, Patch } from '../protocol';
+import type { InboxUpdate, Interest } from '../protocol';
+import { listed, MESSAGE_CHARACTERS, textLength } from './abridge';
+import { Differ, isEmpty, split } from './differ';
 
 type Port = Browser.runtime.Port;
 
@@ -11,31 +13,27 @@ export function isOwnPage(sender: Port['sender']): boolean {
   return sender?.id === browser.runtime.id && !!sender.url?.startsWith(browser.runtime.getURL('/'));
 }
 
-/** Turns each new list into what one page lacks. */
-class Differ<Item extends { key: string }> {
-  #sent?: Map<string, Item>;
-
-  next(items: Item[]): Patch<Item> {
-    const before = this.#sent;
-    const now = new Map(items.map((item) => [item.key, item]));
-    this.#sent = now;
-    return {
-      reset: !before,
-      put: items.filter((item) => !sameJson(before?.get(item.key), item)),
-      remove: [...(before?.keys() ?? [])].filter((key) => !now.has(key)),
-    };
-  }
-}
-
-function isEmpty(patch: Patch<unknown> | undefined): boolean {
-  return !patch || (!patch.reset && patch.put.length + patch.remove.length === 0);
-}
-
 interface Page {
   interest: Interest;
   waiting: Differ<WaitingRequest>;
+  turns: Differ<EndedTurn>;
   sessions: Differ<SessionView>;
   status?: Pick<InboxUpdate, 'connections' | 'settingsProblem'>;
+}
+
+function newPage(interest: Interest): Page {
+  return { interest, waiting: new Differ(), turns: new Differ(), sessions: new Differ() };
+}
+
+/** A port drops a message that is too large, so the requests may take several. */
+function post(port: Port, update: InboxUpdate, wantsWhole: string[]): void {
+  const put = update.waiting.put.map((item) => listed(item, wantsWhole.includes(item.key)));
+  const patches = split({ ...update.waiting, put }, textLength, MESSAGE_CHARACTERS);
+  try {
+    for (const waiting of patches) port.postMessage({ ...update, waiting });
+  } catch {
+    // The page has just closed, and its port's disconnect event is on its way.
+  }
 }
 
 /** The open pages, each kept up to date over its own port. */
@@ -47,8 +45,11 @@ export class Pages {
   welcome(port: Port, ready: Promise<Companion>): void {
     port.onMessage.addListener(async (message: unknown) => {
       const companion = await ready;
-      const page = this.#pages.get(port) ?? { waiting: new Differ(), sessions: new Differ() };
-      this.#pages.set(port, { ...page, interest: message as Interest });
+      const interest = message as Interest;
+      const page = this.#pages.get(port) ?? newPage(interest);
+      for (const key of interest.wantsWhole)
+        if (!page.interest.wantsWhole.includes(key)) page.waiting.resend(key);
+      this.#pages.set(port, { ...page, interest });
       this.publish(companion);
       companion.setAudience(this.audience());
     });
@@ -77,23 +78,22 @@ export class Pages {
     if (this.#pages.size === 0) return;
     const status = { connections: inbox.connections(), settingsProblem };
     const waiting = inbox.waiting();
+    const turns = inbox.turns();
     for (const [port, page] of this.#pages) {
       const update: InboxUpdate = {
         ...status,
         waiting: page.waiting.next(waiting),
+        turns: page.turns.next(turns),
         sessions: page.interest.wantsSessions ? page.sessions.next(inbox.sessions()) : undefined,
         reveal: page.interest.showsRequests ? this.#reveal : undefined,
       };
       if (update.reveal) this.#reveal = undefined;
       const same =
-        sameJson(page.status, status) && isEmpty(update.waiting) && isEmpty(update.sessions);
+        sameJson(page.status, status) &&
+        [update.waiting, update.turns, update.sessions].every(isEmpty);
       if (same && !update.reveal) continue;
       page.status = status;
-      try {
-        port.postMessage(update);
-      } catch {
-        // The page has just closed, and its port's disconnect event is on its way.
-      }
+      post(port, update, page.interest.wantsWhole);
     }
   }
 }

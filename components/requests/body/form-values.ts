@@ -1,9 +1,7 @@
+import type { Entries, Entry } from '@/lib/model/draft';
 import type { FieldValue, FormField } from '@/lib/model/request';
 import { count } from '@/lib/model/text';
-
-/** A field as its control holds it: numbers are still text. */
-export type Entry = string | boolean | string[];
-export type Entries = Record<string, Entry>;
+import { breaksPattern } from './pattern';
 
 /** Neither a value nor a fault means that an optional field was left empty. */
 export interface Reading {
@@ -40,8 +38,11 @@ export function readField(field: FormField, entry: Entry | undefined): Reading {
   switch (field.type) {
     case 'boolean':
       return entry === undefined && !field.required ? {} : { value: entry === true };
-    case 'one-of':
-      return field.options.some(({ value }) => value === entry) ? { value: text } : missing;
+    case 'one-of': {
+      const [picked] = [entry].flat();
+      const option = field.options.find(({ value }) => value === picked);
+      return option ? { value: option.value } : missing;
+    }
     case 'some-of': {
       const value = field.options
         .map(({ value }) => value)
@@ -79,7 +80,35 @@ function readText(field: FormField & { type: 'text' }, typed: string): Reading {
   if (value.length < minLength)
     return { fault: `Enter at least ${count(minLength, 'character')}.` };
   if (value.length > maxLength) return { fault: `Enter at most ${count(maxLength, 'character')}.` };
+  if (field.pattern && breaksPattern(value, field.pattern))
+    return { fault: `This must match the pattern ${field.pattern}` };
   return { value };
+}
+
+/** The fields whose conditions hold. A field that is not shown has no value for the others. */
+export function shownFields(fields: FormField[], entries?: Entries): FormField[] {
+  const byKey = new Map(fields.map((field) => [field.key, field]));
+  const known = new Map<FormField, boolean>();
+
+  function has(key: string, wanted: FieldValue): boolean {
+    const field = byKey.get(key);
+    if (!field || !isShown(field)) return false;
+    const entry = entryOf(field, entries);
+    const value = field.type === 'boolean' ? entry === true : readField(field, entry).value;
+    const held: unknown[] = [value].flat();
+    return [wanted].flat().every((one) => held.includes(one));
+  }
+
+  function isShown(field: FormField): boolean {
+    if (!known.has(field)) {
+      // Set first, so that conditions which name one another come to an end.
+      known.set(field, true);
+      known.set(field, field.when?.every(({ key, is, value }) => has(key, value) === is) ?? true);
+    }
+    return known.get(field) === true;
+  }
+
+  return fields.filter(isShown);
 }
 
 /** The filled-in fields with their real types, or nothing if any has a fault. */
@@ -87,7 +116,7 @@ export function readForm(
   fields: FormField[],
   entries?: Entries,
 ): Record<string, FieldValue> | undefined {
-  const readings = fields.map((field) => ({
+  const readings = shownFields(fields, entries).map((field) => ({
     key: field.key,
     ...readField(field, entryOf(field, entries)),
   }));

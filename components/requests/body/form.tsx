@@ -1,11 +1,14 @@
 import type { JSX } from 'preact';
-import { useId } from 'preact/hooks';
+import { useEffect, useId } from 'preact/hooks';
 import { webUrl } from '@/lib/model/address';
+import type { Entry } from '@/lib/model/draft';
 import type { FormField } from '@/lib/model/request';
-import { VisibleText } from '../ui/visible-text';
-import { WebLink } from '../ui/web-link';
-import { type DraftProps, own } from './draft';
-import { type Entry, entryOf, readField } from './form-values';
+import { VisibleText } from '../../content/visible-text';
+import { WebLink } from '../../ui/web-link';
+import type { DraftProps } from './answer';
+import { entryOf, readField } from './form-values';
+import { loadPatternEngine } from './pattern';
+import { own } from './replies';
 
 export function FormEntry({
   field,
@@ -15,8 +18,10 @@ export function FormEntry({
 }: DraftProps & { field: FormField }): JSX.Element {
   const id = useId();
   const entry = entryOf(field, draft.entries);
-  const touched = tried || own(draft.entries, field.key) !== undefined;
-  const fault = touched ? readField(field, entry).fault : undefined;
+  const isEdited = own(draft.entries, field.key) !== undefined;
+  const hasPattern = field.type === 'text' && Boolean(field.pattern);
+  useEffect(() => void (hasPattern && loadPatternEngine()), [hasPattern]);
+  const fault = tried || isEdited ? readField(field, entry).fault : undefined;
   const set = (value: Entry): void => edit({ entries: { ...draft.entries, [field.key]: value } });
   const shared = {
     id,
@@ -26,7 +31,7 @@ export function FormEntry({
 
   const label = <VisibleText text={field.label} />;
   const hint = (
-    <p id={`${id}-hint`} class="hint" dir="auto">
+    <p id={`${id}-hint`} class="hint prose" dir="auto">
       {!field.required && field.type !== 'boolean' && 'Optional. '}
       <VisibleText text={field.description ?? ''} />
     </p>
@@ -61,15 +66,16 @@ export function FormEntry({
           <label for={id}>{label}</label>
           {hint}
         </div>
-        <input
+        <textarea
           {...shared}
-          type="text"
+          rows={1}
           dir="auto"
           autocomplete="off"
           inputMode={field.type === 'number' ? 'decimal' : 'text'}
           aria-required={field.required}
           value={typeof entry === 'string' ? entry : ''}
           data-enter-sends
+          data-default={isEdited ? undefined : ''}
           onInput={(event) => set(event.currentTarget.value)}
         />
         {faultLine}
@@ -92,7 +98,7 @@ export function FormEntry({
             type={single ? 'radio' : 'checkbox'}
             name={id}
             checked={picked.includes(value)}
-            onChange={() => set(single ? value : toggled(value))}
+            onChange={() => set(single ? [value] : toggled(value))}
           />
           <span class="option-label" dir="auto">
             <VisibleText text={label} />

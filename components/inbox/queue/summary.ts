@@ -1,0 +1,53 @@
+import type { EndedTurn } from '@/lib/model/inbox';
+import type { AgentRequest } from '@/lib/model/request';
+import { oneLine } from '@/lib/model/text';
+import type { IconName } from '../../ui/icon';
+
+export interface Summary {
+  kind: string;
+  icon: IconName;
+  /** The one line that tells this request from others of its kind. */
+  gist: string;
+  isCode?: boolean;
+}
+
+export function summarize(request: AgentRequest): Summary {
+  const summary = describe(request);
+  return { ...summary, gist: oneLine(summary.gist) || oneLine(request.title) };
+}
+
+function describe(request: AgentRequest): Summary {
+  switch (request.kind) {
+    case 'question':
+      return { kind: 'Question', icon: 'question', gist: request.questions[0]?.text ?? '' };
+    case 'form':
+      return { kind: 'Form', icon: 'form', gist: request.message };
+    case 'plan':
+      return { kind: 'Plan', icon: 'plan', gist: firstLine(request.markdown) };
+    case 'tool-result':
+      return { kind: 'Tool result', icon: 'tool-result', gist: request.title };
+    case 'approval':
+      return describeApproval(request);
+  }
+}
+
+function describeApproval({ title, details }: AgentRequest): Summary {
+  const [file, ...files] = details.filter((detail) => 'path' in detail);
+  const texts = details.filter((detail) => 'text' in detail);
+  const command = texts.find(({ isCommand }) => isCommand);
+  if (command) return { kind: 'Command', icon: 'command', gist: command.text, isCode: true };
+  const more = files.length > 0 ? ` +${files.length}` : '';
+  if (file) return { kind: 'Edit', icon: 'file', gist: file.path + more, isCode: true };
+  return { kind: 'Approval', icon: 'approval', gist: texts[0] ? `${title}: ${texts[0].text}` : '' };
+}
+
+/** Of Markdown, without the marks of headings, emphasis and code. */
+export function firstLine(markdown: string): string {
+  return /[^\s#].*/.exec(markdown.slice(0, 1_000))?.[0].replace(/\*\*|`/g, '') ?? '';
+}
+
+export const ENDINGS: Record<EndedTurn['ending'], Omit<Summary, 'gist'>> = {
+  finished: { kind: 'Finished', icon: 'finished' },
+  failed: { kind: 'Failed', icon: 'failed' },
+  interrupted: { kind: 'Interrupted', icon: 'failed' },
+};

@@ -1,0 +1,88 @@
+import { type ReadonlySignal, useSignal } from '@preact/signals';
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { disturb } from '../../requests/guard/disturbances';
+import { showStart, turnPage } from '../../requests/guard/scrolling';
+import { shortcutOf } from '../../requests/keys/keyboard';
+import { answeredHere } from '../../requests/send-answer';
+import { report } from '../../ui/status-line';
+
+const STEPS = new Map([
+  ['arrowdown', 1],
+  ['arrowup', -1],
+]);
+
+function goTo(card: HTMLElement | undefined): void {
+  card?.focus({ preventScroll: true });
+  if (card) showStart(card);
+}
+
+/** Keeps the focus on a card: moves it by key, and hands it on when its card goes. Gives its key. */
+export function useQueueFocus(
+  stack: RefObject<HTMLElement | null>,
+  reveal: { key: string } | undefined,
+): ReadonlySignal<string | undefined> {
+  const current = useSignal<string>();
+  /** The focused card, then those after it, then those before it. */
+  const fallbacks = useRef<HTMLElement[]>([]);
+  const find = <Found extends HTMLElement>(selector: string): Found[] => [
+    ...(stack.current?.querySelectorAll<Found>(selector) ?? []),
+  ];
+
+  useLayoutEffect(() => {
+    function onFocus({ target }: FocusEvent): void {
+      const cards = find('.card');
+      const index = cards.findIndex((card) => card.contains(target as Node));
+      if (index < 0) return;
+      fallbacks.current = [...cards.slice(index), ...cards.slice(0, index).reverse()];
+      current.value = cards[index]?.dataset.key;
+    }
+
+    function onKey(event: KeyboardEvent): void {
+      const target = event.target as HTMLElement;
+      const step = STEPS.get(shortcutOf(event) ?? '');
+      if (!step || target.matches('[type=radio]')) return;
+      event.preventDefault();
+      const cards = find('.card');
+      const [last] = fallbacks.current;
+      const card = target.closest<HTMLElement>('.card') ?? (target.closest('nav') && last);
+      if (!card) goTo(cards[0]);
+      else if (!turnPage(card, step)) goTo(cards[cards.indexOf(card) + step]);
+    }
+
+    const listening = new AbortController();
+    addEventListener('focusin', onFocus, listening);
+    addEventListener('keydown', onKey, listening);
+    return () => listening.abort();
+  }, []);
+
+  useLayoutEffect(() => {
+    const [last] = fallbacks.current;
+    // A click on the background also leaves the focus on the body, and that is the person's doing.
+    if (document.activeElement !== document.body || last?.isConnected) return;
+    // Keys still on their way must land in the text that they belong to.
+    const [unsent] = find<HTMLTextAreaElement>(
+      `[data-unsent="${CSS.escape(last?.dataset.key ?? '')}"]`,
+    );
+    const next = fallbacks.current.find((card) => card.isConnected) ?? find('.card')[0];
+    if (unsent && !answeredHere.has(last?.dataset.key ?? '')) unsent.focus();
+    else if (!next) find('.empty')[0]?.focus();
+    else {
+      if (find('.vacancy').length > 0) next.focus({ preventScroll: true });
+      else goTo(next);
+      // A key already on its way was meant for the card that has gone.
+      disturb(next);
+    }
+  });
+
+  useLayoutEffect(() => {
+    if (!reveal) return;
+    const [card] = find(`.card[data-key="${CSS.escape(reveal.key)}"]`);
+    if (!card) return report('That request no longer waits.');
+    (card.matches('.step-heading + *') ? card.parentElement : card)?.scrollIntoView();
+    goTo(card);
+    disturb(card);
+  }, [reveal]);
+
+  return current;
+}

@@ -1,0 +1,28 @@
+import type { JSX } from 'preact';
+
+/** "Claude Code" gives CC, "OpenCode" OC, "TALOS" TA and "Codex" Co. */
+function initialsOf(agent: string): string {
+  const capitals = agent.match(/\p{Lu}/gu) ?? [];
+  return (capitals.length > 1 ? capitals : [...agent]).slice(0, 2).join('');
+}
+
+/** One of twelve hues. The factor keeps the agents that we know well apart. */
+function hueOf(agent: string): number {
+  return (
+    30 * ([...agent].reduce((hash, letter) => (hash * 953 + letter.charCodeAt(0)) % 997, 0) % 12)
+  );
+}
+
+/** Tells one agent program from the others, by its initials on a colour that comes from its name. */
+export function AgentMark({ agent }: { agent: string }): JSX.Element {
+  return (
+    <span
+      class="agent-mark"
+      role="img"
+      aria-label={agent}
+      title={agent}
+      data-initials={initialsOf(agent)}
+      style={{ '--hue': hueOf(agent) }}
+    />
+  );
+}

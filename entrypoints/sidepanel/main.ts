@@ -1,0 +1,3 @@
+import { mountInbox } from '@/components/inbox/mount-inbox';
+
+mountInbox({ staysOpen: true });
