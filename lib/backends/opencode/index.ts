@@ -1,1 +1,1 @@
-export { opencode } from './v1';
+export { v1 as opencode } from './v1';

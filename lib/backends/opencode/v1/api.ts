@@ -1,68 +1,62 @@
-import type { Access } from '@/lib/model/backend';
+import type { Access } from '@/lib/engine/driver';
+import { encodeSegment } from '@/lib/model/address';
+import { asRecord } from '@/lib/model/json';
 import { type Client, getJson } from '@/lib/stream/http';
 import { ServerError } from '@/lib/stream/server-error';
+import { basicClient, hasStatus, notOpenCode } from '../http';
 
-/** One server runs two engines, and neither lists or answers the other's requests. */
-export type Engine = 'v1' | 'v2';
+/** One server has two APIs, and neither lists or answers the other's requests. */
+export type ApiVersion = 1 | 2;
 
-function base64(text: string): string {
-  return btoa(Array.from(new TextEncoder().encode(text), (b) => String.fromCharCode(b)).join(''));
+/** Where requests are listed. Any other directory has none, and calls them all answered. */
+export interface Folder {
+  apiVersion: ApiVersion;
+  directory: string;
 }
 
-export function sessionPath(engine: Engine, sessionId: string): string {
-  return `${engine === 'v2' ? '/api' : ''}/session/${encodeURIComponent(sessionId)}`;
+export function sessionPath(sessionId: string, apiVersion: ApiVersion = 1): string {
+  return `${apiVersion === 2 ? '/api' : ''}/session/${encodeSegment(sessionId)}`;
 }
 
-/** Requests belong to one exact directory: any other has none, and calls them all answered. */
 export function inDirectory(path: string, directory: string): string {
   const key = path.startsWith('/api/') ? 'location[directory]' : 'directory';
-  return `${path}?${key}=${encodeURIComponent(directory)}`;
+  return `${path}?${key}=${encodeURIComponent(directory.toWellFormed())}`;
 }
 
-export function sessionPage(server: string, directory: string, sessionId: string): string {
-  const folder = base64(directory).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
-  return `${server}/${folder}${sessionPath('v1', sessionId)}`;
+/** For `catch`: these statuses mean that there is no such thing. An unknown route gives 200 and a page. */
+export function absentOn(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasStatus(error, ...statuses)) throw error;
+  };
 }
 
-export function notOpenCode(): ServerError {
-  return new ServerError('wrong-server', 'The address answers, but not as OpenCode does.');
-}
-
-export function hasStatus(error: unknown, ...statuses: number[]): boolean {
-  return error instanceof ServerError && statuses.includes(error.status ?? 0);
-}
-
+/** The HTTP API of one process. */
 export class Api {
+  readonly url: string;
   readonly client: Client;
 
-  constructor(
-    private readonly access: Access,
-    signal?: AbortSignal,
-  ) {
-    const { connection, secret, fetch } = access;
-    const user = String(connection.options.username).trim() || 'opencode';
-    const headers = secret ? { authorization: `Basic ${base64(`${user}:${secret}`)}` } : undefined;
-    this.client = { fetch, credentials: 'omit', headers, signal };
-  }
-
-  url(path: string): string {
-    return this.access.connection.url + path;
+  constructor(private readonly access: Access & { signal?: AbortSignal }) {
+    const { url, options } = access.connection;
+    this.url = url;
+    this.client = basicClient(access, String(options.username).trim() || 'opencode', access.signal);
   }
 
   get(path: string): Promise<unknown> {
-    return getJson(this.client, this.url(path));
+    return getJson(this.client, this.url + path).catch((error) => {
+      throw this.explain(error);
+    });
   }
 
-  /** The first engine sends lists bare, the second under `data`. */
+  /** The first API sends lists bare, the second under `data`. */
   async list(path: string): Promise<unknown[]> {
     const json = await this.get(path);
-    const list = Array.isArray(json) ? json : (json as { data?: unknown } | null)?.data;
+    const list = Array.isArray(json) ? json : asRecord(json).data;
     if (!Array.isArray(list)) throw notOpenCode();
     return list;
   }
 
   /** Rewords a refusal, since only we know whether a password was sent. */
-  explain(error: unknown): unknown {
+  explain<T>(error: T): T | ServerError {
     if (!hasStatus(error, 401)) return error;
     const message = this.access.secret
       ? 'Wrong password. Enter the OPENCODE_SERVER_PASSWORD that OpenCode was started with.'

@@ -1,13 +1,13 @@
 import type { DecodedEvent, Decoder, Step } from '@/lib/model/decoder';
-import { asArray, asRecord, asString, asTime, stringify } from '@/lib/model/json';
+import { asRecord, asString, asTime } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
-import { count, oneLine } from '@/lib/model/text';
-import { askOf, requestOf, wireOf } from './asks';
-import { decisionOf } from './decisions';
-import { describeMessage, describePart, type Meaning } from './describe-parts';
-import { describeSecondEngine } from './describe-second-engine';
-import { type Envelope, openEnvelope, REQUEST_EVENT } from './envelope';
-import { endingOf } from './turn';
+import { oneLine } from '@/lib/model/text';
+import { TARGET_KEYS } from './events/calls';
+import { type Envelope, type Meaning, openEnvelope, REQUEST_EVENT } from './events/envelope';
+import { describeMessage, describePart } from './events/messages';
+import { describeRequest } from './events/requests';
+import { describeSecondApi } from './events/second-api';
+import { describeSession } from './events/sessions';
 
 /** Events that take one sentence, and perhaps the property that they are about. */
 const NOTICES = new Map<string, [summary: string, subject?: string]>([
@@ -43,39 +43,12 @@ const AREAS = new Map([
   ['worktree', 'Worktree'],
 ]);
 
-function describeRequest(event: Envelope): Meaning {
-  const { type, properties } = event;
-  if (!type.endsWith('.asked')) {
-    const answers = asArray(properties.answers).flat().map(stringify).join(', ');
-    const output = decisionOf(event) + (answers && `: ${answers}`);
-    const steps: Step[] = [
-      { kind: 'request', id: asString(properties.requestID), action: 'end', output },
-    ];
-    return { family: 'request', summary: output, steps };
-  }
-  const asking = type.startsWith('question') ? 'question' : 'permission';
-  const request = requestOf(
-    askOf(properties, { engine: 'v1', type: asking, directory: '' }),
-    undefined,
-  );
-  const text =
-    request.kind === 'question'
-      ? request.questions.map((question) => question.text).join('\n')
-      : (asString(asRecord(properties.metadata).command) ??
-        wireOf(request).rule?.patterns.join('\n'));
-  return {
-    family: 'request',
-    summary: text ? `${request.title}: ${text}` : request.title,
-    steps: [{ kind: 'request', id: request.id, action: 'start', label: request.title, text }],
-  };
-}
-
 function meaningOf(event: Envelope): Meaning | undefined {
   const { type, properties } = event;
   const [first = '', ...rest] = type.split('.');
   if (REQUEST_EVENT.test(type)) return describeRequest(event);
   if (type.startsWith('session.next.'))
-    return describeSecondEngine(rest.slice(1).join('.'), properties);
+    return describeSecondApi(rest.slice(1).join('.'), properties);
   switch (type) {
     case 'message.part.delta': {
       const text = asString(properties.delta) ?? '';
@@ -88,60 +61,42 @@ function meaningOf(event: Envelope): Meaning | undefined {
       return describePart(asRecord(properties.part));
     case 'message.updated':
       return describeMessage(asRecord(properties.info));
-    case 'session.created':
-    case 'session.updated':
-    case 'session.deleted':
-      return {
-        family: 'state',
-        sessionTitle: asString(asRecord(properties.info).title),
-        summary: `Session ${rest[0]}: ${stringify(asRecord(properties.info).title)}`,
-      };
-    case 'session.diff':
-      return {
-        family: 'state',
-        summary: `${count(asArray(properties.diff).length, 'file')} changed`,
-      };
-    case 'session.status': {
-      const { type: status, message } = asRecord(properties.status);
-      const summary =
-        status === 'retry'
-          ? `Retrying: ${stringify(message)}`
-          : `The session is ${stringify(status)}`;
-      return { family: 'run', summary };
-    }
-    case 'session.idle':
-      return { family: 'run', summary: 'The turn ended', steps: [{ kind: 'turn', action: 'end' }] };
-    case 'session.error': {
-      const { trouble } = endingOf(properties.error);
-      const step: Step = {
-        kind: 'turn',
-        action: 'update',
-        output: trouble ?? 'Stopped',
-        failed: Boolean(trouble),
-      };
-      return {
-        family: 'run',
-        summary: trouble ? `Error: ${trouble}` : 'The turn was stopped',
-        steps: [step],
-      };
-    }
   }
   const [notice, key = ''] = NOTICES.get(type) ?? [];
   const subject = asString(properties[key]);
   if (notice) return { family: 'state', summary: subject ? `${notice}: ${subject}` : notice };
+  if (first === 'session') return describeSession(event);
   const area = AREAS.get(first);
   return area ? { family: 'custom', summary: `${area}: ${rest.join(' ')}` } : undefined;
 }
 
-function decode({ data, name }: Frame): DecodedEvent {
+function decode({ data, name }: Frame): DecodedEvent<Envelope> {
   const event = openEnvelope(data);
   if (!event)
     return { type: name ?? 'message', family: 'custom', summary: oneLine(data), flaw: 'not-json' };
   const { type, sessionId, properties } = event;
-  const meaning = meaningOf(event) ?? { family: 'custom', summary: data, flaw: 'unknown-type' };
+  const meaning: Meaning = meaningOf(event) ?? {
+    family: 'custom',
+    summary: data,
+    flaw: 'unknown-type',
+  };
   const time = asTime(properties.time ?? properties.timestamp);
-  return { type, sessionId, time, ...meaning, summary: oneLine(meaning.summary, 200) };
+  return {
+    type,
+    sessionId,
+    time,
+    isHeartbeat: type === 'server.heartbeat',
+    isRedundant: type === 'sync',
+    ...meaning,
+    summary: oneLine(meaning.summary, 200),
+    payload: event,
+  };
 }
 
 // No start is required: nothing is replayed, so a log may begin in the middle of anything.
-export const decoder: Decoder = { decode, needStart: [], turnEndClosesRequests: true };
+export const decoder: Decoder<Envelope> = {
+  decode,
+  targetKeys: TARGET_KEYS,
+  needStart: [],
+  turnEndClosesRequests: true,
+};

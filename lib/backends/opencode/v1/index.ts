@@ -1,34 +1,30 @@
-import type { Access, Backend } from '@/lib/model/backend';
-import type { Problem } from '@/lib/model/connection';
+import type { Access, Backend } from '@/lib/engine/driver';
 import { asRecord } from '@/lib/model/json';
-import { problemOf, ServerError } from '@/lib/stream/server-error';
-import { Api, hasStatus, notOpenCode } from './api';
+import { ServerError } from '@/lib/stream/server-error';
+import { notOpenCode } from '../http';
+import { Api, absentOn } from './api';
 import { decoder } from './decoder';
+import { connect } from './driver';
+import type { Envelope } from './events/envelope';
 import { manifest } from './manifest';
-import { watch } from './watcher';
 
-async function test(access: Access): Promise<Problem | undefined> {
+function explainClosedPort(error: unknown): never {
+  if (!(error instanceof ServerError) || error.cause !== 'unreachable') throw error;
+  throw new ServerError(
+    error.cause,
+    `${error.message} OpenCode 1 listens only when started with --port.`,
+  );
+}
+
+async function test(access: Access): Promise<void> {
   const api = new Api(access);
-  try {
-    const health = asRecord(await api.get('/global/health'));
-    if (health.healthy !== true) throw notOpenCode();
-    await api.list('/experimental/session?limit=1').catch((error) => {
-      throw hasStatus(error, 200, 404) ? tooOld(health.version) : error;
-    });
-    return undefined;
-  } catch (error) {
-    const problem = problemOf(hasStatus(error, 200, 404) ? notOpenCode() : api.explain(error));
-    if (problem.cause !== 'unreachable') return problem;
-    return {
-      ...problem,
-      message: `${problem.message} OpenCode listens only when started with --port.`,
-    };
+  const health = await api.get('/global/health').catch(absentOn(200, 404)).catch(explainClosedPort);
+  const { healthy, version } = asRecord(health);
+  if (healthy !== true) throw notOpenCode();
+  if (!(await api.list('/experimental/session?limit=1').catch(absentOn(200, 404)))) {
+    const message = `OpenCode ${String(version)} cannot list the sessions of all projects. Update it.`;
+    throw new ServerError('wrong-server', message);
   }
 }
 
-function tooOld(version: unknown): ServerError {
-  const message = `OpenCode ${String(version)} cannot list the sessions of all projects. Update it.`;
-  return new ServerError('wrong-server', message);
-}
-
-export const opencode: Backend = { manifest, decoder, test, watch };
+export const v1: Backend<Envelope> = { manifest, decoder, test, connect };

@@ -1,63 +1,66 @@
-import { expect } from 'vitest';
-import type { Watcher } from '@/lib/model/backend';
-import type { AgentRequest, Answer, Choice, SendResult } from '@/lib/model/request';
+import { expect, onTestFinished } from 'vitest';
+import { Rig } from '@/lib/inbox/testing/rig';
+import type { AgentRequest } from '@/lib/model/request';
 import type { Session } from '@/lib/model/session';
-import { fakeHost } from '../../../testing/fake-host';
-import { opencode } from '..';
+import { v1 } from '..';
 
-export const PATIENCE = { timeout: 30_000, interval: 25 };
+export const PATIENCE = { timeout: 45_000, interval: 25 };
+export const DONE = { status: 'done' };
 
-export function choiceOf(request: AgentRequest, id: string): Choice | undefined {
-  return request.choices.find((choice) => choice.id === id);
+export function choiceOf(request: AgentRequest, label: string) {
+  return request.choices.find((choice) => choice.label === label);
 }
 
-/** A watcher, seen as a person sees it. */
-export class Observer {
-  readonly fake: ReturnType<typeof fakeHost>;
-  readonly watcher: Watcher;
-  /** Every request that was on offer, however briefly. */
-  readonly everOffered = new Set<string>();
+export function said(text: string) {
+  return { lastMessage: expect.stringContaining(text) };
+}
 
-  constructor(options: Parameters<typeof fakeHost>[1]) {
-    const changed = (): void => {
-      for (const { id } of this.watcher?.requests() ?? []) this.everOffered.add(id);
-    };
-    this.fake = fakeHost(opencode, { changed, ...options });
-    this.watcher = opencode.watch(this.fake.host);
+/** The shared rig on a real server and the real clock, with the waits that those need. */
+export class Observer extends Rig {
+  /** At the test's end, every frame that it heard must have been understood. */
+  constructor(server: { url: string; password: string }, options = {}) {
+    super({
+      backend: v1,
+      connection: { url: server.url, options },
+      secret: server.password,
+      fetch,
+    });
+    onTestFinished(() => {
+      this.kill();
+      const frames = this.logged.filter(({ origin }) => origin === 'live');
+      expect(frames.filter((frame) => v1.decoder.decode(frame).flaw)).toEqual([]);
+    });
   }
 
-  async online(): Promise<this> {
-    await expect.poll(() => this.watcher.status(), PATIENCE).toEqual({ state: 'online' });
+  async online() {
+    await this.boot();
+    await expect.poll(() => this.status, PATIENCE).toEqual({ state: 'online' });
     return this;
   }
 
-  session(id: string): Session | undefined {
-    return this.watcher.sessions().find((session) => session.id === id);
-  }
-
-  async reaches(sessionId: string, expected: Partial<Session>): Promise<void> {
-    await expect.poll(() => this.session(sessionId), PATIENCE).toMatchObject(expected);
+  reaches(sessionId: string, expected: Partial<Session>) {
+    return expect.poll(() => this.session(sessionId), PATIENCE).toMatchObject(expected);
   }
 
   /** Waits until the session has exactly this many complete cards. */
-  async cards(sessionId: string, count: number): Promise<AgentRequest[]> {
-    const read = (): AgentRequest[] =>
-      this.watcher.requests().filter((card) => card.sessionId === sessionId && !card.partial);
+  async cardsOf(sessionId: string, count: number) {
+    const read = () => this.cards.filter((card) => card.sessionId === sessionId && !card.partial);
     await expect.poll(read, PATIENCE).toHaveLength(count);
     return read();
   }
 
-  async card(sessionId: string): Promise<AgentRequest> {
-    return (await this.cards(sessionId, 1))[0];
+  async card(sessionId: string) {
+    return (await this.cardsOf(sessionId, 1))[0];
   }
 
-  /** Picks a choice as it stands on this copy of the card. */
-  pick(request: AgentRequest, choiceId: string, more: Partial<Answer> = {}): Promise<SendResult> {
-    const { alsoSettles } = choiceOf(request, choiceId) ?? {};
-    return this.watcher.answer(request, { choiceId, alsoSettles, ...more });
+  async answer(sessionId: string, label: string, more = {}) {
+    expect(await this.pick(label, more, (await this.card(sessionId)).id)).toEqual(DONE);
   }
 
-  decision({ id }: AgentRequest): string | undefined {
-    return this.fake.decisions.find(({ requestId }) => requestId === id)?.decision;
+  /** Waits for the request's one row in History. */
+  records({ id }: AgentRequest, decision: string) {
+    const rows = () =>
+      this.decisions.filter(({ key }) => key.includes(id)).map((row) => row.decision);
+    return expect.poll(rows, PATIENCE).toEqual([decision]);
   }
 }

@@ -1,9 +1,7 @@
 import type { AgentRequest, Choice } from '@/lib/model/request';
 import { count, oneLine } from '@/lib/model/text';
-import { matchesRule } from '../wildcard';
-import { type Wire, wireOf } from './asks';
-
-type Rule = NonNullable<Wire['rule']>;
+import { matchesRule } from '../../wildcard';
+import { type Rule, type Wire, wireOf } from './ask';
 
 const EVERYTHING = new Map([
   ['bash', 'every command'],
@@ -28,20 +26,20 @@ function ids(requests: AgentRequest[]): string[] | undefined {
   return requests.length > 0 ? requests.map(({ id }) => id) : undefined;
 }
 
-function deny({ engine }: Wire, siblings: AgentRequest[]): Choice {
+function deny({ apiVersion }: Wire, siblings: AgentRequest[]): Choice {
   const cascade =
     siblings.length > 0
       ? `Also denies ${count(siblings.length, 'other request')} of this session: ${named(siblings)}.`
       : "Denies this session's other requests too, if it has any.";
-  // A note reaches the model only from the first engine, and only if nothing else is denied.
-  const carriesOn = engine === 'v1' && siblings.length === 0;
+  // A note reaches the model only from the first API, and only if nothing else is denied.
+  const carriesOn = apiVersion === 1 && siblings.length === 0;
   return {
     id: 'reject',
     label: 'Deny',
     role: 'refuse',
     consequence: `${cascade} Ends the turn${carriesOn ? ', unless you add a note' : ''}.`,
     note:
-      engine === 'v1'
+      apiVersion === 1
         ? { label: 'Note for the agent', required: false, maxLength: 10_000 }
         : undefined,
     alsoSettles: ids(siblings),
@@ -55,12 +53,16 @@ function isReleased(request: AgentRequest, { name, always }: Rule): boolean {
   return other.patterns.some((pattern) => always.some((rule) => matchesRule(pattern, rule)));
 }
 
-function allowAlways({ engine, directory }: Wire, rule: Rule, released: AgentRequest[]): Choice {
+function allowAlways(
+  { apiVersion, directory }: Wire,
+  rule: Rule,
+  released: AgentRequest[],
+): Choice {
   const what = rule.always.includes('*')
     ? (EVERYTHING.get(rule.name) ?? `every use of ${rule.name}`)
     : rule.always.map((pattern) => `“${pattern}”`).join(', ');
   const reach =
-    engine === 'v1'
+    apiVersion === 1
       ? `in every session in ${directory}, until OpenCode restarts`
       : 'in every session of this project, and OpenCode saves the rule';
   const releases = released.length > 0 ? ` Can also release: ${named(released)}.` : '';
@@ -80,13 +82,14 @@ export function choicesFor(
   abandoned: Set<string>,
 ): Choice[] {
   const wire = wireOf(request);
-  if (request.unanswerable) return [];
   if (wire.type === 'question') return request.kind === 'question' ? [SEND, SKIP] : [SKIP];
 
   const others = all.filter((other) => {
-    const { type, engine } = wireOf(other);
-    const inReach = other.sessionId === request.sessionId || engine === 'v2';
-    return inReach && other !== request && type === 'permission' && engine === wire.engine;
+    const { type, apiVersion } = wireOf(other);
+    const inReach = other.sessionId === request.sessionId || apiVersion === 2;
+    return (
+      inReach && other.id !== request.id && type === 'permission' && apiVersion === wire.apiVersion
+    );
   });
   const siblings = others.filter((other) => other.sessionId === request.sessionId);
   if (request.partial) return [deny(wire, siblings)];
@@ -99,7 +102,7 @@ export function choicesFor(
   // "Always" would release an abandoned edit too, and the file would change.
   if (!rule || rule.always.length === 0 || abandoned.has(rule.name)) return choices;
   const released = others.filter((other) => isReleased(other, rule));
-  // The second engine releases other sessions' requests as well, which this card does not show.
+  // The second API releases other sessions' requests as well, which this card does not show.
   if (released.some((other) => other.sessionId !== request.sessionId)) return choices;
   return [...choices, allowAlways(wire, rule, released)];
 }

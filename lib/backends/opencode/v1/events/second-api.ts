@@ -9,8 +9,8 @@ import {
 } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
 import { callKey, callLine, usageOf } from './calls';
-import type { Meaning } from './describe-parts';
-import { endingOf } from './turn';
+import type { Meaning } from './envelope';
+import { describeRetry, turnEnd } from './sessions';
 
 const NOTICES = new Map([
   ['agent.switched', 'The session changed agent'],
@@ -19,7 +19,6 @@ const NOTICES = new Map([
   ['prompt.admitted', 'A message was accepted'],
   ['context.updated', "The agent's context changed"],
   ['synthetic', 'OpenCode added a message of its own'],
-  ['retried', 'The model call is being retried'],
   ['compaction.started', 'The conversation is being compacted'],
   ['compaction.delta', 'The summary is being written'],
   ['compaction.ended', 'The conversation was compacted'],
@@ -69,12 +68,12 @@ function describeTool(verb: string, event: JsonRecord): Meaning | undefined {
         exitCode: asNumber(asRecord(event.structured).exit),
       });
     case 'tool.failed': {
-      const { state, trouble = 'Stopped' } = endingOf(event.error);
-      const turn: Step[] =
-        state === 'stopped' ? [{ kind: 'turn', action: 'end', output: 'Stopped' }] : [];
+      const end = turnEnd(event.error);
+      const reason = end.output ?? 'Stopped';
+      const turn = end.ending === 'stopped' ? [end] : [];
       return tool(
-        `The tool failed: ${trouble}`,
-        { action: 'end', output: trouble, failed: true },
+        `The tool failed: ${reason}`,
+        { action: 'end', output: reason, failed: true },
         ...turn,
       );
     }
@@ -98,25 +97,27 @@ function describeStep(verb: string, event: JsonRecord): Meaning {
     return {
       family: 'run',
       summary: 'The model began a step',
+      session: { state: 'running' },
       steps: [{ ...model, action: 'start', label }],
     };
   }
-  const trouble = verb === 'step.failed' ? endingOf(event.error).trouble : undefined;
-  const end = { action: 'end', output: trouble, failed: Boolean(trouble) || undefined } as const;
-  const turn: Step[] = event.finish === 'tool-calls' ? [] : [{ kind: 'turn', ...end }];
+  const end = verb === 'step.failed' ? turnEnd(event.error) : turnEnd();
+  // This API has no idle event: a turn ends with its last step.
+  const turn = event.finish === 'tool-calls' ? [] : [end];
   return {
     family: 'run',
-    summary: trouble ? `The step failed: ${trouble}` : 'The model finished a step',
-    steps: [{ ...model, ...end }, ...turn],
+    summary: end.output ? `The step failed: ${end.output}` : 'The model finished a step',
+    steps: [{ ...model, action: 'end', failed: end.failed }, ...turn],
     usage: usageOf(event),
   };
 }
 
 /** `verb` is what follows `session.next.` in the event's type. */
-export function describeSecondEngine(verb: string, event: JsonRecord): Meaning | undefined {
+export function describeSecondApi(verb: string, event: JsonRecord): Meaning | undefined {
   const notice = NOTICES.get(verb);
   if (notice) return { family: 'state', summary: notice };
   if (/^step\.(started|ended|failed)$/.test(verb)) return describeStep(verb, event);
+  if (verb === 'retried') return describeRetry(turnEnd(event.error).output);
   if (verb === 'prompted') {
     const [id, text] = [asString(event.messageID), asString(asRecord(event.prompt).text) ?? ''];
     const steps: Step[] = [

@@ -1,7 +1,10 @@
+import type { DecodedEvent } from '@/lib/model/decoder';
 import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { parseJson } from '@/lib/model/text';
 
 export const REQUEST_EVENT = /^(permission|question)\.(v2\.)?(asked|replied|rejected)$/;
+
+export type Meaning = Omit<DecodedEvent, 'type'>;
 
 export interface Envelope {
   /** Empty if the frame names none. */

@@ -2,14 +2,14 @@ import { asNumber, asRecord, asString, type JsonRecord, stringify } from '@/lib/
 import type { Usage } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
 
-/** A tool call that has not ended. */
+export const TARGET_KEYS = ['command', 'filePath', 'pattern', 'path', 'url', 'description'];
+
 export interface Call {
   tool: string;
   /** Absent while the model is still writing it. */
   input?: JsonRecord;
   startedAt?: number;
-  /** The stream would have told us of any request that it waits on. */
-  witnessed?: boolean;
+  outcome?: 'ran' | 'refused' | 'aborted';
 }
 
 /** Some providers number their calls afresh in each message. */
@@ -17,8 +17,11 @@ export function callKey(messageId: unknown, callId: unknown): string {
   return `${stringify(messageId)}/${stringify(callId)}`;
 }
 
-export function hasEnded(state: JsonRecord): boolean {
-  return state.status === 'completed' || state.status === 'error';
+function outcomeOf({ status, error, metadata }: JsonRecord): Call['outcome'] {
+  if (status !== 'error') return status === 'completed' ? 'ran' : undefined;
+  const text = asString(asRecord(error).message ?? error) ?? '';
+  if (/^The user (rejected|dismissed)/.test(text)) return 'refused';
+  return asRecord(metadata).interrupted || /(aborted|interrupted)$/.test(text) ? 'aborted' : 'ran';
 }
 
 export function callOf(part: JsonRecord): Call {
@@ -27,13 +30,13 @@ export function callOf(part: JsonRecord): Call {
     tool: asString(part.tool ?? part.name) ?? 'tool',
     input: state.status === 'pending' ? undefined : asRecord(state.input),
     startedAt: asNumber(asRecord(state.time).start ?? asRecord(part.time).created),
+    outcome: outcomeOf(state),
   };
 }
 
 /** "bash: npm test" */
 export function callLine({ tool, input = {} }: Call): string {
-  const { command, filePath, path, pattern, url, description } = input;
-  const subject = asString(command ?? filePath ?? pattern ?? path ?? url ?? description);
+  const subject = TARGET_KEYS.map((key) => asString(input[key])).find(Boolean);
   return oneLine(subject ? `${tool}: ${subject}` : tool);
 }
 

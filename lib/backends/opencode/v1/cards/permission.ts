@@ -1,5 +1,6 @@
-import { asString, type JsonRecord, stringify } from '@/lib/model/json';
+import { asString, type JsonRecord } from '@/lib/model/json';
 import type { Detail } from '@/lib/model/request';
+import { code, secretWarnings } from '../../cards/details';
 
 export interface Permission {
   name: string;
@@ -26,12 +27,6 @@ const LOOKUPS = new Map([
   ['websearch', { title: 'Search the web', label: 'Query' }],
   ['skill', { title: 'Load a skill', label: 'Skill' }],
 ]);
-const SECRET_FILE = /(^|[\\/])[^\\/]*\.env(\.(?!example$)[^\\/]*)?$/;
-
-/** No detail at all, if there is no value. */
-function code(label: string, value: unknown): Detail[] {
-  return value === undefined ? [] : [{ type: 'code', label, text: stringify(value) }];
-}
 
 function unlessEmpty(fields: JsonRecord | undefined): JsonRecord | undefined {
   return fields && Object.keys(fields).length > 0 ? fields : undefined;
@@ -44,7 +39,7 @@ function edit({ patterns, metadata, input = {} }: Permission): Wording {
   if (typeof metadata.diff === 'string') {
     return { title, details: [{ type: 'patch', path, patch: metadata.diff }] };
   }
-  // The second engine sends no diff.
+  // The second API sends no diff.
   if (typeof before === 'string' && typeof after === 'string') {
     const reach: Detail[] = input.replaceAll
       ? [{ type: 'prose', label: 'Where', text: 'Everywhere that this text occurs in the file.' }]
@@ -58,12 +53,10 @@ function edit({ patterns, metadata, input = {} }: Permission): Wording {
   return { title, details: [...code('File', path), ...content], needsInput: true };
 }
 
-export function wordPermission(permission: Permission): Wording {
+export function describePermission(permission: Permission): Wording {
   const { name, patterns, metadata, input } = permission;
   const subject = patterns.join('\n');
-  const warnings = patterns.some((pattern) => SECRET_FILE.test(pattern))
-    ? ['This file usually holds secrets.']
-    : [];
+  const warnings = secretWarnings(patterns);
   if (name === 'bash') {
     const command = code('Command', asString(metadata.command ?? input?.command) ?? subject);
     return { title: 'Run a command', details: [...command, ...code('Folder', input?.workdir)] };

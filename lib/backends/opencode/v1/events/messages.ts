@@ -1,10 +1,9 @@
-import type { DecodedEvent, Step } from '@/lib/model/decoder';
+import type { Step } from '@/lib/model/decoder';
 import { asNumber, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
-import { callKey, callLine, callOf, hasEnded, usageOf } from './calls';
-import { endingOf } from './turn';
-
-export type Meaning = Omit<DecodedEvent, 'type'>;
+import { callKey, callLine, callOf, usageOf } from './calls';
+import type { Meaning } from './envelope';
+import { turnEnd } from './sessions';
 
 const OTHER_PARTS = new Map([
   ['step-start', 'The model began a step'],
@@ -27,20 +26,14 @@ function describeTool(part: JsonRecord): Meaning {
   const step: Step = {
     kind: 'tool',
     id: callKey(part.messageID, part.callID),
-    action: hasEnded(state) ? 'end' : 'update',
+    action: call.outcome ? 'end' : 'update',
     label: call.tool,
     text: call.input && stringify(call.input),
     output: asString(state.output ?? state.error ?? metadata.output),
     exitCode: asNumber(metadata.exit),
     failed: failed || undefined,
   };
-  const verb = failed
-    ? 'Failed'
-    : hasEnded(state)
-      ? 'Finished'
-      : call.input
-        ? 'Running'
-        : 'Preparing';
+  const verb = failed ? 'Failed' : call.outcome ? 'Finished' : call.input ? 'Running' : 'Preparing';
   return {
     family: 'tool',
     summary: `${verb} ${callLine(call)}`,
@@ -72,7 +65,8 @@ export function describeMessage(info: JsonRecord): Meaning {
   const id = asString(info.id);
   const { created, completed } = asRecord(info.time);
   if (info.role === 'user') {
-    const steps: Step[] = [{ kind: 'turn', id, action: 'update' }];
+    // It is sent again with a summary of what the turn changed, even after the turn.
+    const steps: Step[] = info.summary ? [] : [{ kind: 'turn', id, action: 'start' }];
     return { family: 'run', summary: 'The user sent a message', steps };
   }
   const step: Step = {
@@ -80,7 +74,7 @@ export function describeMessage(info: JsonRecord): Meaning {
     id,
     action: completed ? 'end' : 'update',
     label: asString(info.modelID),
-    failed: (Boolean(info.error) && endingOf(info.error).state === 'failed') || undefined,
+    failed: (Boolean(info.error) && turnEnd(info.error).ending === 'failed') || undefined,
   };
   return {
     family: 'run',

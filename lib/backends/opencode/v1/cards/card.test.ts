@@ -1,15 +1,23 @@
 import { expect, test } from 'vitest';
-import { matchesRule } from '../wildcard';
-import { askOf, requestOf } from './asks';
+import { matchesRule } from '../../wildcard';
+import { askOf } from './ask';
+import { cardOf } from './card';
 
 function card(permission: string, pattern: string, metadata = {}, input?: Record<string, unknown>) {
-  const raw = { id: 'p1', sessionID: 's1', permission, patterns: [pattern], metadata };
-  const ask = askOf(raw, { engine: 'v1', type: 'permission', directory: '/srv' });
-  return requestOf(ask, { tool: permission, input });
+  const raw = {
+    id: 'p1',
+    sessionID: 's1',
+    permission,
+    patterns: [pattern],
+    metadata,
+    tool: { messageID: 'm1' },
+  };
+  const ask = askOf(raw, { apiVersion: 1, type: 'permission', directory: '/srv' });
+  return cardOf(ask, { tool: permission, input });
 }
 
 test.each([
-  ['read', 'config/.env.local', 'Read a file', ['This file usually holds secrets.']],
+  ['read', 'config/.env.local', 'Read a file', ['config/.env.local usually holds secrets.']],
   ['read', '.env.example', 'Read a file', []],
   ['external_directory', '/etc/*', 'Reach outside the project', ['This is outside the project.']],
   ['webfetch', 'https://example.com/a', 'Fetch a web page', []],
@@ -26,7 +34,6 @@ test('a command is shown as its whole line, not as its patterns', () => {
 test('an edit without a diff is incomplete until its call is known', () => {
   expect(card('edit', 'a.txt').partial).toBe(true);
   expect(card('edit', 'a.txt', {}, { oldString: 'a', newString: 'b' })).toMatchObject({
-    partial: undefined,
     details: [{ type: 'change', path: 'a.txt', before: 'a', after: 'b' }],
   });
 });
@@ -34,9 +41,9 @@ test('an edit without a diff is incomplete until its call is known', () => {
 test('a request in an unknown form is shown as it came', () => {
   const ask = askOf(
     { id: 'p1', wants: 'tea' },
-    { engine: 'v1', type: 'permission', directory: '' },
+    { apiVersion: 1, type: 'permission', directory: '' },
   );
-  expect(requestOf(ask, undefined).details).toMatchObject([
+  expect(cardOf(ask, undefined).details).toMatchObject([
     { text: expect.stringContaining('"wants": "tea"') },
   ]);
 });

@@ -1,0 +1,132 @@
+import type { Update } from '@/lib/engine/driver';
+import type { DecodedEvent, Step } from '@/lib/model/decoder';
+import { asRecord, stringify } from '@/lib/model/json';
+import type { AgentRequest } from '@/lib/model/request';
+import { wireOf } from '../cards/ask';
+import { report } from '../cards/card';
+import { type Call, callOf } from '../events/calls';
+import type { Envelope } from '../events/envelope';
+import { askIn } from '../events/requests';
+import { learn, merge } from './check';
+import { resolutionBy } from './folder-state';
+import type { ActiveFolder, Run, Terminal } from './terminal';
+
+/** An event, and where it belongs. */
+interface Occasion {
+  terminal: Terminal;
+  event: Envelope;
+  id: string;
+  run: Run;
+  folder: ActiveFolder;
+}
+
+/** No event closes the requests of a call, a turn or a session that was cut short. */
+function close(
+  { context }: Terminal,
+  covers: (request: AgentRequest) => boolean,
+  outcome?: Call['outcome'],
+): Update {
+  const settled = context
+    .requests()
+    .filter(covers)
+    .map((request) => ({
+      id: request.id,
+      sessionId: request.sessionId,
+      resolution: resolutionBy(outcome, request),
+    }));
+  return { settled, covers };
+}
+
+/** Reports a request at once only if its message is under way: a stopped turn can still ask. */
+function onAsk({ terminal, event, id, run, folder }: Occasion): Update {
+  const ask = askIn(event);
+  const call = run.calls.get(ask.call?.key ?? '');
+  const isLive = ask.call ? run.openMessageId === ask.call.messageId : terminal.isRunning(id);
+  return {
+    requests: isLive || run.openMessageId === undefined ? [report(ask, call)] : [],
+    // Only the list can tell whether "always" is safe.
+    recheck: !isLive || !call || folder.abandoned?.length !== 0,
+  };
+}
+
+function callIn({ type, properties }: Envelope): Call | undefined {
+  if (type === 'message.part.updated') return callOf(asRecord(properties.part));
+  if (type !== 'session.next.tool.called') return undefined;
+  return { tool: stringify(properties.tool), input: asRecord(properties.input) };
+}
+
+function onCall({ terminal, event, id, run }: Occasion, { id: key = '', action }: Step): Update {
+  const call = callIn(event);
+  const isAsking = (request: AgentRequest): boolean =>
+    request.sessionId === id && wireOf(request)?.call?.key === key;
+  if (action === 'end') {
+    run.calls.delete(key);
+    return close(terminal, isAsking, call?.outcome);
+  }
+  if (!call) return {};
+  run.calls.set(key, { ...call, witnessed: run.calls.get(key)?.witnessed ?? !call.input });
+  const completed = terminal.context
+    .requests(id)
+    .filter(isAsking)
+    .flatMap((request) => {
+      const { raw, ...wire } = wireOf(request);
+      return raw ? report({ ...wire, raw, id: request.id, sessionId: id }, call) : [];
+    });
+  return { requests: completed };
+}
+
+function onTurnEnd({ terminal, event, id, run, folder }: Occasion, { ending }: Step): Update {
+  // A turn survives some errors, such as that of a second message which could not be sent.
+  if (event.type === 'session.error' && ending === 'failed') return { recheck: true };
+  Object.assign(run, { openMessageId: null, calls: new Map() });
+  // Its requests stay listed, and only an edit still takes effect after a stop.
+  if (ending !== 'finished') folder.abandoned?.push({ sessionId: id, name: 'edit' });
+  return {
+    ...close(terminal, ({ sessionId }) => sessionId === id),
+    sessions: [{ id, lastTurn: run.turnId }],
+  };
+}
+
+function onStep(occasion: Occasion, step: Step): Update {
+  const { terminal, id, run } = occasion;
+  const { kind, action } = step;
+  if (kind === 'request' && action === 'start') return onAsk(occasion);
+  if (kind === 'tool') return onCall(occasion, step);
+  if (kind === 'turn' && action === 'end') return onTurnEnd(occasion, step);
+  if (kind === 'turn') run.turnId = step.id;
+  if (kind !== 'model' || !terminal.isRunning(id)) return {};
+  if (action !== 'end') run.openMessageId = step.id;
+  // From here on the events tell what it does, and no longer a read.
+  return { sessions: [{ id, activity: '' }] };
+}
+
+/** Follows what the engine cannot: which message and calls are open, and in which folders. */
+export function onEvent(
+  terminal: Terminal,
+  { payload: event, steps = [], session }: DecodedEvent<Envelope>,
+): Update | undefined {
+  if (event?.type.endsWith('.disposed')) return { recheck: true };
+  if (event?.sessionId === undefined || event.directory === undefined) return undefined;
+  const { type, sessionId: id, directory } = event;
+  if (type === 'message.part.delta' || (steps.length === 0 && !session)) return undefined;
+  if (type === 'session.deleted') {
+    terminal.listed.delete(id);
+    return {
+      ...close(terminal, ({ sessionId }) => sessionId === id),
+      hasSession: (other) => other !== id,
+    };
+  }
+
+  const folder = terminal.activate({ apiVersion: /\.(next|v2)\./.test(type) ? 2 : 1, directory });
+  folder.events++;
+  if (type === 'session.created' || type === 'session.updated') {
+    const { info } = learn(terminal, event.properties.info) ?? {};
+    terminal.heardUpdates.set(id, info?.updatedAt ?? 0);
+    return { sessions: info && [info] };
+  }
+  const run = terminal.track(id, folder);
+  const updates = steps.map((step) => onStep({ terminal, event, id, run, folder }, step));
+  // A turn begins in a folder or a session of which too little is known.
+  const recheck = session?.state === 'running' && !(folder.abandoned && terminal.listed.has(id));
+  return merge([...updates, { recheck }]);
+}
