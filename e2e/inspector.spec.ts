@@ -34,11 +34,8 @@ function work(session: TalosSession): void {
   session.spend(1200, 80, 0.01);
 }
 
-async function exported(panel: Page): Promise<Buffer> {
-  const [download] = await Promise.all([
-    panel.waitForEvent('download'),
-    button(panel, 'Export').click(),
-  ]);
+async function exported(panel: Page, by = 'Export'): Promise<Buffer> {
+  const [download] = await Promise.all([panel.waitForEvent('download'), button(panel, by).click()]);
   return readFile(await download.path());
 }
 
@@ -78,6 +75,7 @@ test('the devtools panel lists a session live, filters it, and answers its reque
     await button(details(panel), `Go to ${link}`).click();
     await expect(grid(panel).getByRole('row', { selected: true })).toContainText(String(type));
   }
+  await expect(filter(panel)).toHaveValue('/git p.sh/');
 
   await expect(panel.getByRole('main')).toHaveCSS('background-color', 'rgb(255, 255, 255)');
   await devtools.evaluate(
@@ -93,7 +91,7 @@ test('each view shows a healthy session, as text and accessibly', async ({ exten
   session.finish();
   const panel = await openOn(extension, session);
   const expectSound = async (): Promise<void> => {
-    await expect(panel.locator('img, a')).toHaveCount(0);
+    await expect(panel.locator('img, a[href="/y"]')).toHaveCount(0);
     await expectAccessible(panel);
   };
 
@@ -121,19 +119,19 @@ test('each view shows a healthy session, as text and accessibly', async ({ exten
   await expectSound();
 
   await view(panel, 'Timeline');
-  await expect(shown).toContainText(
-    /Tool calls \(1\)\d.*Waiting for a person \(1\)\d.*1,200 in, 80 out/,
-  );
-  await expect(shown).toContainText('The server gave no times');
+  await expect(shown).toContainText(/In turns\d.*Model\d.*Tools\d.*Person\d.*1,200 in, 80 out/);
+  await expect(shown).toContainText(/Turn 1.*shell: npm test.*git push.*Allowed/);
   await expectSound();
 
   await view(panel, 'Problems');
-  await expect(shown).toHaveText('No problems found.');
+  await expect(shown).toHaveText('Finished, with nothing waiting.No problems found.');
   session.emit({ type: 'Novelty' });
   session.emit({ type: 'ToolCallResult', toolCallId: 'stray', content: 'From nowhere' });
   session.approval('make');
   await extension.expectBadge('1');
-  await expect(shown).toContainText(/unknown type 1.*Results without a call 1.*Still open.*make/);
+  await expect(shown).toContainText(
+    /^Waiting for you.*make.*unknown type 1.*Results without a call 1/s,
+  );
   talos.restart();
   await expect(panel.getByRole('region', { name: 'Requests never resolved' })).toContainText(
     'make',
@@ -164,7 +162,14 @@ test('an export imports as the same events, and raises no request', async ({
   await expect(panel.getByRole('article')).toHaveCount(0);
   await extension.expectBadge('1');
   await panel.getByLabel('Redact text').check();
-  expect((await exported(panel)).toString()).not.toContain('git push');
+  await button(panel, 'Export').click();
+  await expect(panel.getByRole('dialog')).toContainText(
+    /Only the fields below remain.*toolCallName\s*shell/,
+  );
+  const redacted = await exported(panel, 'Save');
+  expect(redacted.toString()).not.toMatch(/git push|npm test|cart/i);
+  await importFile(panel, 'redacted.jsonl', redacted);
+  await expect(panel.getByRole('alert')).toContainText('This file is redacted');
 
   const delta = JSON.stringify({ type: 'TEXT_MESSAGE_CHUNK', delta: `${'a'.repeat(60)}!` });
   await importFile(
@@ -242,6 +247,10 @@ test('a 20 MB event and 50,000 small ones stop neither the badge nor the list', 
   await expect(rows(witness).last()).toContainText('Second');
   await panel.bringToFront();
   await expect(rows(panel).last()).toContainText('First');
+  await view(panel, 'Problems');
+  await expect(panel.getByRole('alert')).toContainText('Paused');
+  expect((await exported(panel)).toString()).toContain('Second');
+  await view(panel, 'Events');
   await button(panel, 'Resume').click();
   await expect(rows(panel).last()).toContainText('Second');
 

@@ -1,5 +1,5 @@
 import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
-import type { PatternTester } from '@/lib/inspector/search';
+import type { PatternTester } from '@/lib/inspector/filter/search';
 
 // An entrypoint, because a worker must come from the extension's own origin, in development too.
 export default defineUnlistedScript(() => {

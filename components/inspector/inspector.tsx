@@ -1,16 +1,15 @@
 import type { JSX } from 'preact';
 import { StatusLine } from '../ui/status-line';
-import { EventsView } from './events-view';
+import { EventsView } from './events/events-view';
 import { Notices } from './notices';
-import { ProblemsView } from './problems-view';
+import { ProblemsView } from './problems/problems-view';
 import { SidePane } from './side-pane';
-import { TimelineView } from './timeline-view';
-import { Toolbar, VIEW_LABELS } from './toolbar';
-import { TranscriptView } from './transcript-view';
-import type { Workbench } from './workbench';
+import type { InspectorStore } from './state/inspector-store';
+import { VIEW_LABELS } from './state/navigation';
+import { TimelineView } from './timeline/timeline-view';
+import { Toolbar } from './toolbar/toolbar';
+import { TranscriptView } from './transcript/transcript-view';
 import './inspector.css';
-import './events.css';
-import './views.css';
 
 const VIEWS = {
   events: EventsView,
@@ -19,19 +18,19 @@ const VIEWS = {
   problems: ProblemsView,
 };
 
-export function Inspector({ bench }: { bench: Workbench }): JSX.Element {
-  const view = bench.view.value;
+export function Inspector({ store }: { store: InspectorStore }): JSX.Element {
+  const view = store.navigation.view.value;
   const Shown = VIEWS[view];
   return (
     <main class="inspector">
       <h1 class="visually-hidden">Event inspector</h1>
-      <Toolbar bench={bench} />
-      <Notices bench={bench} />
+      <Toolbar store={store} />
+      <Notices store={store} />
       <div class="panes">
         <div class="view" role="tabpanel" aria-label={`${VIEW_LABELS[view]} view`}>
-          <Shown key={bench.choice.value} bench={bench} />
+          <Shown key={store.choice.value} store={store} />
         </div>
-        <SidePane bench={bench} />
+        <SidePane store={store} />
       </div>
       <StatusLine />
     </main>

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { count } from '@/lib/model/text';
-import { VisibleText } from '../ui/visible-text';
+import { VisibleText } from '../content/visible-text';
 
 const FIRST_CHARACTERS = 2_000;
 const FIRST_LINES = 30;

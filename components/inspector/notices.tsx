@@ -1,47 +1,73 @@
 import type { JSX } from 'preact';
+import type { Imported } from '@/lib/inspector/files/import';
+import { sessionKey } from '@/lib/model/inbox';
 import { count } from '@/lib/model/text';
-import type { Workbench } from './workbench';
+import type { InspectorStore } from './state/inspector-store';
 
-const LISTED_LINES = 100;
-
-/** What must be said before the events are trusted. */
-export function Notices({ bench }: { bench: Workbench }): JSX.Element {
-  const choice = bench.choice.value;
-  const badLines = bench.imported.value?.badLines ?? [];
-  const lost = bench.logged.value
-    .filter(({ key }) => !choice || key === choice)
-    .reduce((sum, session) => sum + session.lost, 0);
-  const unseen = bench.inbox.connections.value.filter(
-    ({ id, status }) =>
-      status.state === 'offline' && choice.startsWith(`${encodeURIComponent(id)}/`),
-  );
+/** What must be said, in every view, before the events are trusted. */
+export function Notices({ store }: { store: InspectorStore }): JSX.Element {
+  const choice = store.choice.value;
+  const imported = store.imported.value;
+  const lost = [
+    ...store.logged.value,
+    ...store.unstored.value.map((each) => ({ key: sessionKey(each), lost: each.events })),
+  ].reduce((sum, { key, lost }) => (!choice || key === choice ? sum + lost : sum), 0);
+  const connections = choice ? [store.live.connectionOf(choice)] : store.inbox.connections.value;
+  const errors = [store.readError.value, store.fileError.value].filter(Boolean);
   return (
     <div class="notices" role="alert">
-      {bench.trouble.value && <p class="notice danger">{bench.trouble.value}</p>}
-      {unseen.map(({ id, name }) => (
-        <p key={id} class="notice">
-          {name} cannot be seen now, so these events may not be the latest.
+      {errors.map((error) => (
+        <p key={error} class="notice danger">
+          {error}
         </p>
       ))}
+      {store.paused.value && (
+        <p class="notice caution">
+          Paused. New events are recorded and exported, but not shown.{' '}
+          <button type="button" class="link" onClick={() => store.setPaused(false)}>
+            Show them
+          </button>
+        </p>
+      )}
+      {connections.map(
+        (each) =>
+          each?.status.state === 'offline' && (
+            <p key={each.id} class="notice">
+              {each.name} is not connected, so these events may not be the latest.
+            </p>
+          ),
+      )}
       {lost > 0 && (
         <p class="notice caution">
           {count(lost, 'event')} could not be stored on arrival: the disk was full or too slow.
         </p>
       )}
-      {badLines[0] && (
-        <details class="notice caution">
-          <summary>
-            Line {badLines[0].line}: {badLines[0].reason}.{' '}
-            {badLines[1] && `${count(badLines.length, 'bad line')} in all. `}
-            The rest was loaded.
-          </summary>
-          {badLines.slice(0, LISTED_LINES).map(({ line, reason }) => (
-            <p key={line}>
-              Line {line}: {reason}.
-            </p>
-          ))}
-        </details>
+      {imported?.redacted && (
+        <p class="notice">
+          This file is redacted. It has types, ids, times and outcomes, and no text.
+        </p>
       )}
+      {imported && <BadLines imported={imported} />}
     </div>
+  );
+}
+
+function BadLines({ imported }: { imported: Imported }): JSX.Element | null {
+  const { badLines, badLineCount } = imported;
+  const [first] = badLines;
+  if (!first) return null;
+  return (
+    <details class="notice caution">
+      <summary>
+        Line {first.line}: {first.reason}.{' '}
+        {badLineCount > 1 && `${count(badLineCount, 'bad line')} in all. `}
+        The rest was loaded.
+      </summary>
+      {badLines.map(({ line, reason }) => (
+        <p key={line}>
+          Line {line}: {reason}.
+        </p>
+      ))}
+    </details>
   );
 }

@@ -1,34 +1,31 @@
 import type { JSX } from 'preact';
-import type { WaitingRequest } from '@/lib/model/inbox';
 import { oneLine } from '@/lib/model/text';
-import { lazy } from '../ui/lazy';
-import { EventDetails } from './event-details';
-import { gistOf } from './event-row';
-import type { Workbench } from './workbench';
-
-const RequestCard = lazy<{ waiting: WaitingRequest }>(
-  async () => (await import('../requests/request-card')).RequestCard,
-);
+import { EventDetails } from './events/event-details';
+import type { InspectorStore } from './state/inspector-store';
+import { WaitingCard } from './waiting-card';
 
 /** One event in full, or the requests that wait. */
-export function SidePane({ bench }: { bench: Workbench }): JSX.Element | null {
-  const opened = bench.opened.value;
+export function SidePane({ store }: { store: InspectorStore }): JSX.Element | null {
+  const opened = store.navigation.opened.value;
   const isEvent = typeof opened === 'number';
-  if (opened === undefined || (isEvent && bench.view.value !== 'events')) return null;
-  const gist = isEvent ? gistOf(bench.inspection, opened) : undefined;
-  const cards = gist ? [bench.waitingFor(gist.item) ?? []].flat() : bench.waiting.value;
+  if (opened === undefined || (isEvent && store.navigation.view.value !== 'events')) return null;
+  const type = isEvent ? store.inspection.describe(opened).type : undefined;
+  const item = isEvent ? store.inspection.index.itemAt(opened) : undefined;
+  const cards = isEvent ? [store.live.waitingFor(item) ?? []].flat() : store.waiting.value;
 
   function close(): void {
-    bench.opened.value = undefined;
+    store.navigation.opened.value = undefined;
     const home =
-      bench.view.value === 'events' ? '[role="grid"]' : '[role="tab"][aria-selected="true"]';
+      store.navigation.view.value === 'events'
+        ? '[role="grid"]'
+        : '[role="tab"][aria-selected="true"]';
     document.querySelector<HTMLElement>(home)?.focus();
   }
 
   return (
     <section
       class="side"
-      aria-label={gist ? 'Event details' : 'Waiting requests'}
+      aria-label={isEvent ? 'Event details' : 'Waiting requests'}
       onKeyDown={(event) => {
         if (event.key !== 'Escape' || event.isComposing || event.defaultPrevented) return;
         event.stopPropagation();
@@ -36,17 +33,17 @@ export function SidePane({ bench }: { bench: Workbench }): JSX.Element | null {
       }}
     >
       <div class="bar">
-        <h2>{gist ? oneLine(gist.type) : 'Waiting for you'}</h2>
+        <h2>{oneLine(type ?? 'Waiting for you')}</h2>
         <button type="button" class="quiet" onClick={close}>
           Close
         </button>
       </div>
       <div class="stack scroller">
         {cards.map((waiting) => (
-          <RequestCard key={waiting.key} waiting={waiting} />
+          <WaitingCard key={waiting.key} waiting={waiting} />
         ))}
-        {!gist && cards.length === 0 && <p class="muted">Nothing waits any more.</p>}
-        {isEvent && <EventDetails key={opened} bench={bench} index={opened} />}
+        {!isEvent && cards.length === 0 && <p class="muted">Nothing waits any more.</p>}
+        {isEvent && <EventDetails key={opened} store={store} index={opened} />}
       </div>
     </section>
   );

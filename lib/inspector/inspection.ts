@@ -1,24 +1,27 @@
-import { EventTable, type Part } from './event-table';
-import { hasOnlyWords, isEmpty, type Query } from './query';
-import { everyEvent, Matches, type Rows } from './rows';
-import { type PatternTester, Search } from './search';
-import { Slices } from './slices';
-import { Story } from './story';
+import type { DecodedEvent } from '@/lib/model/decoder';
+import { describeEvent } from './events/describe';
+import { EventIndex } from './events/event-index';
+import { EventTable } from './events/event-table';
+import type { SessionChunk } from './events/session';
+import { isRawQuery, parseTerms, type Query } from './filter/query';
+import { Rows } from './filter/rows';
+import { type PatternTester, Search } from './filter/search';
+import { TimeSlices } from './time-slices';
 
 /** Drawing after every slice would take as long as the work itself. */
-const SLICES_PER_CHANGE = 5;
-const NO_ROWS = new Matches(false);
+const SLICES_PER_CHANGE = 6;
 
-/** A table, its story and its filter, kept up to date in slices of time. */
+/** A table, its index and its filter, kept up to date in slices of time. */
 export class Inspection {
   readonly table = new EventTable();
-  readonly story = new Story(this.table);
+  readonly index = new EventIndex(this.table);
+  /** Those of the last filter, until the next has some to show. */
+  rows = new Rows();
   /** Why the filter was given up. */
   failure?: string;
-  readonly #everything = everyEvent(this.table);
-  #search?: Search;
-  /** Searches the raw text alone, to have rows to show while the story is still being read. */
-  #draft?: Search;
+  #search?: Search = new Search(this.table, this.index, parseTerms(''));
+  /** Searches the raw text alone, to have rows to show while the index is still being built. */
+  #rawSearch?: Search;
   #working?: Promise<void>;
   #stopped = false;
 
@@ -27,30 +30,30 @@ export class Inspection {
     private readonly onChange: () => void,
   ) {}
 
-  get rows(): Rows {
-    if (this.failure) return NO_ROWS;
-    return (this.#draft ?? this.#search)?.rows ?? this.#everything;
-  }
-
+  /** Whether the rows may yet change without a new event. */
   get isFiltering(): boolean {
     return this.#search !== undefined && this.#search.checked < this.table.length;
   }
 
-  append(parts: Part[]): void {
+  describe(index: number): DecodedEvent {
+    return describeEvent(this.table.event(index), this.table.session(index).decoder);
+  }
+
+  append(parts: SessionChunk[]): void {
     this.table.append(parts);
-    this.#wake();
+    this.#working ??= this.#work();
   }
 
-  filter(query: Query, folds: boolean): void {
-    const { table, story } = this;
-    const search = (): Search => new Search(table, story.gists, query, folds);
+  filter(query: Query): void {
+    const { table, index } = this;
     this.failure = undefined;
-    this.#search = folds || !isEmpty(query) ? search() : undefined;
-    this.#draft = !folds && !story.isComplete && hasOnlyWords(query) ? search() : undefined;
-    this.#wake();
+    this.#search = new Search(table, index, query);
+    this.#rawSearch =
+      index.isFarBehind && isRawQuery(query) ? new Search(table, undefined, query) : undefined;
+    this.#working ??= this.#work();
   }
 
-  /** Resolves once all that is here has been read and filtered. */
+  /** Resolves once all that is here has been indexed and filtered. */
   async settled(): Promise<void> {
     await this.#working;
   }
@@ -59,40 +62,43 @@ export class Inspection {
     this.#stopped = true;
   }
 
-  #wake(): void {
-    this.#working ??= this.#work();
-  }
-
   async #work(): Promise<void> {
-    const slices = new Slices();
+    const slices = new TimeSlices();
     await slices.next();
     let spent = 0;
-    while (!this.#stopped && (!this.story.isComplete || this.isFiltering)) {
+    while (!this.#stopped && (this.index.length < this.table.length || this.isFiltering)) {
       await this.#step(slices);
       if (!slices.isSpent) continue;
-      if (++spent % SLICES_PER_CHANGE === 1) this.onChange();
+      // Half of a raw search would show rows that jump, and the whole is soon done.
+      if (++spent % SLICES_PER_CHANGE === 0 && !this.#rawSearch?.canAdvance) this.#publish();
       await slices.next();
     }
-    this.#draft = undefined;
+    this.#rawSearch = undefined;
     this.#working = undefined;
-    this.onChange();
+    this.#publish();
   }
 
-  async #step(slices: Slices): Promise<void> {
-    const { story, table } = this;
-    const [draft, search] = [this.#draft, this.#search];
-    if (draft && draft.checked < table.length) {
-      await draft.advance(table.length, slices, this.test);
-      if (draft.checked === table.length) this.onChange();
-    } else if (search && search.checked < story.gists.length) {
-      await search.advance(story.gists.length, slices, this.test).catch((error: Error) => {
+  async #step(slices: TimeSlices): Promise<void> {
+    const { index, table } = this;
+    const [rawSearch, search] = [this.#rawSearch, this.#search];
+    if (rawSearch?.canAdvance) {
+      await rawSearch.advance(slices, this.test);
+      if (!rawSearch.canAdvance) this.#publish();
+    } else if (search?.canAdvance) {
+      await search.advance(slices, this.test).catch((error: Error) => {
         if (search !== this.#search) return;
         this.failure = error.message;
         this.#search = undefined;
       });
     } else {
-      do story.readNext();
-      while (!story.isComplete && !slices.isSpent);
+      do index.readNext();
+      while (index.length < table.length && (index.length % 16 !== 0 || !slices.isSpent));
     }
+  }
+
+  #publish(): void {
+    if (this.#stopped) return;
+    this.rows = (this.#rawSearch ?? this.#search)?.rows ?? new Rows();
+    this.onChange();
   }
 }

@@ -1,22 +1,19 @@
-import { backends } from '@/lib/backends';
+import { decoders } from '@/lib/backends/decoders';
 import { pack } from '@/lib/model/chunk';
 import type { LoggedEvent } from '@/lib/model/logged-event';
-import { type Decoders, decoderOf } from '../decoders';
-import type { Part, Source } from '../event-table';
-import { importEvents } from '../import';
+import { decoderOf } from '../events/decoders';
+import type { InspectedSession, SessionChunk } from '../events/session';
+import { exportEvents } from '../files/export';
+import { importEvents } from '../files/import';
+import type { PatternTester } from '../filter/search';
 import { Inspection } from '../inspection';
-import type { PatternTester } from '../search';
-
-export const decoders: Decoders = new Map(
-  [...backends].map(([kind, each]) => [kind, each.decoder]),
-);
 
 const testHere: PatternTester = async (patterns, texts) =>
   texts.map((ofEvent) =>
     patterns.every((pattern) => ofEvent.some((text) => new RegExp(pattern, 'i').test(text))),
   );
 
-export function sourceOf(kind: string, more?: Partial<Source>): Source {
+export function sessionOf(kind: string, more?: Partial<InspectedSession>): InspectedSession {
   const decoder = decoderOf(kind, decoders);
   return { key: 'c1/s1', kind, title: 'Fix the build', decoder, evicted: 0, lost: 0, ...more };
 }
@@ -25,15 +22,30 @@ export function live(json: unknown, more?: Partial<LoggedEvent>): LoggedEvent {
   return { origin: 'live', data: JSON.stringify(json), ...more };
 }
 
-export function partOf(source: Source, events: LoggedEvent[], orders?: number[]): Part {
-  return { source, chunk: pack(events, orders ?? events.map((_, index) => index)) };
+export function partOf(
+  session: InspectedSession,
+  events: LoggedEvent[],
+  orders?: number[],
+): SessionChunk {
+  return { session, chunk: pack(events, orders ?? events.map((_, index) => index)) };
 }
 
-export async function inspect(parts: Part[], test = testHere): Promise<Inspection> {
+export async function inspect(parts: SessionChunk[], test = testHere): Promise<Inspection> {
   const inspection = new Inspection(test, () => {});
   inspection.append(parts);
   await inspection.settled();
   return inspection;
+}
+
+/** One session's index. An event is its JSON, or else a whole row of the log. */
+export async function indexOf(kind: string, events: object[], more?: Partial<InspectedSession>) {
+  const logged = events.map((each) => ('origin' in each ? (each as LoggedEvent) : live(each)));
+  return (await inspect([partOf(sessionOf(kind, more), logged)])).index;
+}
+
+export async function exported(parts: SessionChunk[], redacted: boolean) {
+  const sessions = [...new Set(parts.map(({ session }) => session))];
+  return (await exportEvents({ sessions, events: 0, parts }, redacted)).file;
 }
 
 export function eventsOf({ table }: Inspection): LoggedEvent[] {

@@ -1,8 +1,13 @@
 import 'fake-indexeddb/auto';
+import { deleteDB } from 'idb';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { fakeBrowser } from 'wxt/testing/fake-browser';
 import { eventAt, lengthOf, orderAt } from '@/lib/model/chunk';
 import type { EventOrigin, LoggedEvent } from '@/lib/model/logged-event';
-import { clearLog, loggedSessions, readLog, readNewest, watchLog } from './reader';
+import { openLog, STORES } from './database';
+import { clearLog, LogSnapshot, loggedSessions, watchLog } from './reader';
+import { storeBatch } from './store-batch';
+import { readUnstored } from './unstored';
 import { LogWriter, MAX_EVENT_CHARACTERS } from './writer';
 
 const SETTINGS = { enabled: true, maxDays: 7, maxMegabytes: 256 };
@@ -10,10 +15,15 @@ const SESSION = { connectionId: 'c1', sessionId: 's1' };
 let writer: LogWriter;
 
 beforeEach(async () => {
+  fakeBrowser.reset();
   await clearLog();
-  writer = new LogWriter();
-  writer.configure(SETTINGS);
+  restart();
 });
+
+function restart(settings = SETTINGS) {
+  writer = new LogWriter();
+  writer.configure(settings);
+}
 
 afterEach(async () => {
   await writer.stored();
@@ -32,7 +42,10 @@ function write(
 
 /** In the order in which the panel lists them. */
 async function held(session = 's1'): Promise<LoggedEvent[]> {
-  const { chunks } = await readLog(({ sessionId }) => sessionId === session, 0);
+  const log = await LogSnapshot.open();
+  const chunks = [];
+  const records = [...log.sessions.values()].filter(({ sessionId }) => sessionId === session);
+  for await (const each of log.inOrder(records)) chunks.push(each);
   const placed = chunks.flatMap(({ chunk }) =>
     Array.from(
       { length: lengthOf(chunk) },
@@ -42,25 +55,117 @@ async function held(session = 's1'): Promise<LoggedEvent[]> {
   return placed.sort((a, b) => a[0] - b[0]).map(([, event]) => event);
 }
 
-const heldSeqs = async (session?: string) => (await held(session)).map(({ seq }) => seq);
+/** Each event's `seq`, or else its data, which for a gap is the cause. */
+const heldSeqs = async (session?: string) =>
+  (await held(session)).map(({ seq, data }) => seq ?? data);
+
+function say(...texts: string[]): Promise<void> {
+  for (const data of texts) writer.append('c1', 's1', { origin: 'live', data });
+  return writer.stored();
+}
+
+async function endsInGap() {
+  const log = await LogSnapshot.open();
+  return log.endsInGap(log.sessions.get('c1/s1') ?? expect.unreachable());
+}
+
 const upTo = (last: number): number[] => Array.from({ length: last }, (_, index) => index + 1);
 
 it('keeps each event once, across workers', async () => {
   await write([1, 2]);
-  writer = new LogWriter();
-  writer.configure(SETTINGS);
+  restart();
   expect(await writer.lastSeq(SESSION)).toBe(2);
   await write([1, 2, 3], 'replay');
   expect(await heldSeqs()).toEqual([1, 2, 3]);
 });
 
-it('reads a long session whole, from a receipt on, or only its end', async () => {
+it('reads a long session whole, or only its end', async () => {
   await write(upTo(21_000));
   expect(await heldSeqs()).toEqual(upTo(21_000));
-  const { chunks } = await readLog(() => true, 0);
-  const later = await readLog(() => true, chunks[8]?.receipt ?? 0);
-  expect(later.chunks.map(({ chunk }) => eventAt(chunk, 0).seq)).toEqual([18_001, 20_001]);
-  expect((await readNewest('c1/s1', 1_500)).map(lengthOf)).toEqual([2_000, 1_000]);
+  const newest = await (await LogSnapshot.open()).newest('c1/s1', 1_500);
+  expect(newest.map((chunk) => [eventAt(chunk, 0).seq, lengthOf(chunk)])).toEqual([
+    [19_501, 500],
+    [20_001, 1_000],
+  ]);
+});
+
+it('merges the chunks of a slow stream, and keeps every event and total', async () => {
+  const log = await openLog();
+  const names = { ...SESSION, key: 'c1/s1' };
+  const data = 'é'.repeat(2_000);
+  for (const seq of upTo(600)) {
+    const events = [{ origin: 'live' as const, seq, id: String(seq), data }];
+    await storeBatch(log.transaction(STORES, 'readwrite'), {
+      names,
+      events,
+      orders: [seq],
+      lost: 0,
+    });
+  }
+  expect(await held()).toMatchObject(upTo(600).map((seq) => ({ seq, id: String(seq), data })));
+  const infos = await log.getAll('receipts');
+  expect(infos.length).toBeLessThan(35);
+  expect(await log.count('chunks')).toBe(infos.length);
+  const sum = (key: 'events' | 'bytes') => infos.reduce((total, info) => total + info[key], 0);
+  expect(await loggedSessions()).toMatchObject([{ events: sum('events'), bytes: sum('bytes') }]);
+});
+
+describe('a gap in events that cannot be replayed', () => {
+  const OFF = { ...SETTINGS, enabled: false };
+
+  it('is marked where the log was off, though the worker restarted', async () => {
+    await say('a');
+    restart(OFF);
+    await say('b', 'c');
+    expect(await endsInGap()).toBe(true);
+    restart();
+    await say('d');
+    expect([await heldSeqs(), await endsInGap()]).toEqual([['a', 'log-off', 'd'], false]);
+  });
+
+  it('is not marked if nothing happened while the log was off', async () => {
+    await say('a');
+    writer.configure(OFF);
+    writer.configure(SETTINGS);
+    await say('b');
+    expect(await heldSeqs()).toEqual(['a', 'b']);
+  });
+
+  it('leaves no record of a new session while the log is off', async () => {
+    writer.configure(OFF);
+    await say('a');
+    expect(await loggedSessions()).toEqual([]);
+    writer.configure(SETTINGS);
+    await say('b');
+    expect(await heldSeqs()).toEqual(['log-off', 'b']);
+  });
+
+  it.each([
+    ['cleared', clearLog],
+    ['deleted', () => deleteDB('event-log')],
+  ])('is marked where the log was %s', async (_, remove) => {
+    await say('a');
+    await remove();
+    await say('b');
+    expect(await heldSeqs()).toEqual(['cleared', 'b']);
+  });
+
+  it('is not marked before a session’s first event', async () => {
+    const reconnect = () =>
+      writer.append('c1', 's1', { origin: 'reconnect', name: 'gap', data: '' });
+    reconnect();
+    await say('a');
+    reconnect();
+    await say('b');
+    expect(await heldSeqs()).toEqual(['a', '', 'b']);
+  });
+
+  it('follows every session of a server whose stream was interrupted', async () => {
+    await say('a');
+    writer.append('c1', '', { origin: 'reconnect', name: 'gap', data: '' });
+    await writer.stored();
+    expect(await endsInGap()).toBe(true);
+  });
 });
 
 it('knows a new session’s kind of server before the session is named', async () => {
@@ -141,7 +246,7 @@ describe('history that the log missed', () => {
     await write([2, 3]);
     writer.configure(SETTINGS);
     await write([4], 'replay');
-    expect([await heldSeqs(), await writer.lastSeq(SESSION)]).toEqual([[1, 4], 1]);
+    expect([await heldSeqs(), await writer.lastSeq(SESSION)]).toEqual([[1, 'log-off', 4], 1]);
     await write([2, 3, 4], 'replay');
     expect([await heldSeqs(), await writer.lastSeq(SESSION)]).toEqual([[1, 2, 3, 4], 4]);
   });
@@ -160,8 +265,12 @@ it('survives a full disk: it counts what was lost, and writes again when it can'
     throw new DOMException('No space.', 'QuotaExceededError');
   });
   await expect(write([2, 3])).resolves.toBeUndefined();
+  expect(await readUnstored()).toEqual([{ ...SESSION, events: 2 }]);
   full.mockRestore();
+  restart();
   await write([4]);
-  expect(await loggedSessions()).toMatchObject([{ events: 2, lost: 2 }]);
-  expect([await heldSeqs(), await writer.lastSeq(SESSION)]).toEqual([[1, 4], 1]);
+  expect([await loggedSessions(), await readUnstored()]).toMatchObject([[{ lost: 2 }], []]);
+  expect([await heldSeqs(), await writer.lastSeq(SESSION)]).toEqual([[1, 'full', 4], 1]);
+  await write([2, 3, 4], 'replay');
+  expect([await loggedSessions(), await heldSeqs()]).toMatchObject([[{ lost: 0 }], upTo(4)]);
 });

@@ -7,18 +7,18 @@ export async function evict(tx: LogTransaction, maxBytes: number, since: number)
   let bytes = [...sessions.values()].reduce((sum, session) => sum + session.bytes, 0);
   const changed = new Set<LoggedSession>();
   for await (const cursor of tx.objectStore('receipts')) {
-    const receipt = cursor.value;
-    if (bytes <= maxBytes && receipt.writtenAt >= since) break;
-    bytes -= receipt.bytes;
+    const info = cursor.value;
+    if (bytes <= maxBytes && info.writtenAt >= since) break;
+    bytes -= info.bytes;
     await Promise.all([
       cursor.delete(),
-      tx.objectStore('chunks').delete([receipt.session, cursor.key]),
+      tx.objectStore('chunks').delete([info.session, cursor.key]),
     ]);
-    const session = sessions.get(receipt.session);
+    const session = sessions.get(info.session);
     if (!session) continue;
-    session.events -= receipt.events;
-    session.evicted += receipt.events;
-    session.bytes -= receipt.bytes;
+    session.events -= info.events;
+    session.evicted += info.events;
+    session.bytes -= info.bytes;
     changed.add(session);
   }
   for (const session of sessions.values()) {

@@ -1,63 +1,97 @@
-import { type Chunk, lengthOf } from '@/lib/model/chunk';
+import { type Chunk, lengthOf, orderAt, pack, sliceFrom } from '@/lib/model/chunk';
+import { sessionKey } from '@/lib/model/inbox';
+import { gapEvent, SERVER_EVENTS } from '@/lib/model/logged-event';
 import {
   announceChange,
   chunksOf,
   LOG_CHANNEL,
   type LoggedSession,
   openLog,
+  type ReadTransaction,
   STORES,
 } from './database';
-
-export async function loggedSessions(): Promise<LoggedSession[]> {
-  return (await openLog()).getAll('sessions');
-}
-
-export interface StoredChunk {
-  session: string;
-  receipt: number;
-  chunk: Chunk;
-}
 
 /** One read unpacks about this much, so that it never makes a long task. */
 const PAGE_CHARACTERS = 2 ** 21;
 const MAX_PAGE_CHUNKS = 128;
 
 /**
- * Every record, and the chunks after a receipt of the sessions that `wants` picks, in the order of
- * writing. Both are of one moment.
+ * The log at one moment. It is one transaction, so it lasts only while its user awaits nothing but
+ * its own reads, and the writer waits for it.
  */
-export async function readLog(
-  wants: (session: LoggedSession) => boolean,
-  afterReceipt: number,
-  signal?: AbortSignal,
-): Promise<{ sessions: LoggedSession[]; chunks: StoredChunk[] }> {
-  const tx = (await openLog()).transaction(['sessions', 'chunks']);
-  const store = tx.objectStore('chunks');
-  const sessions = await tx.objectStore('sessions').getAll();
-  const chunks: StoredChunk[] = [];
-  for (const { key: session } of sessions.filter(wants)) {
-    const keys = await store.getAllKeys(chunksOf(session, afterReceipt));
-    for (let at = 0, size = 4; at < keys.length && !signal?.aborted; ) {
-      const page = await store.getAll(chunksOf(session, keys[at - 1]?.[1] ?? afterReceipt), size);
-      for (const chunk of page) chunks.push({ session, receipt: keys[at++]?.[1] ?? 0, chunk });
+export class LogSnapshot {
+  private constructor(
+    private readonly tx: ReadTransaction,
+    readonly sessions: Map<string, LoggedSession>,
+  ) {}
+
+  static async open(): Promise<LogSnapshot> {
+    const tx = (await openLog()).transaction(STORES);
+    // A failure reaches the caller through the read that it ends.
+    tx.done.catch(() => {});
+    const sessions = await tx.objectStore('sessions').getAll();
+    return new LogSnapshot(tx, new Map(sessions.map((session) => [session.key, session])));
+  }
+
+  /** All of a session's chunks, in the order of writing. */
+  async *chunks(session: string): AsyncGenerator<{ id: number; chunk: Chunk }> {
+    const store = this.tx.objectStore('chunks');
+    const ids = (await store.getAllKeys(chunksOf(session))).map(([, id]) => id);
+    for (let at = 0, size = 4; at < ids.length; ) {
+      const page = await store.getAll(chunksOf(session, ids[at - 1]), size);
+      for (const chunk of page) yield { id: ids[at++] ?? 0, chunk };
       const characters = page.reduce((sum, { text }) => sum + text.length, 1);
       size = Math.min(MAX_PAGE_CHUNKS, size * 2, Math.ceil((size * PAGE_CHARACTERS) / characters));
     }
   }
-  return { sessions, chunks: chunks.sort((a, b) => a.receipt - b.receipt) };
+
+  /** The events that were written last. They are counted, because merging changes the chunks' ids. */
+  async newest(session: string, events: number): Promise<Chunk[]> {
+    const chunks: Chunk[] = [];
+    let left = events;
+    if (left <= 0) return chunks;
+    for await (const { value } of this.tx
+      .objectStore('chunks')
+      .iterate(chunksOf(session), 'prev')) {
+      chunks.push(sliceFrom(value, Math.max(0, lengthOf(value) - left)));
+      left -= lengthOf(value);
+      if (left <= 0) break;
+    }
+    return chunks.reverse();
+  }
+
+  /** Several sessions' chunks and gaps, by their first events. It reads twice, so as to hold one at a time. */
+  async *inOrder(sessions: LoggedSession[]): AsyncGenerator<{ key: string; chunk: Chunk }> {
+    const places: { key: string; order: number; stored: number | Chunk }[] = [];
+    for (const session of sessions) {
+      const { key } = session;
+      for (const gap of gapRows(session)) places.push({ key, order: orderAt(gap, 0), stored: gap });
+      for await (const { id, chunk } of this.chunks(key))
+        places.push({ key, order: orderAt(chunk, 0), stored: id });
+    }
+    const store = this.tx.objectStore('chunks');
+    for (const { key, stored } of places.sort((a, b) => a.order - b.order)) {
+      const chunk = typeof stored === 'number' ? await store.get([key, stored]) : stored;
+      if (chunk) yield { key, chunk };
+    }
+  }
+
+  /** Whether events may have been missed since a session's last one. */
+  endsInGap({ connectionId, missed, lastOrder = 0 }: LoggedSession): boolean {
+    const server = this.sessions.get(sessionKey({ connectionId, sessionId: SERVER_EVENTS }));
+    return missed !== undefined || (server?.gapOrder ?? 0) > lastOrder;
+  }
 }
 
-/** A session's last chunks, oldest first: as few as hold that many events. */
-export async function readNewest(session: string, events: number): Promise<Chunk[]> {
-  const { store } = (await openLog()).transaction('chunks');
-  const chunks: Chunk[] = [];
-  let held = 0;
-  for await (const { value } of store.iterate(chunksOf(session), 'prev')) {
-    chunks.unshift(value);
-    held += lengthOf(value);
-    if (held >= events) break;
-  }
-  return chunks;
+/** A row for each gap that a replay may yet fill, and that is therefore not stored as one. */
+export function gapRows({ holes }: LoggedSession): Chunk[] {
+  return holes.flatMap(({ cause, order }) =>
+    cause ? pack([gapEvent(cause)], [order + 0.25]) : [],
+  );
+}
+
+export async function loggedSessions(): Promise<LoggedSession[]> {
+  return (await openLog()).getAll('sessions');
 }
 
 export async function clearLog(): Promise<void> {

@@ -1,80 +1,104 @@
-import { pack } from '@/lib/model/chunk';
-import type { LoggedEvent } from '@/lib/model/logged-event';
+import { bytesOf, type Chunk, ChunkBuilder, lengthOf } from '@/lib/model/chunk';
+import { type GapCause, gapEvent, isGap, type LoggedEvent } from '@/lib/model/logged-event';
 import type { LoggedSession, LogTransaction } from './database';
-import { cover } from './holes';
-
-const CHUNK_EVENTS = 2_000;
-const CHUNK_CHARACTERS = 2 ** 19;
+import { cover } from './gaps';
+import { mergeChunks } from './merge-chunks';
 
 /** One session's events that wait to be stored. */
 export interface Batch {
   names: Pick<LoggedSession, 'key' | 'connectionId' | 'sessionId'> & Partial<LoggedSession>;
+  /** An earlier batch of this session was stored, or found its record. */
   hasRecord?: boolean;
+  /** With a `gapEvent` wherever the writer has missed some. */
   events: LoggedEvent[];
   orders: number[];
   /** Events that never reached the disk. */
   lost: number;
-  /** The `seq` of the event before these, if none was missed in between. */
+  /** The `seq` of the event before these. */
   previousSeq?: number;
 }
 
-/** Stores the events that the log lacks. Returns the bytes added. */
-export async function storeBatch(tx: LogTransaction, batch: Batch): Promise<number> {
-  const sessions = tx.objectStore('sessions');
-  const writtenAt = Date.now();
-  const session: LoggedSession = {
-    ...{
-      kind: '',
-      server: '',
-      title: batch.names.sessionId,
-      events: 0,
-      evicted: 0,
-      lost: 0,
-      holes: [],
-      bytes: 0,
-      lastSeq: 0,
-    },
-    ...(await sessions.get(batch.names.key)),
-    ...batch.names,
-    writtenAt,
+function causeOf(event: LoggedEvent): GapCause | undefined {
+  return isGap(event) && event.data ? (event.data as GapCause) : undefined;
+}
+
+function newRecord({ names, hasRecord }: Batch): LoggedSession {
+  return {
+    kind: '',
+    server: '',
+    title: names.sessionId,
+    events: 0,
+    evicted: 0,
+    lost: 0,
+    holes: [],
+    bytes: 0,
+    lastSeq: 0,
+    writtenAt: 0,
+    createdAt: Date.now(),
+    missed: hasRecord ? 'cleared' : undefined,
+    ...names,
   };
-  session.lost += batch.lost;
-  const before = session.bytes;
+}
 
-  let events: LoggedEvent[] = [];
-  let orders: number[] = [];
-  let characters = 0;
-  async function cut(): Promise<void> {
-    if (events.length === 0) return;
-    const chunk = pack(events, orders);
-    const bytes = chunk.text.length + chunk.numbers.byteLength;
-    const receipt = { session: session.key, events: events.length, bytes, writtenAt };
-    await tx
-      .objectStore('chunks')
-      .put(chunk, [session.key, await tx.objectStore('receipts').add(receipt)]);
-    session.events += events.length;
-    session.bytes += bytes;
-    [events, orders, characters] = [[], [], 0];
-  }
-
+/**
+ * Packs the events that the log lacks, and notes in the record what was missed. Where a server
+ * numbers its events, a gap is kept in the record, since a replay may yet fill it. Elsewhere it is a row.
+ */
+function* chunksToAdd(session: LoggedSession, batch: Batch): Generator<Chunk> {
+  const builder = new ChunkBuilder();
+  const isNumbered = session.lastSeq > 0 || batch.events.some(({ seq }) => seq !== undefined);
+  let isEmpty = session.events + session.evicted === 0;
   let previous = batch.previousSeq ?? Infinity;
   for (const [index, event] of batch.events.entries()) {
     const { seq, origin } = event;
-    let order = batch.orders[index];
+    const cause = causeOf(event);
+    let order: number | undefined = batch.orders[index] ?? 0;
+    if (cause) {
+      session.missed = cause;
+      previous = Infinity;
+      continue;
+    }
+    if (isGap(event)) {
+      session.gapOrder = order;
+      // Nothing was missed before a session's first event, and one mark is enough for two causes.
+      if (isEmpty || (session.missed && !isNumbered)) continue;
+    }
     if (seq !== undefined) {
       const after = origin === 'replay' && previous < seq ? previous : seq - 1;
-      order = cover(session, after, seq, order ?? 0);
+      const isNew = seq > session.lastSeq;
+      order = cover(session, { after, upTo: seq, order, cause: session.missed });
+      if (isNew) session.missed = undefined;
       previous = seq;
+    } else if (session.missed && !isNumbered) {
+      builder.add(gapEvent(session.missed), order - 0.5);
+      session.missed = undefined;
     }
     if (order === undefined) continue;
-    // Readers count on the order never falling within a chunk.
-    if (order < (orders.at(-1) ?? 0)) await cut();
-    events.push(event);
-    orders.push(order);
-    characters += event.data.length;
-    if (events.length === CHUNK_EVENTS || characters > CHUNK_CHARACTERS) await cut();
+    builder.add(event, order);
+    session.lastOrder = Math.max(session.lastOrder ?? 0, order);
+    isEmpty = false;
+    if (builder.hasFullChunk) yield* builder.take();
   }
-  await cut();
+  yield* builder.take(true);
+}
+
+/** Returns the bytes added, or nothing if the session has no record and needs none. */
+export async function storeBatch(tx: LogTransaction, batch: Batch): Promise<number | undefined> {
+  const sessions = tx.objectStore('sessions');
+  const stored = await sessions.get(batch.names.key);
+  if (!stored && batch.lost === 0 && batch.events.every(causeOf)) return undefined;
+  const session = { ...(stored ?? newRecord(batch)), ...batch.names, writtenAt: Date.now() };
+  const { key, writtenAt, bytes: before } = session;
+  for (const chunk of chunksToAdd(session, batch)) {
+    const info = { session: key, events: lengthOf(chunk), bytes: bytesOf(chunk), writtenAt };
+    await tx.objectStore('chunks').put(chunk, [key, await tx.objectStore('receipts').add(info)]);
+    session.events += info.events;
+    session.bytes += info.bytes;
+    session.chunksSinceMerge = (session.chunksSinceMerge ?? 0) + 1;
+  }
+  const isRefilled = session.lastSeq > 0 && !session.missed && session.holes.length === 0;
+  session.lost = isRefilled ? 0 : session.lost + batch.lost;
+  await mergeChunks(tx, session);
   await sessions.put(session);
   return session.bytes - before;
 }

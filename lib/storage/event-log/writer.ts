@@ -1,34 +1,39 @@
-import type { EventSink } from '@/lib/model/event-sink';
+import type { EventSink, SessionLabel } from '@/lib/model/event-sink';
 import { sessionKey } from '@/lib/model/inbox';
-import type { LoggedEvent } from '@/lib/model/logged-event';
+import { type GapCause, gapEvent, isGap, type LoggedEvent } from '@/lib/model/logged-event';
 import type { SessionRef } from '@/lib/model/session';
 import type { LogSettings } from '@/lib/model/settings';
 import { announceChange, type LogTransaction, openLog, STORES } from './database';
 import { evict } from './evict';
-import { wholeUpTo } from './holes';
+import { wholeUpTo } from './gaps';
 import { type Batch, storeBatch } from './store-batch';
+import { readUnstored, saveUnstored } from './unstored';
 
 export const MAX_EVENT_CHARACTERS = 2 ** 20;
-/** Writing waits for a lull, so that a request behind a burst reaches the badge first. */
-const LULL_MS = 100;
-const MAX_WAIT_MS = 1_000;
-/** Events that come faster than this many in a lull's time are a burst. */
+/** Writing waits for a quiet moment, so that a request behind a burst reaches the badge first. */
+const QUIET_MS = 100;
+const MAX_WAIT_MS = 3_000;
+/** Events that come faster than this many in `QUIET_MS` are a burst. */
 const BURST_EVENTS = 2_000;
 /** Past this, a disk that does not keep up costs events rather than memory. */
 const MAX_BUFFERED_CHARACTERS = 128 * 2 ** 20;
 const EVICT_EVERY_MS = 3_600_000;
 
-type Names = Parameters<EventSink['label']>[1];
+interface SessionBuffer extends Batch {
+  /** Why its latest event was not kept. */
+  missing?: GapCause;
+}
 
 export class LogWriter implements EventSink {
   /** By connection, then by session: building one key for each event would cost too much. */
-  readonly #batches = new Map<string, Map<string, Batch>>();
+  readonly #batches = new Map<string, Map<string, SessionBuffer>>();
   /** A new session's first events come before its label, and need their decoder at once. */
-  readonly #servers = new Map<string, Omit<Names, 'title'>>();
-  readonly #due = new Set<Batch>();
+  readonly #servers = new Map<string, Pick<SessionLabel, 'kind' | 'server'>>();
+  readonly #due = new Set<SessionBuffer>();
   #settings?: LogSettings;
   #next?: Promise<void>;
-  #writing: Promise<void> = Promise.resolve();
+  #writing: Promise<void> = this.#restoreLosses();
+  #hasFailed = false;
   #buffered = 0;
   #order = 0;
   #evictedAt = 0;
@@ -43,24 +48,31 @@ export class LogWriter implements EventSink {
   append(connectionId: string, sessionId: string, event: LoggedEvent): void {
     const batch = this.#batchOf(connectionId, sessionId);
     if (!this.#settings?.enabled) {
-      batch.previousSeq = undefined;
+      if (!batch.missing) this.#markGap(batch, 'log-off');
       return;
+    }
+    if (this.#buffered > MAX_BUFFERED_CHARACTERS) {
+      if (!batch.missing) this.#markGap(batch, 'full');
+      batch.lost++;
+      this.#due.add(batch);
+      return;
+    }
+    if (batch.missing) {
+      // Marked again, since the first mark found no record if the session had no events yet.
+      this.#markGap(batch, batch.missing);
+      batch.missing = undefined;
     }
     if (event.data.length > MAX_EVENT_CHARACTERS) {
       event.cutFrom = event.data.length;
       event.data = event.data.slice(0, MAX_EVENT_CHARACTERS);
     }
-    if (!this.#next) this.#schedule();
-    this.#due.add(batch);
-    if (this.#buffered > MAX_BUFFERED_CHARACTERS) return void batch.lost++;
-    this.#buffered += event.data.length;
-    batch.events.push(event);
-    batch.orders.push(++this.#order);
+    this.#buffer(batch, event);
   }
 
-  label({ connectionId, sessionId }: SessionRef, names: Names): void {
+  label({ connectionId, sessionId }: SessionRef, names: SessionLabel): void {
     const batch = this.#batchOf(connectionId, sessionId);
-    const renamed = batch.names.title !== names.title || batch.names.server !== names.server;
+    const { title, server, parentId } = batch.names;
+    const renamed = title !== names.title || server !== names.server || parentId !== names.parentId;
     Object.assign(batch.names, names);
     this.#servers.set(connectionId, { kind: names.kind, server: names.server });
     // A session that has no events needs no record.
@@ -80,7 +92,34 @@ export class LogWriter implements EventSink {
     return this.#next ?? this.#writing;
   }
 
-  #batchOf(connectionId: string, sessionId: string): Batch {
+  #buffer(batch: SessionBuffer, event: LoggedEvent): void {
+    if (!this.#next) this.#schedule();
+    if (batch.events.length === 0) this.#due.add(batch);
+    this.#buffered += event.data.length;
+    batch.events.push(event);
+    batch.orders.push(++this.#order);
+  }
+
+  #markGap(batch: SessionBuffer, cause: GapCause): void {
+    batch.missing = cause;
+    this.#buffer(batch, gapEvent(cause));
+  }
+
+  /** Counts events as lost. The next write that succeeds records it, and none is started for it. */
+  #lose(batch: SessionBuffer, events: number): void {
+    this.#hasFailed = true;
+    batch.lost += events;
+    batch.events.unshift(gapEvent('full'));
+    batch.orders.unshift(0);
+    this.#due.add(batch);
+  }
+
+  async #restoreLosses(): Promise<void> {
+    for (const { connectionId, sessionId, events } of await readUnstored().catch(() => []))
+      this.#lose(this.#batchOf(connectionId, sessionId), events);
+  }
+
+  #batchOf(connectionId: string, sessionId: string): SessionBuffer {
     const known = this.#batches.get(connectionId)?.get(sessionId);
     if (known) return known;
     const key = sessionKey({ connectionId, sessionId });
@@ -90,7 +129,7 @@ export class LogWriter implements EventSink {
       orders: [],
       lost: 0,
     };
-    const ofConnection = this.#batches.get(connectionId) ?? new Map<string, Batch>();
+    const ofConnection = this.#batches.get(connectionId) ?? new Map<string, SessionBuffer>();
     this.#batches.set(connectionId, ofConnection.set(sessionId, batch));
     return batch;
   }
@@ -99,27 +138,27 @@ export class LogWriter implements EventSink {
     if (this.#next) return;
     // Microseconds, so that the order carries on across workers without being stored.
     this.#order = Math.max(this.#order, Date.now() * 1000);
-    this.#next = Promise.all([this.#writing, this.#lull()]).then(() => {
+    this.#next = Promise.all([this.#writing, this.#quietMoment()]).then(() => {
       this.#next = undefined;
       this.#writing = this.#write();
       return this.#writing;
     });
   }
 
-  async #lull(): Promise<void> {
+  async #quietMoment(): Promise<void> {
     const giveUpAt = Date.now() + MAX_WAIT_MS;
     let before: number;
     do {
       before = this.#order;
-      await new Promise((resolve) => setTimeout(resolve, LULL_MS));
+      await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
     } while (this.#order - before > BURST_EVENTS && Date.now() < giveUpAt);
   }
 
   async #write(): Promise<void> {
     const due = [...this.#due].map((batch) => {
       const taken = { ...batch };
-      const last = taken.events.findLast(({ seq }) => seq !== undefined);
-      const previousSeq = taken.lost > 0 ? undefined : (last?.seq ?? taken.previousSeq);
+      const last = taken.events.findLast((event) => event.seq !== undefined || isGap(event));
+      const previousSeq = last ? last.seq : taken.previousSeq;
       Object.assign(batch, { events: [], orders: [], lost: 0, hasRecord: true, previousSeq });
       return [batch, taken] as const;
     });
@@ -127,14 +166,33 @@ export class LogWriter implements EventSink {
     this.#buffered = 0;
     try {
       await this.#transact(async (tx) => {
-        for (const [, taken] of due) this.#bytesSinceEviction += await storeBatch(tx, taken);
+        for (const [batch, taken] of due) {
+          const bytes = await storeBatch(tx, taken);
+          batch.hasRecord = bytes !== undefined;
+          this.#bytesSinceEviction += bytes ?? 0;
+        }
         await this.#keepBounds(tx);
       });
+      if (this.#hasFailed) await this.#reportLosses();
     } catch (error) {
       // A full disk, most likely. The panel says how many events are missing.
       console.warn('The event log could not be written.', error);
-      for (const [batch, taken] of due) batch.lost += taken.events.length + taken.lost;
+      for (const [batch, { events, lost, hasRecord }] of due) {
+        batch.hasRecord = hasRecord;
+        const total = lost + events.filter((event) => !isGap(event)).length;
+        if (total > 0) this.#lose(batch, total);
+      }
+      await this.#reportLosses();
     }
+    announceChange();
+  }
+
+  async #reportLosses(): Promise<void> {
+    const unstored = [...this.#due].flatMap(({ names: { connectionId, sessionId }, lost }) =>
+      lost > 0 ? { connectionId, sessionId, events: lost } : [],
+    );
+    this.#hasFailed = unstored.length > 0;
+    await saveUnstored(unstored).catch(() => {});
   }
 
   async #transact(work: (tx: LogTransaction) => Promise<void>): Promise<void> {
@@ -145,7 +203,6 @@ export class LogWriter implements EventSink {
       throw error;
     });
     await Promise.all([working, tx.done]);
-    announceChange();
   }
 
   /** Eviction reads every session's record, so it leaves room for the writes until the next. */

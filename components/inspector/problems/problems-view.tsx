@@ -1,0 +1,84 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ProblemGroup } from '@/lib/inspector/analysis/problems';
+import { oneLine } from '@/lib/model/text';
+import { VisibleText } from '../../content/visible-text';
+import { amount, clockTime } from '../format';
+import type { InspectorStore } from '../state/inspector-store';
+import { WhenIndexed } from '../when-indexed';
+import { Diagnoses, useDiagnoses } from './diagnoses';
+import './problems.css';
+
+const FIRST_ENTRIES = 10;
+const MORE_ENTRIES = 200;
+
+export function ProblemsView({ store }: { store: InspectorStore }): JSX.Element {
+  const diagnoses = useDiagnoses(store);
+  const { index, table } = store.inspection;
+  const problems = store.problems.value;
+  const gaps = index.notable.flatMap(({ kind, first }) => (kind === 'gap' ? first : []));
+  const isWell =
+    diagnoses.length > 0 &&
+    diagnoses.every(({ condition }) => condition === 'fine' || condition === 'working');
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div class="stack scroller problems" tabIndex={0}>
+      <Diagnoses store={store} diagnoses={diagnoses} />
+      <WhenIndexed store={store}>
+        {isWell && table.length > 0 && problems.length + gaps.length === 0 && (
+          <p class="muted">No problems found.</p>
+        )}
+        {problems.map((group) => (
+          <Group key={group.title} store={store} tone="danger" {...group} />
+        ))}
+        {gaps.length > 0 && (
+          <Group store={store} tone="caution" title="Gaps in the log" indexes={gaps} />
+        )}
+      </WhenIndexed>
+    </div>
+  );
+}
+
+interface Props extends ProblemGroup {
+  store: InspectorStore;
+  tone: 'danger' | 'caution';
+}
+
+/** The latest first. */
+function Group({ store, title, indexes, tone }: Props): JSX.Element {
+  const { inspection } = store;
+  const { table } = inspection;
+  const [limit, setLimit] = useState(FIRST_ENTRIES);
+  return (
+    <section class="findings" aria-label={title}>
+      <h2>
+        {title} <span class={`tag ${tone}`}>{amount(indexes.length)}</span>
+      </h2>
+      {indexes
+        .slice(-limit)
+        .reverse()
+        .map((index) => {
+          const { type, summary } = inspection.describe(index);
+          const item = inspection.index.itemAt(index);
+          const where = [
+            clockTime(inspection.index.timeAt(index)),
+            table.firsts.size > 1 && oneLine(table.session(index).title, 40),
+          ];
+          return (
+            <button key={index} type="button" onClick={() => store.reveal(index)}>
+              <span class="muted">{where.filter(Boolean).join(' · ')} </span>
+              <code>{oneLine(type, 60)}</code>{' '}
+              <VisibleText
+                text={item?.failed && item.output ? oneLine(item.output, 200) : summary}
+              />
+            </button>
+          );
+        })}
+      {indexes.length > limit && (
+        <button type="button" class="quiet" onClick={() => setLimit(limit + MORE_ENTRIES)}>
+          Show more
+        </button>
+      )}
+    </section>
+  );
+}

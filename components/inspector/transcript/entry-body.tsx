@@ -1,0 +1,48 @@
+import type { JSX } from 'preact';
+import { argumentsOf, changesToShow, withoutColours } from '@/lib/inspector/analysis/transcript';
+import { type Item, isPrompt } from '@/lib/inspector/events/item';
+import { oneLine } from '@/lib/model/text';
+import { FileDiff } from '../../content/file-diff';
+import { Markdown } from '../../content/markdown';
+import { LongText } from '../long-text';
+
+export function EntryBody({ item }: { item: Item }): JSX.Element {
+  return (
+    <>
+      <Text item={item} />
+      {changesToShow(item).map((change) => (
+        <FileDiff key={change.path} change={change} />
+      ))}
+    </>
+  );
+}
+
+function Text({ item }: { item: Item }): JSX.Element | null {
+  const { kind, text, output, turn } = item;
+  if (kind === 'ending')
+    return turn?.failed && turn.output ? <LongText text={turn.output} /> : null;
+  if (kind === 'message' && !isPrompt(item)) return text ? <Markdown source={text} /> : null;
+  if (kind !== 'tool' && kind !== 'request') return text ? <LongText text={text} /> : null;
+  return (
+    <>
+      {text && kind === 'tool' && <Arguments text={text} />}
+      {text && kind === 'request' && <LongText text={text} code />}
+      {output && <LongText text={withoutColours(output)} code={kind === 'tool'} />}
+    </>
+  );
+}
+
+function Arguments({ text }: { text: string }): JSX.Element {
+  return (
+    <dl class="facts mono">
+      {argumentsOf(text).map(([name, value]) => (
+        <div key={name}>
+          <dt>{oneLine(name, 40)}</dt>
+          <dd>
+            <LongText text={value} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
