@@ -1,4 +1,6 @@
 import type { Page } from '@playwright/test';
+import { OpenCode2Simulator } from './servers/opencode-2/simulator';
+import { serve } from './servers/serve';
 import { downloadedText } from './support/downloads';
 import { Extension } from './support/extension';
 import { button, expect, expectAccessible, test } from './support/fixtures';
@@ -43,6 +45,41 @@ test('the first run opens on install, sends a test request, and connects to an o
   }, talos.url);
   expect(injected, 'what our script in a tab gets from storage').toContain('not allowed');
   await extension.close();
+});
+
+test('a link is redeemed once, after its permission, and pairing again renews', async ({
+  extension,
+}) => {
+  const service = new OpenCode2Simulator();
+  const { url, close } = await serve(service);
+  const newLink = () => `${url}/auth/connect/${service.auth.newCode()}`;
+  const redeemed = () => service.log.filter((line) => line.includes('/auth/connect/')).length;
+  const options = await extension.open('/options.html');
+  async function pair(text: string, outcome: string | RegExp) {
+    await options.getByRole('textbox', { name: 'Pairing link' }).fill(text);
+    await button(options, 'Pair').dblclick();
+    await expect(options.getByText(outcome)).toBeVisible();
+  }
+
+  const link = newLink();
+  // Stands in for Deny in the browser's prompt, which headless Chromium cannot show.
+  await options.evaluate(() => Object.assign(chrome.permissions, { request: async () => false }));
+  await pair(link, 'permission for 127.0.0.1 was refused');
+  expect(redeemed()).toBe(0);
+
+  await options.reload();
+  await pair(` Open “${link}”. `, 'Paired with OpenCode');
+  await expect(options.getByRole('region', { name: 'OpenCode' })).toContainText('Connected');
+  expect(redeemed()).toBe(1);
+  await pair(link, /link .*used/);
+
+  service.auth.password = 'changed';
+  const { settings, secrets } = await extension.stored();
+  await pair(newLink(), 'Renewed the pairing with OpenCode');
+  await expect(options.getByRole('region', { name: 'OpenCode' })).toContainText('Connected');
+  expect((await extension.stored()).settings).toEqual(settings);
+  expect((await extension.stored()).secrets).not.toEqual(secrets);
+  await close();
 });
 
 test('the popup says how to begin, and offers the open tab too', async ({

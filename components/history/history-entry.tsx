@@ -28,9 +28,15 @@ export function HistoryEntry({ row }: { row: HistoryRow }): JSX.Element {
         {row.unconfirmed && <span class="tag caution">Unconfirmed</span>}
         <span class={`tag ${TONES.get(outcome) ?? 'neutral'}`}>{outcome}</span>
       </RowTitle>
-      <p class={open && !row.details ? undefined : 'one-line'} dir="auto">
-        <VisibleText text={row.asked} />
-      </p>
+      {open && row.details ? (
+        <h2>
+          <VisibleText text={row.details.title} />
+        </h2>
+      ) : (
+        <p class={open ? undefined : 'one-line'} dir="auto">
+          <VisibleText text={row.asked} />
+        </p>
+      )}
       <p class="hint one-line">
         {settlementOf(row)} ·{' '}
         <bdi>

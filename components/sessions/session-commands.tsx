@@ -63,7 +63,7 @@ export function SessionCommands({
     <button
       key={command.id}
       type="button"
-      class={command.needsConfirmation ? 'small danger' : 'small'}
+      class={command.needsConfirmation ? 'danger' : undefined}
       aria-description={command.consequence}
       title={command.consequence}
       aria-disabled={sending}

@@ -1,4 +1,4 @@
-import { createPatch } from 'diff';
+import { createPatch, OMIT_HEADERS } from 'diff';
 import type { WaitingRequest } from '@/lib/model/inbox';
 import type { AgentRequest, Answer, Detail } from '@/lib/model/request';
 
@@ -37,7 +37,11 @@ export function jsonBytes(value: unknown): number {
 function compact(part: Detail): Detail {
   if (part.type !== 'change' || part.before === null) return part;
   const { before, after, ...file } = part;
-  const patch = createPatch('', before, after, '', '', { context: 3, maxEditLength: MAX_EDITS });
+  const patch = createPatch('', before, after, '', '', {
+    context: 3,
+    maxEditLength: MAX_EDITS,
+    headerOptions: OMIT_HEADERS,
+  });
   return patch
     ? { ...file, type: 'patch', patch }
     : { type: 'code', label: 'File, with too many changes to keep', text: file.path };

@@ -102,7 +102,11 @@ test('an edit of a large file keeps its changed lines, and where it moves', () =
   const details = detailsOf(settled('k', { details: [change] }).waiting, undefined);
   expect(details?.shortened).toBeUndefined();
   expect(details?.parts).toMatchObject([
-    { path: 'a.txt', movedTo: '.env', patch: expect.stringContaining('-line 40000\n+changed\n') },
+    {
+      path: 'a.txt',
+      movedTo: '.env',
+      patch: expect.stringMatching(/^@@.*-line 40000\n\+changed/s),
+    },
   ]);
 });
 

@@ -61,6 +61,10 @@ export function AgentSetup({ manifests, isFirstRun }: Props): JSX.Element {
         )}
         {isFirstRun && (
           <Step title="See a test request arrive">
+            <p class="muted">
+              Pin Session Companion in the toolbar’s extensions menu, so that you see its badge. The
+              test comes from no agent, and is not counted there.
+            </p>
             <TestRequest label="Send a test request" />
           </Step>
         )}
