@@ -21,7 +21,7 @@ export function HistoryEntry({ row }: { row: HistoryRow }): JSX.Element {
   const outcome = outcomeOf(row);
   return (
     <li class="decision">
-      <RowTitle open={open} onToggle={() => setOpen(!open)}>
+      <RowTitle agent={row.agent} open={open} onToggle={() => setOpen(!open)}>
         <bdi>
           <VisibleText text={row.session} />
         </bdi>

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { AnsweredQuestion, HistoryDetails } from '@/lib/storage/history-details';
 import { Markdown } from '../content/markdown';
 import { VisibleText } from '../content/visible-text';
-import { DetailView } from '../requests/request-body';
+import { DetailView } from '../requests/body/detail-view';
 
 /** A settled request as its card showed it, without the controls. */
 export function RequestRecord({ details }: { details: HistoryDetails }): JSX.Element {

@@ -5,20 +5,10 @@ import type { SessionView } from '@/lib/model/inbox';
 import type { SendResult } from '@/lib/model/request';
 import type { Command, CommandCall } from '@/lib/model/session';
 import { VisibleText } from '../content/visible-text';
+import { DeliveryNotice } from '../requests/delivery-notice';
+import { RESTARTED } from '../requests/send-answer';
 import { Confirm } from '../ui/confirm';
 import { useDraft } from '../ui/use-draft';
-
-const INTERRUPTED: SendResult = {
-  status: 'unknown',
-  message: 'The extension restarted while sending. Check whether it arrived before trying again.',
-};
-
-const TONES: Record<SendResult['status'], string> = {
-  done: '',
-  gone: 'caution',
-  unknown: 'caution',
-  failed: 'danger',
-};
 
 /** The id changes with the text, so a retry of the same words can be told from a new message. */
 interface MessageDraft {
@@ -48,8 +38,9 @@ export function SessionCommands({
       ? { commandId: command.id, text, attemptId }
       : { commandId: command.id, messageId, attemptId: attempt };
     setSending(true);
+    setOutcome(undefined);
     const result = await call('command', { connectionId, sessionId: session.id }, order).catch(
-      () => INTERRUPTED,
+      () => RESTARTED,
     );
     setSending(false);
     setOutcome(result);
@@ -112,13 +103,9 @@ export function SessionCommands({
             <b>{label}:</b> {consequence}
           </p>
         ))}
+      <DeliveryNotice result={outcome} />
       <div role="status">
-        {outcome && (
-          <p class={`notice ${TONES[outcome.status]}`}>
-            {outcome.status === 'unknown' && <b>Not confirmed. </b>}
-            <VisibleText text={outcome.message ?? 'Sent.'} />
-          </p>
-        )}
+        {outcome?.status === 'done' && <p class="notice">{outcome.message ?? 'Sent.'}</p>}
       </div>
       {confirming && (
         <Confirm

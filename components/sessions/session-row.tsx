@@ -42,7 +42,7 @@ export function SessionRow(props: Props): JSX.Element {
       data-depth={depth}
       style={{ '--depth': Math.min(depth, MAX_INDENT) }}
     >
-      <RowTitle open={open} onToggle={props.onToggle}>
+      <RowTitle agent={view.session.agent} open={open} onToggle={props.onToggle}>
         {depth > 0 && <span class="visually-hidden">Sub-agent: </span>}
         <bdi>
           <VisibleText text={title} />

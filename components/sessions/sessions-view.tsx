@@ -85,6 +85,7 @@ export function SessionsView({ inbox, reveal }: Props): JSX.Element {
         <PagedList
           label="Sessions"
           items={rows}
+          minCount={rows.findIndex(({ view }) => view === open?.view) + 1}
           empty={
             views.length > 0
               ? 'No session matches.'
