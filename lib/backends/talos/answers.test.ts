@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Refusal } from '@/e2e/servers/talos/envelope';
 import type { TalosSession } from '@/e2e/servers/talos/session';
 import { WIRE } from '@/e2e/servers/talos/waits';
-import { pass, talosRig } from './testing/rig';
+import { pass, setUp } from './testing/setup';
 
 const DONE = { status: 'done' };
 const options = ['Red', 'Blue'].map((label) => ({ label, description: `${label} paint` }));
@@ -38,7 +38,7 @@ describe.each([
   ['polling only', { options: { pollOnly: true } }],
 ])('%s', (_, setup) => {
   test('questions take picks and own words', async () => {
-    const { session, card, pick } = await talosRig(setup);
+    const { session, card, pick } = await setUp(setup);
     const { outcome } = session.question(...QUESTIONS);
     expect(await card()).toMatchObject({
       title: 'Answer 4 questions',
@@ -60,7 +60,7 @@ describe.each([
   });
 
   test('a form has typed fields, and is sent with their types', async () => {
-    const { session, card, pick } = await talosRig(setup);
+    const { session, card, pick } = await setUp(setup);
     const { outcome } = session.elicit(FORM);
     expect(await card()).toMatchObject({
       message: 'Describe the fault',
@@ -82,7 +82,7 @@ describe.each([
   });
 
   test('a plan is revised after feedback, then approved', async () => {
-    const { session, card, pick } = await talosRig(setup);
+    const { session, card, pick } = await setUp(setup);
     const first = session.plan('# One');
     expect(await card()).toMatchObject({ markdown: '# One', revision: 1 });
     expect(await pick('Request changes', { note: 'Shorter' })).toEqual(DONE);
@@ -94,7 +94,7 @@ describe.each([
   });
 
   test('a restart keeps questions and plans answerable, and loses the rest', async () => {
-    const { server, rig, cards, pick } = await talosRig(setup);
+    const { server, rig, pick } = await setUp(setup);
     for (const [kind, ask] of Object.entries(ASKS)) ask(server.start(kind));
     await pass();
     expect(rig.badge?.text).toBe('4');
@@ -102,31 +102,21 @@ describe.each([
     for (const restartsWorker of [false, true]) {
       if (restartsWorker) await rig.boot();
       await pass();
-      expect(
-        cards()
-          .map(({ kind }) => kind)
-          .sort(),
-      ).toEqual(['plan', 'question']);
+      expect(rig.cards.map(({ kind }) => kind).sort()).toEqual(['plan', 'question']);
     }
-    for (const { kind } of cards())
+    for (const { kind } of rig.cards)
       expect(await pick(kind === 'plan' ? 'Approve plan' : 'Skip')).toEqual(DONE);
     expect(server.accepted).toHaveLength(2);
   });
 
   test('a question is found beside the approval that hides it', async () => {
-    const { session, cards } = await talosRig(setup);
+    const { session, rig } = await setUp(setup);
     const ids = [ASKS.approval(session).id, ASKS.question(session).id];
     await pass();
-    expect(
-      cards()
-        .map(({ id }) => id)
-        .sort(),
-    ).toEqual(ids.sort());
-    expect(
-      cards()
-        .find(({ id }) => id === ids[0])
-        ?.choices.at(-1)?.alsoSettles,
-    ).toEqual([ids[1]]);
+    expect(rig.cards.map(({ id }) => id).sort()).toEqual(ids.sort());
+    expect(rig.cards.find(({ id }) => id === ids[0])?.choices.at(-1)?.alsoSettles).toEqual([
+      ids[1],
+    ]);
   });
 
   test.each([
@@ -135,14 +125,18 @@ describe.each([
   ] as const)(
     'a %s announced as answered but not saved returns',
     async (kind, label, code, end) => {
-      const { server, session, card, pick } = await talosRig(setup);
+      const { server, session, card, pick } = await setUp(setup);
       const { id } = ASKS[kind](session);
       await card();
       server.intercept = ({ method }) => {
         if (method === 'GET') return undefined;
         server.intercept = undefined;
         session.emit(WIRE[kind].end({ requestId: id, ...end }));
-        return new Refusal(500, code).toResponse();
+        return new Refusal(
+          500,
+          code,
+          kind === 'question' ? 'answer-not-saved-question-open' : undefined,
+        ).toResponse();
       };
       expect(await pick(label)).toMatchObject({ status: 'failed' });
       expect(await card()).toMatchObject({ id });
@@ -152,7 +146,7 @@ describe.each([
 });
 
 test('a page to visit is accepted without content', async () => {
-  const { session, card, pick, sent } = await talosRig();
+  const { session, card, pick, sent } = await setUp();
   const url = 'https://example.com/in';
   const { id } = session.elicit({ mode: 'url', message: 'Sign in', url, elicitationId: 'other' });
   expect(await card()).toMatchObject({ kind: 'form', url, fields: [] });
@@ -168,7 +162,7 @@ test.each([
   ['plan', 'Approve in a new session', { decisione: 'conversazione-pulita' }],
   ['plan', 'Request changes', { decisione: 'continua-a-pianificare' }],
 ] as const)('a %s takes “%s”, with no draft attached', async (kind, label, body) => {
-  const { session, card, pick, sent } = await talosRig();
+  const { session, card, pick, sent } = await setUp();
   const { id, asked } = ASKS[kind](session);
   await card();
   const drafts = { note: ' ', values: { mail: 'a' }, replies: [{ picked: [], ownWords: 'a' }] };
@@ -181,16 +175,16 @@ test.each([
   ['form', 'Decline'],
   ['plan', 'Approve plan'],
 ] as const)('a 409 for a %s removes its card', async (kind, label) => {
-  const { session, card, cards, pick } = await talosRig({ crowded: true });
+  const { session, card, rig, pick } = await setUp({ crowded: true });
   ASKS[kind](session);
   await card();
   session.stop();
   expect(await pick(label)).toMatchObject({ status: 'gone' });
-  expect(cards()).toEqual([]);
+  expect(rig.cards).toEqual([]);
 });
 
 test('any other 409 keeps the card, and says why', async () => {
-  const { server, session, rig, card, pick } = await talosRig();
+  const { server, session, rig, card, pick } = await setUp();
   session.approval('make');
   await card();
   server.intercept = ({ method }) =>
@@ -201,44 +195,31 @@ test('any other 409 keeps the card, and says why', async () => {
 });
 
 test('a stale hash decides nothing, and the plan is read again', async () => {
-  const { session, card, pick, sent } = await talosRig({ crowded: true });
+  const { server, session, card, pick, sent } = await setUp({ crowded: true });
   const wait = session.plan('# One');
   await card();
   await pass();
-  Object.assign(wait.asked, { content: '# Two', hash: `sha256:${'2'.repeat(64)}` });
-  session.emit(WIRE.plan.ask({ requestId: wait.id, ...wait.asked }));
-  const refusal = { status: 'failed', message: expect.stringContaining('has changed') };
-  expect([await pick('Approve plan'), sent()]).toEqual([refusal, []]);
+  server.intercept = ({ method }) => {
+    if (method === 'GET') return undefined;
+    server.intercept = undefined;
+    Object.assign(wait.asked, { content: '# Two', hash: `sha256:${'2'.repeat(64)}` });
+    session.emit(WIRE.plan.ask({ requestId: wait.id, ...wait.asked }));
+    return undefined;
+  };
+  expect([await pick('Approve plan'), sent()]).toMatchObject([{ status: 'gone' }, []]);
   expect(await card()).toMatchObject({ markdown: '# Two' });
   expect(await pick('Approve plan')).toEqual(DONE);
 });
 
 test('a plan for display only is no request', async () => {
-  const { session, cards } = await talosRig();
+  const { session, rig } = await setUp();
   session.emit(WIRE.plan.ask({ content: '# Notes', revision: 1 }));
   await pass();
-  expect(cards()).toEqual([]);
-});
-
-test.each([
-  [true, 'done'],
-  [false, 'failed'],
-])('with no reply from the tab, TALOS is asked if it arrived (%s)', async (arrives, status) => {
-  const { session, rig, card, pick } = await talosRig();
-  const { postFromTab } = rig.options;
-  rig.options.postFromTab = async (post, path) => {
-    if (arrives) await postFromTab?.(post, path);
-    return { delivery: 'unknown', reason: 'The tab closed.' };
-  };
-  await rig.boot();
-  session.approval('make');
-  await card();
-  expect(await pick('Allow once')).toMatchObject({ status });
-  expect(rig.inbox.count()).toBe(arrives ? 0 : 1);
+  expect(rig.cards).toEqual([]);
 });
 
 test('watch only counts requests but sends nothing, until it is turned off', async () => {
-  const { session, rig, card, pick, command, view, sent } = await talosRig({
+  const { session, rig, card, pick, command, view, sent } = await setUp({
     options: { watchOnly: true },
   });
   session.plan('# One');

@@ -1,5 +1,6 @@
-import { asArray } from '@/lib/model/json';
-import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
+import type { Delivery } from '@/lib/engine/driver';
+import { asArray, type JsonRecord } from '@/lib/model/json';
+import type { AgentRequest, Answer } from '@/lib/model/request';
 import { REDIRECT } from './cards/approval';
 import type { Post } from './post';
 
@@ -8,13 +9,11 @@ const SCOPES = new Map([
   ['path', 'percorso'],
 ]);
 
-const GONE: SendResult = { status: 'gone', message: 'Already answered, or no longer waiting.' };
-
 /** TALOS refuses unknown keys and nulls. Undefined ones are left out when this is serialised. */
-function wireAnswer(
+export function answerBody(
   request: AgentRequest,
   { choiceId, replies, values, note }: Answer,
-): [route: string, body: object] {
+): [route: string, body: JsonRecord] {
   switch (request.kind) {
     case 'question': {
       if (choiceId !== 'accept') return ['question', { status: 'skipped' }];
@@ -43,62 +42,26 @@ function wireAnswer(
   }
 }
 
-/** `stillWaits` reads the server afresh, and rejects if it cannot. */
 export async function sendAnswer(
   post: Post,
   request: AgentRequest,
   answer: Answer,
-  stillWaits: () => Promise<boolean>,
-): Promise<SendResult> {
-  const [route, body] = wireAnswer(request, answer);
-  const waits = (): Promise<boolean | undefined> => stillWaits().catch(() => undefined);
-
-  // A redirect names no request and denies whichever is pending, so that must be this one.
-  if (route === 'redirect') {
-    const current = await waits();
-    if (current === undefined) return failed('TALOS could not be reached, so nothing was sent.');
-    if (!current) return GONE;
-  }
-
-  const result = await post(
-    request.sessionId,
-    route,
-    route === 'redirect' ? body : { requestId: request.id, ...body },
-  );
-  if (result.ok)
-    return answer.choiceId === 'session' ? allowTool(post, request) : { status: 'done' };
-  if (result.code?.endsWith('_NOT_PENDING')) return GONE;
-  if (result.code === 'PLAN_STALE')
-    return failed('The plan has changed since you read it. Nothing was decided.');
-  if (result.reason === 'answer-not-saved-question-closed') {
-    return {
-      status: 'gone',
-      message: 'TALOS could not save your answer, and closed the question.',
-    };
-  }
-  if (!result.uncertain) return failed(result.message);
-
-  const current = await waits();
-  if (current === false) {
-    return {
-      status: 'done',
-      message: 'TALOS did not confirm your answer, but the request no longer waits.',
-    };
-  }
-  return failed(
-    `${result.message} ${current ? 'The answer did not arrive.' : 'If this card stays, the answer did not arrive.'}`,
-  );
+): Promise<Delivery> {
+  const { sessionId, id: requestId } = request;
+  const [route, body] = answerBody(request, answer);
+  // A redirect names no request, and denies whichever is pending: the engine has just checked which.
+  const named = route === 'redirect' ? body : { requestId, ...body };
+  const { delivery } = await post(sessionId, ['sessions', sessionId, route], named);
+  const addsRule = delivery.result === 'accepted' && answer.choiceId === 'session';
+  return addsRule ? addRule(post, request) : delivery;
 }
 
 /** After the approval, so that a request already answered elsewhere leaves no rule behind. */
-async function allowTool(post: Post, { sessionId, wire: tool }: AgentRequest): Promise<SendResult> {
+async function addRule(post: Post, { sessionId, wire: tool }: AgentRequest): Promise<Delivery> {
   const rule = { unisciPermessiPerAttrezzo: { [String(tool)]: 'sempre' }, rispettaNega: true };
-  const result = await post(sessionId, 'settings', rule);
-  if (result.ok && asArray(result.data.nonUniti).length === 0) return { status: 'done' };
-  const why = result.ok ? 'TALOS keeps this tool on “deny”.' : result.message;
-  return { status: 'done', message: `Allowed once, but not for the session. ${why}` };
-}
-
-function failed(message: string): SendResult {
-  return { status: 'failed', message };
+  const { delivery, data } = await post(sessionId, ['sessions', sessionId, 'settings'], rule);
+  if (delivery.result === 'accepted' && asArray(data.nonUniti).length === 0) return delivery;
+  const not = delivery.result === 'unknown' ? 'perhaps not' : 'not';
+  const why = delivery.message ?? 'TALOS keeps this tool on “deny”.';
+  return { result: 'accepted', message: `Allowed once, but ${not} for the session. ${why}` };
 }

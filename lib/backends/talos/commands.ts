@@ -1,8 +1,9 @@
-import type { SendResult } from '@/lib/model/request';
+import type { Delivery } from '@/lib/engine/driver';
 import type { Command, CommandCall } from '@/lib/model/session';
-import type { Post, PostResult } from './post';
+import type { Post } from './post';
+import { flaggedKinds, isRunning, type Row } from './sessions/row';
 
-export const WHILE_RUNNING: Command[] = [
+const WHILE_RUNNING: Command[] = [
   {
     id: 'queue',
     label: 'Queue message',
@@ -24,7 +25,7 @@ export const WHILE_RUNNING: Command[] = [
   },
 ];
 
-export const SEND: Command = { id: 'send', label: 'Send message', takesText: true };
+const SEND: Command = { id: 'send', label: 'Send message', takesText: true, isReply: true };
 
 export const ON_QUEUED: Command[] = [
   {
@@ -35,52 +36,49 @@ export const ON_QUEUED: Command[] = [
   { id: 'remove', label: 'Remove' },
 ];
 
-const CONFIRMATIONS = new Map([
-  ['stop', 'Stopped.'],
-  ['queue', 'Queued.'],
-  ['redirect', 'Redirect sent.'],
-  ['queue/annulla', 'Removed from the queue.'],
+/** By command id. */
+const ROUTES = new Map<string, { route: string; done: string }>([
+  ['stop', { route: 'stop', done: 'Stopped.' }],
+  ['queue', { route: 'queue', done: 'Queued.' }],
+  ['redirect', { route: 'redirect', done: 'Redirect sent.' }],
+  ['send', { route: 'resume', done: 'Sent.' }],
+  ['send-now', { route: 'queue/invia', done: 'Sent.' }],
+  ['remove', { route: 'queue/annulla', done: 'Removed from the queue.' }],
 ]);
 
-function wireCommand({
-  commandId,
-  text,
-  messageId,
-}: CommandCall): [route: string, body: object] | undefined {
-  const message = { messaggio: text?.trim() };
-  if (commandId === 'stop') return ['stop', {}];
-  if (commandId === 'queue' || commandId === 'redirect') return [commandId, message];
-  if (commandId === 'send') return ['resume', message];
-  // Without an id, TALOS would remove whichever message is newest.
-  if (messageId === undefined) return undefined;
-  return [commandId === 'remove' ? 'queue/annulla' : 'queue/invia', { id: messageId }];
-}
+/** A turn can end or begin while the person types. By TALOS's reason, the command that then fits. */
+const OTHER_COMMAND = new Map<unknown, string>([
+  ['concluded-use-resume', 'send'],
+  ['running-wait-resume', 'queue'],
+]);
 
-/** A turn can end or begin while the person types. Their message then takes the other route. */
-function otherRoute(route: string, result: PostResult): string | undefined {
-  if (result.ok) return undefined;
-  if (route === 'queue' && result.reason === 'concluded-use-resume') return 'resume';
-  return route === 'resume' && result.reason === 'running-wait-resume' ? 'queue' : undefined;
+export function commandsOf(row: Row): Command[] {
+  if (isRunning(row)) return WHILE_RUNNING;
+  if (flaggedKinds(row).length === 0) return [SEND];
+  return [{ ...SEND, consequence: 'Cancels the request that this session waits on.' }];
 }
 
 export async function sendCommand(
   post: Post,
   sessionId: string,
   call: CommandCall,
-): Promise<SendResult> {
-  const wire = wireCommand(call);
-  if (!wire) return { status: 'failed', message: 'TALOS has no such command.' };
-  const [route, body] = wire;
-  const first = await post(sessionId, route, body);
-  const detour = otherRoute(route, first);
-  const result = detour ? await post(sessionId, detour, body) : first;
-  if (!result.ok) {
-    const doubt = result.uncertain
-      ? ' It may have arrived: check in TALOS before trying again.'
-      : '';
-    return { status: 'failed', message: result.message + doubt };
-  }
-  if (result.data.rimosso === false)
-    return { status: 'gone', message: 'That message had already left the queue.' };
-  return { status: 'done', message: CONFIRMATIONS.get(detour ?? route) ?? 'Sent.' };
+  isRetry = false,
+): Promise<Delivery> {
+  const { commandId, text, messageId: id } = call;
+  const { route, done } = ROUTES.get(commandId) ?? {};
+  // Without an id, TALOS would remove whichever queued message is newest.
+  if (!route || (route.startsWith('queue/') && id === undefined))
+    return { result: 'not-sent', message: 'TALOS has no such command.' };
+  const takesText = ['queue', 'redirect', 'resume'].includes(route);
+  const body = takesText ? { messaggio: text?.trim() } : { id };
+  const { delivery, data, reason } = await post(
+    sessionId,
+    ['sessions', sessionId, ...route.split('/')],
+    body,
+  );
+  const other = takesText && route !== 'redirect' && !isRetry && OTHER_COMMAND.get(reason);
+  if (other) return sendCommand(post, sessionId, { ...call, commandId: other }, true);
+  if (data.rimosso === false)
+    return { result: 'refused', message: 'That message had already left the queue.' };
+  return delivery.result === 'accepted' ? { ...delivery, message: done } : delivery;
 }

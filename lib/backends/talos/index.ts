@@ -1,13 +1,13 @@
-import type { Backend } from '@/lib/model/backend';
-import { problemOf } from '@/lib/stream/server-error';
+import type { Backend } from '@/lib/engine/driver';
 import { TalosApi } from './api';
 import { decoder } from './decoder';
+import { TalosDriver } from './driver';
+import type { TalosEvent } from './events/event';
 import { manifest } from './manifest';
-import { TalosWatcher } from './watcher';
 
-export const talos: Backend = {
+export const talos: Backend<TalosEvent> = {
   manifest,
   decoder,
-  test: (access) => new TalosApi(access).list().then(() => undefined, problemOf),
-  watch: (host) => new TalosWatcher(host),
+  test: async (access) => void (await new TalosApi(access).list()),
+  connect: (context) => new TalosDriver(context),
 };

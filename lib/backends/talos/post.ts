@@ -1,47 +1,55 @@
-import type { Host } from '@/lib/model/backend';
+import { deliveryOf } from '@/lib/engine/delivery';
+import type { Delivery, DriverContext } from '@/lib/engine/driver';
 import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
-import { parseJson } from '@/lib/model/text';
-import { logPost } from '../logged-post';
 import { SIGN_IN, type TalosApi } from './api';
 
-/** Loading it gives a tab TALOS's origin without starting the TALOS app. */
+/** Every version serves it, and loading it gives a tab TALOS's origin without starting the app. */
 const LANDING_PATH = '/styles.css';
 
-export type PostResult =
-  | { ok: true; data: JsonRecord }
-  /** `uncertain`: no reply came, so it may or may not have arrived. */
-  | { ok: false; message: string; code?: string; reason?: string; uncertain?: boolean };
+const NOT_SAVED = 'TALOS could not save your answer. Send it again.';
 
-export type Post = (sessionId: string, route: string, body: object) => Promise<PostResult>;
+/** By reason or else by code, the errors that TALOS's own message or status would misrepresent. */
+const ERRORS = new Map<unknown, Delivery>([
+  ['AUTH_REQUIRED', { result: 'refused', message: SIGN_IN }],
+  [
+    'PLAN_STALE',
+    { result: 'refused', message: 'The plan has changed since you read it. Nothing was decided.' },
+  ],
+  ['PLAN_DECISION_NOT_SAVED', { result: 'refused', message: NOT_SAVED }],
+  ['answer-not-saved-question-open', { result: 'refused', message: NOT_SAVED }],
+  [
+    'answer-not-saved-question-closed',
+    {
+      result: 'already-settled',
+      resolution: 'withdrawn',
+      message: 'TALOS could not save your answer, and closed the question.',
+    },
+  ],
+]);
+
+export interface PostResult {
+  delivery: Delivery;
+  data: JsonRecord;
+  reason?: unknown;
+}
+
+/** `path` is below the API's root. */
+export type Post = (sessionId: string, path: string[], body: object) => Promise<PostResult>;
 
 /** TALOS refuses writes from an extension's origin, so they go from the user's own TALOS tab. */
-export function poster(host: Host, api: TalosApi): Post {
-  return async (sessionId, route, payload) => {
-    if (host.connection.options.watchOnly)
-      return { ok: false, message: 'This connection is set to watch only.' };
-    const url = api.url('sessions', sessionId, ...route.split('/'));
-    const body = JSON.stringify(payload);
-    const logReply = logPost(host, sessionId, url, body);
-    const reply = await host.postFromTab({ url, body }, LANDING_PATH);
-    if (reply.delivery !== 'replied') {
-      logReply('failed', reply.reason);
-      return { ok: false, message: reply.reason, uncertain: reply.delivery === 'unknown' };
-    }
-
-    logReply(reply.status, reply.body);
-    const { ok, data, error } = asRecord(parseJson(reply.body));
-    if (ok === true) return { ok, data: asRecord(data) };
+export function createPost(context: DriverContext, api: TalosApi): Post {
+  return async (sessionId, path, body) => {
+    const via = { landingPath: LANDING_PATH };
+    const reply = await context.post({ sessionId, url: api.url(path), body, via });
+    const { data, error } = asRecord(reply.result === 'replied' && reply.json);
     const { code, reason, message, explanation } = asRecord(error);
-    if (code === 'AUTH_REQUIRED') return { ok: false, message: SIGN_IN };
     // Only for this code is the explanation more specific than the message.
-    const words = asString(code === 'SESSION_NOT_READY' ? (explanation ?? message) : message);
-    return {
-      ok: false,
-      code: asString(code),
-      reason: asString(reason),
-      message: words
-        ? `TALOS refused it (${reply.status}): ${words}`
-        : `TALOS replied with status ${reply.status}.`,
-    };
+    const text = asString(code === 'SESSION_NOT_READY' ? (explanation ?? message) : message);
+    const delivery: Delivery = asString(code)?.endsWith('_NOT_PENDING')
+      ? { result: 'already-settled' }
+      : (ERRORS.get(reason) ??
+        ERRORS.get(code) ??
+        deliveryOf(reply, text && `TALOS says: ${text}`));
+    return { delivery, data: asRecord(data), reason };
   };
 }

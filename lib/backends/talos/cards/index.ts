@@ -2,8 +2,8 @@ import * as v from 'valibot';
 import { asRecord, asString, asTime, type JsonRecord, stringify } from '@/lib/model/json';
 import { readMcpForm } from '@/lib/model/mcp-form';
 import type { AgentRequest, Choice } from '@/lib/model/request';
-import type { Row } from '../api';
 import type { Kind } from '../events/event';
+import type { Row } from '../sessions/row';
 import { approvalCard, DENY } from './approval';
 
 const MAX_ANSWER_LENGTH = 4_000;
@@ -192,15 +192,6 @@ export function cardFor(kind: Kind, id: string, body: JsonRecord, row: Row): Age
       choices: REFUSALS[kind],
     }
   );
-}
-
-/** Counts for a request that the list has flagged, until we have read what it asks. */
-export function placeholder(kind: Kind, sessionId: string): AgentRequest {
-  return {
-    ...blank(kind, `unread-${kind}`, sessionId),
-    partial: true,
-    unanswerable: 'Reading it from TALOS. If this lasts, answer it there.',
-  };
 }
 
 function blank(kind: Kind, id: string, sessionId: string): AgentRequest {

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import type { Json } from '@/e2e/servers/talos/envelope';
 import { custom } from '@/e2e/servers/talos/journal';
-import { pass, talosRig } from './testing/rig';
+import { pass, setUp } from '../testing/setup';
 
 describe.each([false, true])('with every stream taken: %s', (crowded) => {
   test('messages are queued, removed and sent now', async () => {
-    const { session, command, view } = await talosRig({ crowded });
+    const { session, command, view } = await setUp({ crowded });
     const heard: string[] = [];
     session.onMessage = (text) => heard.push(text);
     for (const text of ['One', 'Two', 'Three'])
@@ -14,7 +14,6 @@ describe.each([false, true])('with every stream taken: %s', (crowded) => {
     const [one, two] = view()?.queue ?? [];
     expect(one.commands.map(({ label }) => label)).toEqual(['Send now', 'Remove']);
     expect(await command('remove', { messageId: one.id })).toMatchObject({ status: 'done' });
-    expect(await command('remove', { messageId: one.id })).toMatchObject({ status: 'gone' });
     expect(await command('send-now', { messageId: two.id })).toMatchObject({ status: 'done' });
     await pass();
     expect([heard, view()?.queue]).toMatchObject([['Two'], [{ text: 'Three' }]]);
@@ -25,7 +24,7 @@ describe.each([false, true])('with every stream taken: %s', (crowded) => {
   });
 
   test('a stop is no failure, and pauses the queue', async () => {
-    const { rig, command, view } = await talosRig({ crowded });
+    const { rig, command, view } = await setUp({ crowded });
     await command('queue', { text: 'Later' });
     expect(await command('stop')).toEqual({ status: 'done', message: 'Stopped.' });
     await pass(3_000);
@@ -35,7 +34,7 @@ describe.each([false, true])('with every stream taken: %s', (crowded) => {
   });
 
   test('a stop in TALOS is no failure either, in a release whose list gives no reason', async () => {
-    const { session, rig, view } = await talosRig({ crowded });
+    const { session, rig, view } = await setUp({ crowded });
     session.stop();
     session.state.motivoChiusura = undefined;
     await pass(4_000);
@@ -43,7 +42,7 @@ describe.each([false, true])('with every stream taken: %s', (crowded) => {
   });
 
   test('an error is a failure only if no fallback follows', async () => {
-    const { session, rig, view } = await talosRig({ crowded });
+    const { session, rig, view } = await setUp({ crowded });
     session.fail('Out of memory');
     await pass(900);
     session.emit({ type: 'RuntimeFallback', to: 'openrouter', reason: 'Out of memory' });
@@ -53,22 +52,34 @@ describe.each([false, true])('with every stream taken: %s', (crowded) => {
     session.fail('No credit');
     await pass(4_000);
     expect([view()?.state, rig.alerted.length]).toEqual(['failed', 1]);
-    expect(view()?.facts).toContainEqual({ label: 'Ended', value: 'No credit' });
+    expect(view()?.error).toBe('No credit');
     session.begin();
     await pass();
-    expect(view()?.facts?.map(({ label }) => label)).not.toContain('Ended');
+    expect(view()?.error).toBeUndefined();
+  });
+});
+
+test('a queued message that has just left the queue is not reported as removed', async () => {
+  const { session, command, view } = await setUp();
+  await command('queue', { text: 'One' });
+  await pass();
+  session.queue.voci.pop();
+  const messageId = view()?.queue?.[0].id;
+  expect(await command('remove', { messageId })).toEqual({
+    status: 'failed',
+    message: 'That message had already left the queue.',
   });
 });
 
 test('a finished session shows its last words', async () => {
-  const { session, view } = await talosRig();
+  const { session, view } = await setUp();
   session.finish('All green.');
   await pass();
   expect(view()).toMatchObject({ state: 'finished', lastMessage: 'All green.' });
 });
 
 test('a message takes the other route if the turn ended or began meanwhile', async () => {
-  const { session, command, sent } = await talosRig();
+  const { session, command, sent } = await setUp();
   session.finish();
   expect(await command('queue', { text: 'One' })).toEqual({ status: 'done', message: 'Sent.' });
   expect(await command('send', { text: 'Two' })).toEqual({ status: 'done', message: 'Queued.' });
@@ -76,7 +87,7 @@ test('a message takes the other route if the turn ended or began meanwhile', asy
 });
 
 test('a redirect shows its outcome, and is refused once the turn is over', async () => {
-  const { session, command, view } = await talosRig();
+  const { session, command, view } = await setUp();
   expect(await command('redirect', { text: 'Left' })).toMatchObject({ status: 'done' });
   await pass();
   expect(view()?.facts).toContainEqual({
@@ -91,7 +102,7 @@ test('a redirect shows its outcome, and is refused once the turn is over', async
 });
 
 test('a session cut by a restart is interrupted, and a message resumes it', async () => {
-  const { server, command, view } = await talosRig();
+  const { server, command, view } = await setUp();
   server.restart();
   await pass();
   expect(view()?.state).toBe('interrupted');
@@ -101,7 +112,7 @@ test('a session cut by a restart is interrupted, and a message resumes it', asyn
 });
 
 test('what an agent queued for another cannot be sent or removed', async () => {
-  const { session, view } = await talosRig();
+  const { session, view } = await setUp();
   const voci = [{ id: 'i1', testo: 'Report', origine: 'delega' }];
   session.journal.broadcast(custom('talos.coda', { voci, inPausa: false }));
   await pass();
@@ -109,7 +120,7 @@ test('what an agent queued for another cannot be sent or removed', async () => {
 });
 
 test('a running session shows what it does, spends and makes', async () => {
-  const { server, session, view } = await talosRig();
+  const { server, session, view } = await setUp();
   const child = server.start('Lint', { parent: session });
   session.spend(100, 20, 0.25);
   session.spend(50, 10, 0.25);
@@ -129,7 +140,7 @@ test('a running session shows what it does, spends and makes', async () => {
 });
 
 test('provider retries show as a state while they last', async () => {
-  const { session, view } = await talosRig();
+  const { session, view } = await setUp();
   const retry = { tentativo: 2, tentativiMassimi: 5, requestId: 'r1' };
   session.emit(custom('talos.provider-retry', { ...retry, fase: 'attesa' }));
   await pass();
@@ -140,7 +151,7 @@ test('provider retries show as a state while they last', async () => {
 });
 
 test('a compaction in the background leaves the running tool in view', async () => {
-  const { session, view } = await talosRig();
+  const { session, view } = await setUp();
   session.call('shell', { comando: 'make' });
   for (const fase of ['inizio', 'fine']) session.emit(custom('talos.compattazione', { fase }));
   await pass();
@@ -156,7 +167,7 @@ test.each<[string, string, Json]>([
   ['Provider', 'acme', custom('cambio-fornitore', { effettivo: { provider: 'acme' } })],
   ['Settings', 'plan mode', custom('talos.impostazioni-sessione', { modalitaOperativa: 'piano' })],
 ])('“%s” is among the facts, and outlives the worker', async (label, words, event) => {
-  const { session, rig, view } = await talosRig();
+  const { session, rig, view } = await setUp();
   session.emit(event);
   await pass(2_000);
   await rig.boot();

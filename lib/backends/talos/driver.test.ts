@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { Refusal } from '@/e2e/servers/talos/envelope';
-import { loggingWatcher, pass, talosRig } from './testing/rig';
+import { pass, setUp } from './testing/setup';
 
 test('a streamed request is counted without waiting for the list', async () => {
-  const { server, session, rig } = await talosRig();
+  const { server, session, rig } = await setUp();
   server.intercept = () => new Promise(() => {});
   session.approval('make');
   await pass(0);
@@ -11,7 +11,7 @@ test('a streamed request is counted without waiting for the list', async () => {
 });
 
 test('forty running sessions share four streams, and none misses a request', async () => {
-  const { server, rig, cards } = await talosRig();
+  const { server, rig } = await setUp();
   const sessions = Array.from({ length: 39 }, (_, n) => server.start(`Session ${n}`));
   let most = 0;
   server.intercept = ({ url }) => {
@@ -20,22 +20,22 @@ test('forty running sessions share four streams, and none misses a request', asy
   };
   await pass();
   sessions[0].approval('make');
-  await pass(550);
+  await pass(300);
   expect(rig.badge?.text).toBe('1');
   for (const [n, session] of sessions.slice(1).entries()) {
     if (n % 2) session.plan(`# Plan ${n}`);
     else session.elicit({ message: 'Details?', requestedSchema: {} });
   }
-  await pass(550);
+  await pass(300);
   expect(rig.badge?.text).toBe('39');
   await pass();
-  expect(cards().filter(({ partial }) => partial)).toEqual([]);
+  expect(rig.cards.filter(({ partial }) => partial)).toEqual([]);
   await pass(20_000);
   expect([most, server.streams.length]).toEqual([4, 4]);
 });
 
 test('no stream is open while nothing runs, and polling stops after a quarter of an hour', async () => {
-  const { server, session, rig, reads } = await talosRig();
+  const { server, session, rig, reads } = await setUp();
   session.finish();
   await pass(3_000);
   expect(server.streams).toEqual([]);
@@ -49,7 +49,7 @@ test('no stream is open while nothing runs, and polling stops after a quarter of
 });
 
 test('poll only opens no stream, and does not fetch the history on every poll', async () => {
-  const { session, card, reads } = await talosRig({ options: { pollOnly: true } });
+  const { session, card, reads } = await setUp({ options: { pollOnly: true } });
   session.plan('# One');
   await pass(30_000);
   expect(await card()).toMatchObject({ markdown: '# One' });
@@ -57,34 +57,33 @@ test('poll only opens no stream, and does not fetch the history on every poll', 
 });
 
 test.each([false, true])('history is fetched once inspected (poll only: %s)', async (pollOnly) => {
-  const { server, watcher, logged } = loggingWatcher({ pollOnly });
+  const { server, rig, ...first } = await setUp({ options: { pollOnly } });
+  first.session.finish();
+  const logged = () => rig.logged.filter(({ sessionId }) => sessionId === session.id);
   const session = server.start('Old');
   session.say('Hello');
   session.finish();
+  rig.logged.length = 0;
+  await rig.restartBrowser();
   await pass();
-  expect(logged).toEqual([]);
-  watcher.inspect([session.id]);
+  expect(logged()).toEqual([]);
+  rig.watch(session.id);
   await pass();
-  const recorded = logged.filter(({ seq }) => seq);
+  // The log itself drops what it holds already.
+  const recorded = [...new Map(logged().map((event) => [event.seq, event])).values()].filter(
+    ({ seq }) => seq,
+  );
   expect(recorded.map(({ data }) => JSON.parse(data))).toEqual(session.journal.events);
   expect(recorded.map(({ origin }) => origin)).not.toContain('live');
   expect(server.streams).toHaveLength(pollOnly ? 0 : 1);
-  watcher.inspect([]);
+  rig.watch();
   await pass();
   expect(server.streams).toEqual([]);
 });
 
-test('an inspected session takes a slot from a running one', async () => {
-  const { server, session, rig } = await talosRig({ crowded: true });
-  rig.inbox.inspect([{ connectionId: 'c1', sessionId: session.id }]);
-  await pass();
-  expect([session.journal.outlets.length, server.streams.length]).toEqual([1, 4]);
-});
-
 test.each(['closes', 'goes mute'])('a stream that %s resumes where it was', async (fault) => {
-  const { server, logged } = loggingWatcher();
-  const session = server.start('Flaky');
-  await pass(2_000);
+  const { server, session, rig } = await setUp();
+  const { logged } = rig;
   session.say('One');
   if (fault === 'closes') server.streams[0].close();
   else server.streams[0].mute = true;
@@ -96,7 +95,7 @@ test.each(['closes', 'goes mute'])('a stream that %s resumes where it was', asyn
 });
 
 test('a replayed request that a restart lost never counts', async () => {
-  const { server, rig } = await talosRig();
+  const { server, rig } = await setUp();
   const session = server.start('Lost');
   session.approval('make');
   server.restart();
@@ -107,7 +106,7 @@ test('a replayed request that a restart lost never counts', async () => {
 });
 
 test('a form that replaces a lost one while the stream is down is noticed', async () => {
-  const { server, session, card } = await talosRig();
+  const { server, session, card } = await setUp();
   const form = { message: 'Details?', requestedSchema: {} };
   session.elicit(form);
   await pass(6_000);
@@ -118,7 +117,7 @@ test('a form that replaces a lost one while the stream is down is noticed', asyn
 });
 
 test('a release without the pending route is read from its stream', async () => {
-  const { server, session, card } = await talosRig({ crowded: true });
+  const { server, session, card } = await setUp({ crowded: true });
   server.intercept = ({ url }) =>
     url.endsWith('/pending') ? new Refusal(404, 'NOT_FOUND').toResponse() : undefined;
   const { id } = session.approval('make');
@@ -126,16 +125,16 @@ test('a release without the pending route is read from its stream', async () => 
 });
 
 test('a deleted session loses its card and its stream', async () => {
-  const { server, session, card, cards, view } = await talosRig();
+  const { server, session, card, rig, view } = await setUp();
   session.approval('make');
   await card();
   server.sessions.delete(session.id);
   await pass();
-  expect([cards(), view(), session.journal.outlets]).toEqual([[], undefined, []]);
+  expect([rig.cards, view(), session.journal.outlets]).toEqual([[], undefined, []]);
 });
 
 test('a sign-out is announced once, and ends by itself', async () => {
-  const { server, session, rig, card } = await talosRig();
+  const { server, session, rig, card } = await setUp();
   const { token } = server;
   server.relaunch();
   await pass(60_000);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { pass, talosRig } from './testing/rig';
+import { pass, setUp } from '../testing/setup';
 
 const DONE = { status: 'done' };
 const code = (label: string, text: string) => ({
@@ -17,7 +17,7 @@ describe.each([false, true])('with every stream taken: %s', (crowded) => {
     ['Allow once', true],
     ['Deny', false],
   ])('“%s” reaches TALOS', async (label, approvato) => {
-    const { session, rig, card, pick, sent } = await talosRig({ crowded });
+    const { session, rig, card, pick, sent } = await setUp({ crowded });
     session.say('Building now.');
     const { id } = session.approval('make');
     expect(await card()).toMatchObject({ id, details: [code('Command', 'make')] });
@@ -33,7 +33,7 @@ describe.each([false, true])('with every stream taken: %s', (crowded) => {
   });
 
   test('a request that replaces another between two polls is noticed', async () => {
-    const { session, card } = await talosRig({ crowded });
+    const { session, card } = await setUp({ crowded });
     const first = session.approval('make one');
     await card();
     session.settle(first, { approvato: true });
@@ -42,7 +42,7 @@ describe.each([false, true])('with every stream taken: %s', (crowded) => {
   });
 
   test("a sub-agent's request counts once, and is answered on its own id", async () => {
-    const { server, session, rig, card, pick } = await talosRig({ crowded });
+    const { server, session, rig, card, pick } = await setUp({ crowded });
     const child = server.start('Lint', { parent: session });
     child.approval('make');
     expect((await card()).choices.map(({ id }) => id)).toEqual(['allow', 'deny', 'redirect']);
@@ -102,7 +102,7 @@ test.each<[Record<string, unknown>, string, object[]]>([
     [{ text: 'Drops it' }, code('Server', 'db'), code('Tool', 'drop')],
   ],
 ])('action %# has a readable card', async (action, title, details) => {
-  const { session, card } = await talosRig();
+  const { session, card } = await setUp();
   session.approval({ ...action, toolCallId: 'c1' });
   expect(await card()).toMatchObject({ title, details, warnings: [] });
 });
@@ -120,7 +120,7 @@ test.each<[object, RegExp, string[]]>([
   [{ percorsoDiRete: { ospite: 'nas' } }, /network share \(nas\)/, []],
   [{ fileDiControllo: true }, /control file/, []],
 ])('%j is a warning, with only the grants that work', async (marker, warning, grants) => {
-  const { session, card } = await talosRig();
+  const { session, card } = await setUp();
   session.approval(shell(marker));
   const { warnings, choices, details } = await card();
   expect(warnings).toEqual([expect.stringMatching(warning)]);
@@ -132,7 +132,7 @@ test.each([
   ['Allow this folder', 'cartella', 'D:\\lib and its subfolders'],
   ['Allow this path', 'percorso', 'exactly D:\\key'],
 ])('“%s” says what it covers, and sends its scope', async (label, ambito, reach) => {
-  const { session, card, pick, sent } = await talosRig();
+  const { session, card, pick, sent } = await setUp();
   const { id } = session.approval(shell({ ...outside, ...secret('segreto') }));
   const { choices, warnings } = await card();
   expect(warnings).toHaveLength(2);
@@ -142,7 +142,7 @@ test.each([
 });
 
 test('a grant for the session approves, then saves a rule, where a rule would work', async () => {
-  const { session, card, pick, sent } = await talosRig();
+  const { session, card, pick, sent } = await setUp();
   session.approval('make');
   await card();
   expect(await pick('Allow for this session')).toEqual(DONE);
@@ -155,20 +155,20 @@ test('a grant for the session approves, then saves a rule, where a rule would wo
 });
 
 test('“Deny and redirect” restarts the turn with the message', async () => {
-  const { session, card, cards, pick, sent, view, rig } = await talosRig();
+  const { session, card, rig, pick, sent, view } = await setUp();
   const { outcome } = session.approval('make');
   expect((await card()).choices.at(-1)?.consequence).toContain('restarts the turn');
   expect(await pick('Deny and redirect', { note: ' Use just ' })).toEqual(DONE);
   await pass();
   expect(sent()).toEqual([['redirect', { messaggio: 'Use just' }]]);
-  expect([await outcome, cards(), view()?.state]).toEqual([{ approvato: false }, [], 'running']);
+  expect([await outcome, rig.cards, view()?.state]).toEqual([{ approvato: false }, [], 'running']);
   expect([...rig.onScreen]).toEqual([]);
 });
 
 test.each(['Allow once', 'Allow for this session', 'Deny and redirect'])(
   '“%s” on a request answered elsewhere touches nothing',
   async (label) => {
-    const { session, card, pick, sent } = await talosRig({ crowded: true });
+    const { session, card, pick, sent } = await setUp({ crowded: true });
     const first = session.approval('make one');
     await card();
     session.settle(first, { approvato: true });
@@ -179,7 +179,7 @@ test.each(['Allow once', 'Allow for this session', 'Deny and redirect'])(
 );
 
 test('reminders neither double a request nor alert again', async () => {
-  const { session, card, rig } = await talosRig();
+  const { session, card, rig } = await setUp();
   session.approval('make');
   await pass(110_000);
   await card();
@@ -187,7 +187,7 @@ test('reminders neither double a request nor alert again', async () => {
 });
 
 test('an action that cannot be read counts, and can only be denied', async () => {
-  const { session, card } = await talosRig();
+  const { session, card } = await setUp();
   session.approval({ cosa: 'tea' });
   expect(await card()).toMatchObject({
     details: [{ text: expect.stringContaining('tea') }],
@@ -196,7 +196,7 @@ test('an action that cannot be read counts, and can only be denied', async () =>
 });
 
 test('a release that vouches for some approvals keeps the others on their card', async () => {
-  const { session, card } = await talosRig();
+  const { session, card } = await setUp();
   const vouched = session.approval('ls', { approvabileFuori: true });
   expect((await card()).needsCard).toBe(false);
   session.settle(vouched, { approvato: true });

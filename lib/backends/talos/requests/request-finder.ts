@@ -1,0 +1,108 @@
+import type { DriverContext, EventContext, Read, Update } from '@/lib/engine/driver';
+import type { AgentRequest, Answer } from '@/lib/model/request';
+import type { TalosApi } from '../api';
+import { END_OF_REPLAY, type Kind, type TalosEvent } from '../events/event';
+import { requestEventOf } from '../events/requests';
+import { readHistory } from '../sessions/history';
+import { flaggedKinds, type Row } from '../sessions/row';
+import { isStreamed } from '../sessions/streams';
+import { LatestRequests } from './latest-requests';
+import {
+  checkRequest,
+  fromEvents,
+  isPendingKind,
+  readEvents,
+  readPending,
+  reported,
+} from './request-reader';
+import { EXPORT_AGAIN_MS, READ_AGAIN_MS, WaitingSession } from './waiting-session';
+
+/** The list says only that a session waits, and on which kind of request. This finds out on what. */
+export class RequestFinder {
+  waiting = new Map<string, WaitingSession>();
+
+  constructor(
+    private readonly context: DriverContext,
+    private readonly api: TalosApi,
+  ) {}
+
+  /** Call before asking for a list. The result takes its rows, and its time at the server. */
+  expectList(): (rows: Row[], listedAt: number) => Update {
+    const ended = new Map([...this.waiting].map(([id, { latest }]) => [id, latest.ended()]));
+    return (rows, listedAt) => {
+      const before = this.waiting;
+      this.waiting = new Map();
+      for (const row of rows.filter((one) => flaggedKinds(one).length > 0)) {
+        const session = before.get(row.sessionId) ?? new WaitingSession(row);
+        session.update(row, listedAt, this.context.requests(row.sessionId));
+        if (isStreamed(this.context, row.sessionId)) session.catchUp();
+        this.waiting.set(row.sessionId, session);
+      }
+      const all = [...this.waiting];
+      return {
+        requests: all.flatMap(([sessionId, { kinds }]) =>
+          kinds.map((kind) => ({ sessionId, kind })),
+        ),
+        covers: ({ sessionId, kind }) => !this.waiting.get(sessionId)?.kinds.includes(kind as Kind),
+        reads: all.flatMap(([id, session]) => this.#reads(session, ended.get(id))),
+      };
+    };
+  }
+
+  onEvent(event: TalosEvent, row: Row, { live }: EventContext): Update | undefined {
+    const session = this.waiting.get(row.sessionId);
+    if (session && event.type === END_OF_REPLAY) {
+      session.catchUp();
+      // Only a check hands its stream on to the next session whose request is unread.
+      const recheck = [...this.waiting.values()].some((other) => other.lacksCard && other.isBehind);
+      return { ...fromEvents(row, session.eventKinds, session.latest), recheck };
+    }
+    const request = requestEventOf(event);
+    if (!request) return undefined;
+    session?.latest.add(event);
+    // A replayed request may have been lost in a restart, so it counts only if the list agrees.
+    if (!live || request.resolution) return undefined;
+    return { requests: [reported(row, request.kind, request.id, event.body)] };
+  }
+
+  check(row: Row, request: AgentRequest, sent?: Answer): Promise<Update> {
+    const latest = this.waiting.get(row.sessionId)?.latest ?? new LatestRequests();
+    return checkRequest(this.api, row, latest, request, sent);
+  }
+
+  #reads(session: WaitingSession, ended?: string[]): Read[] {
+    const { context, api } = this;
+    const { row, revision, eventKinds, latest } = session;
+    const { sessionId } = row;
+    const reads: Read[] = [];
+    const kind = session.kinds.find(isPendingKind);
+    if (kind && !session.lacksPending) {
+      const maxAgeMs = READ_AGAIN_MS[session.unread.includes(kind) ? 'question' : kind];
+      const run = async (): Promise<Update> => {
+        const update = await readPending(api, row, kind);
+        if (!update) session.lacksPending = true;
+        return update ?? {};
+      };
+      reads.push({ key: `pending ${sessionId}`, sessionId, revision, maxAgeMs, run });
+    }
+    const { pollOnly } = context.connection.options;
+    if (
+      eventKinds.length > 0 &&
+      (pollOnly || session.needsExport(isStreamed(context, sessionId)))
+    ) {
+      const run = async (): Promise<Update> => {
+        readEvents(await readHistory(context, api, sessionId), latest);
+        session.catchUp(revision);
+        return fromEvents(row, eventKinds, latest, ended);
+      };
+      reads.push({
+        key: `export ${sessionId}`,
+        sessionId,
+        revision,
+        maxAgeMs: EXPORT_AGAIN_MS,
+        run,
+      });
+    }
+    return reads;
+  }
+}

@@ -1,0 +1,63 @@
+import { asString, asTime, type JsonRecord } from '@/lib/model/json';
+import { sameJson } from '@/lib/model/same-json';
+import type { SessionInfo } from '@/lib/model/session';
+import type { Kind } from '../events/event';
+import { usageOf } from '../events/session-info';
+import { MODES, translate } from '../events/summaries';
+
+/** One session in TALOS's list. Older releases lack some flags, and a missing flag means no. */
+export type Row = JsonRecord & { sessionId: string };
+
+const FLAGS = [
+  ['approval', 'inAttesaApprovazione'],
+  ['question', 'inAttesaDomanda'],
+  ['form', 'inAttesaRichiestaMcp'],
+  ['plan', 'inAttesaPiano'],
+] as const;
+
+/** The fields that a session's description and commands are made from. */
+const SHOWN_FIELDS = [
+  ...['conclusa', 'interrotta', 'ultimoEsito', 'motivoChiusura', 'ultimaRispostaAlle'],
+  ...['nome', 'taskDelega', 'progetto', 'modello', 'modalitaOperativa', 'permessi'],
+  ...['usage', 'usageSessione', ...FLAGS.map(([, flag]) => flag)],
+];
+
+export function looksSame(a: Row, b: Row): boolean {
+  return SHOWN_FIELDS.every((field) => sameJson(a[field], b[field]));
+}
+
+export function flaggedKinds(row: Row): Kind[] {
+  return FLAGS.filter(([, flag]) => row[flag] === true).map(([kind]) => kind);
+}
+
+export function isRunning(row: Row): boolean {
+  return row.conclusa !== true && row.interrotta !== true;
+}
+
+export function stateOf(row: Row): NonNullable<SessionInfo['state']> {
+  if (row.interrotta === true) return 'interrupted';
+  if (isRunning(row)) return 'running';
+  if (row.ultimoEsito !== 'errore') return 'finished';
+  // The list counts a stop as an error too. Where it gives no reason, the events tell them apart.
+  return row.motivoChiusura === 'fermata' ? 'stopped' : 'failed';
+}
+
+/** Changes with each turn that ends, and with each message of a turn under way. */
+export function progressOf(row: Row): string {
+  return JSON.stringify([stateOf(row), row.ultimaRispostaAlle, row.usage]);
+}
+
+export function describeRow(row: Row): SessionInfo {
+  const mode = [translate(MODES, row.modalitaOperativa), asString(row.permessi)];
+  return {
+    parentId: asString(row.padreId),
+    title: asString(row.nome) || asString(row.taskDelega) || asString(row.taskId),
+    project: asString(row.progetto),
+    state: stateOf(row),
+    lastTurn: isRunning(row) ? undefined : progressOf(row),
+    error: row.motivoChiusura === 'giri-finiti' ? 'Reached the limit on steps.' : undefined,
+    usage: usageOf(row.usageSessione) ?? usageOf(row.usage),
+    updatedAt: asTime(row.ultimaRispostaAlle ?? row.avviataAlle),
+    facts: { Model: asString(row.modello), Mode: mode.filter(Boolean).join(', ') },
+  };
+}

@@ -1,0 +1,90 @@
+import type { DriverContext, Update } from '@/lib/engine/driver';
+import { isActive } from '@/lib/model/session';
+import { describeRow, flaggedKinds, isRunning, looksSame, progressOf, type Row } from './row';
+
+/** How long a session stays in `busy` after its row changed. */
+const BUSY_MS = 30_000;
+/** A stream can lag behind the list, so the list has the last word this long after a turn's event. */
+const CONFIRM_AFTER_MS = 1_000;
+/** A failure from before we connected is worth reading the reason for while it is this recent. */
+const RECENT_FAILURE_MS = 60 * 60_000;
+
+export interface ListedSession {
+  row: Row;
+  /** Epoch milliseconds, or 0 for a row that is as we first found it. */
+  changedAt: number;
+  /** When a stream last told of a turn's start or end, until the list has confirmed it. */
+  turnEventAt?: number;
+  /** Its turn has ended, and only its events can say with what words or error. */
+  isEndingUnread?: boolean;
+  hasQueue?: boolean;
+}
+
+/** The rows of TALOS's list. Thousands may rest, so only those that changed cause any work. */
+export class SessionList {
+  /** Newest first. */
+  rows: Row[] = [];
+  /** Those that run, wait or have just changed. */
+  busy: ListedSession[] = [];
+  #byId?: Map<string, ListedSession>;
+
+  constructor(private readonly context: DriverContext) {}
+
+  get(sessionId: string): ListedSession | undefined {
+    return this.#byId?.get(sessionId);
+  }
+
+  /** Takes a new list, and returns what changed. */
+  update(rows: Row[]): Update {
+    const now = Date.now();
+    const byId = new Map<string, ListedSession>();
+    const sessions: Update['sessions'] = [];
+    this.busy = [];
+    for (const row of rows) {
+      const known = this.get(row.sessionId);
+      const listed = known ?? this.#firstSeen(row);
+      const hasChanged = known !== undefined && !looksSame(known.row, row);
+      const confirms = now - (listed.turnEventAt ?? now) >= CONFIRM_AFTER_MS;
+      if (hasChanged) listed.changedAt = now;
+      if (hasChanged && progressOf(known.row) !== progressOf(row))
+        listed.isEndingUnread = !isRunning(row) && listed.turnEventAt === undefined;
+      if (confirms) listed.turnEventAt = undefined;
+      if (!known || hasChanged || confirms) sessions.push(this.#describe(row));
+      if (isRunning(row) || now - listed.changedAt < BUSY_MS || flaggedKinds(row).length > 0)
+        this.busy.push(listed);
+      listed.row = row;
+      byId.set(row.sessionId, listed);
+    }
+    this.rows = rows;
+    this.#byId = byId;
+    return { sessions, hasSession: (id) => byId.has(id) };
+  }
+
+  #firstSeen(row: Row): ListedSession {
+    const before = this.context.session(row.sessionId);
+    const { state, updatedAt = 0 } = describeRow(row);
+    const isNews = before
+      ? isActive(before.state) || before.updatedAt !== updatedAt || Boolean(before.queue?.length)
+      : this.#byId !== undefined ||
+        (state === 'failed' && Date.now() - updatedAt < RECENT_FAILURE_MS);
+    return {
+      row,
+      changedAt: isNews ? Date.now() : 0,
+      isEndingUnread: isNews && !isRunning(row),
+      hasQueue: Boolean(before?.queue?.length),
+    };
+  }
+
+  #describe(row: Row): NonNullable<Update['sessions']>[number] {
+    const { sessionId: id } = row;
+    const { usage, ...info } = describeRow(row);
+    const cost = usage?.cost ?? this.context.session(id)?.usage?.cost;
+    // TALOS has no address for one session.
+    return {
+      ...info,
+      id,
+      usage: usage && { ...usage, cost },
+      url: `${this.context.connection.url}/`,
+    };
+  }
+}
