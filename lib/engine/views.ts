@@ -54,9 +54,9 @@ export class Views {
   }
 
   waiting(entry: Entry): WaitingRequest {
-    const { key, fingerprint, alertId, since, sending, failure, unconfirmed } = entry;
+    const { key, fingerprint, replaces, since, sending, failure, unconfirmed } = entry;
     return {
-      ...{ key, fingerprint, alertId, since, failure },
+      ...{ key, fingerprint, replaces, since, failure },
       connectionId: this.deps.state.connectionId,
       request: entry.closedAt ? entry.request : this.present(entry.request),
       source: this.sourceOf(entry),

@@ -32,8 +32,8 @@ export interface WaitingRequest {
   key: string;
   /** A hash of what the card shows, to send back with the answer. */
   fingerprint?: string;
-  /** Its notification's id. A request keeps that of the placeholder which it replaces. */
-  alertId?: string;
+  /** The key of the placeholder that stood for it until it was read. */
+  replaces?: string;
   connectionId: string;
   request: AgentRequest;
   source: RequestSource;

@@ -14,7 +14,8 @@ export interface Attempt {
 /** One request, from when we learn of it until History has it. Plain JSON. */
 export interface Entry {
   key: string;
-  alertId: string;
+  /** The key of the placeholder that it replaced. */
+  replaces?: string;
   request: AgentRequest;
   fingerprint: string;
   /** The fingerprint is that of the whole card, so another one means another request. */

@@ -3,12 +3,9 @@ import type { AgentRequest, RequestRef } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
 import type { ReportedRequest, Settlement, Update } from '../driver';
 import type { LogicalClock } from '../logical-clock';
-import { fingerprintOf, hash, placeholderCard, unreadableCard } from './cards';
+import { fingerprintOf, placeholderCard, unreadableCard } from './cards';
 import { ClosedRequests } from './closed-requests';
 import type { Entry } from './entry';
-
-/** Chrome refuses a notification whose id is longer than 500 characters. */
-const MAX_ALERT_ID = 400;
 
 type Card = Pick<Entry, 'request' | 'fingerprint' | 'size' | 'isComplete'>;
 type Slot = Pick<AgentRequest, 'sessionId' | 'kind'>;
@@ -190,7 +187,7 @@ export class PendingRequests {
     }
     const entry = this.#newEntry(card, reusesId ? `#${card.fingerprint.slice(0, 8)}` : '');
     if (placeholder) {
-      entry.alertId = placeholder.alertId;
+      entry.replaces = placeholder.key;
       entry.since = Math.min(entry.since, placeholder.since);
     }
     return this.add({ ...entry, hiddenUntil });
@@ -215,12 +212,10 @@ export class PendingRequests {
   #newEntry(card: Card, suffix = ''): Entry {
     const { request, fingerprint, size, isComplete } = card;
     const key = requestKey(this.connectionId, request) + suffix;
-    const alertId = key.length > MAX_ALERT_ID ? hash(key) : key;
     // A server's clock may run ahead of ours.
     const since = Math.min(request.askedAt ?? Number.POSITIVE_INFINITY, Date.now());
     return {
       key,
-      alertId,
       request,
       fingerprint,
       size,

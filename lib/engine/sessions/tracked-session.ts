@@ -63,7 +63,12 @@ export function applyInfo(
   const wasActive = isActive(ownState(session));
   session.state = state ?? session.state;
   const isRunning = isActive(ownState(session));
-  if (isRunning && !wasActive && !progress.inTurn) startTurn(progress);
+  if (isRunning && !wasActive && !progress.inTurn) {
+    // An end that is taken back before it was announced was only a pause.
+    if (session.hasRun)
+      Object.assign(progress, { inTurn: true, ending: undefined, error: undefined });
+    else startTurn(progress);
+  }
   session.hasRun ||= isRunning;
 
   session.sawEnding ||= wasActive && !isRunning;

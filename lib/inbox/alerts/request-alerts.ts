@@ -1,3 +1,4 @@
+import { hash } from '@/lib/engine/requests/cards';
 import type { WaitingRequest } from '@/lib/model/inbox';
 import type { Answer, SendResult } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
@@ -15,6 +16,8 @@ const BURST_SIZE = 3;
 const BURST_WINDOW_MS = 3_000;
 /** A request that a server drops and then restores within this time does not alert again. */
 const REMEMBER_MS = 60_000;
+/** Chrome refuses a notification whose id is longer than 500 characters. */
+const MAX_ID_LENGTH = 400;
 const SUMMARY_ID = 'summary';
 const RESULT_ID = 'too-late';
 const RESULT_TITLES = {
@@ -24,6 +27,8 @@ const RESULT_TITLES = {
 };
 
 interface Entry {
+  /** Its notification's id: as a rule, the request's key. */
+  id: string;
   noticedAt: number;
   /** When the person was told: by an alert, or by an open inbox. */
   toldAt?: number;
@@ -38,7 +43,7 @@ export interface SavedAlerts {
   summary?: Alert;
 }
 
-/** Decides which requests deserve a notification. Each goes by its `alertId`. */
+/** Decides which requests deserve a notification. */
 export class RequestAlerts {
   readonly #entries: Map<string, Entry>;
   #summary?: Alert;
@@ -55,16 +60,15 @@ export class RequestAlerts {
   /** Brings notifications in line with the inbox. Returns when to look again, if nothing changes. */
   review(settings: Settings, inboxInView: boolean): number {
     const now = Date.now();
-    const { hideDetails } = settings.alerts;
+    const { hideDetails, pausedUntil } = settings.alerts;
     const waiting = this.inbox.waiting();
+    const tracked = waiting.map((item) => [item, this.#entryFor(item, now)] as const);
     this.#withdrawSettled(waiting, now);
 
     const due: [WaitingRequest, Entry][] = [];
-    let nextAt = Number.POSITIVE_INFINITY;
+    let nextAt = pausedUntil > now && waiting.length > 0 ? pausedUntil : Number.POSITIVE_INFINITY;
     let closeBehind = 0;
-    for (const item of waiting) {
-      const entry = this.#entries.get(idOf(item)) ?? { noticedAt: now };
-      this.#entries.set(idOf(item), entry);
+    for (const [item, entry] of tracked) {
       if (inboxInView) entry.toldAt ??= now;
       this.#reword(item, entry, hideDetails);
       const { connectionId, request } = item;
@@ -79,32 +83,31 @@ export class RequestAlerts {
       if (dueAt > now && dueAt <= now + GRACE_MS) closeBehind++;
     }
 
-    const recent = [...this.#entries].filter(
-      ([, e]) => e.shown && now - (e.toldAt ?? 0) < BURST_WINDOW_MS,
+    const recent = [...this.#entries.values()].filter(
+      (e) => e.shown && now - (e.toldAt ?? 0) < BURST_WINDOW_MS,
     );
     const isBurst = due.length > 0 && due.length + closeBehind + recent.length > BURST_SIZE;
-    const isNewBurst = isBurst && !recent.some(([, entry]) => entry.shown === 'in-summary');
+    const isNewBurst = isBurst && !recent.some((entry) => entry.shown === 'in-summary');
     for (const [item, entry] of due) {
       entry.reminded = entry.toldAt !== undefined;
       entry.toldAt = now;
-      if (isBurst) this.#fold(idOf(item), entry);
+      if (isBurst) this.#fold(entry);
       else this.#show(item, entry, hideDetails);
     }
-    if (isBurst) for (const [key, entry] of recent) this.#fold(key, entry);
+    if (isBurst) for (const entry of recent) this.#fold(entry);
     this.#summarise(waiting, hideDetails, isNewBurst);
     return nextAt;
   }
 
   /** The request that a notification leads to. For the summary, the oldest that it covers. */
   target(id: string): string | undefined {
-    const waiting = this.inbox.waiting();
-    if (id === SUMMARY_ID) return this.#summarised(waiting)[0]?.key;
-    return waiting.find((item) => idOf(item) === id)?.key ?? id;
+    if (id === SUMMARY_ID) return this.#summarised(this.inbox.waiting())[0]?.key;
+    return [...this.#entries].find(([, entry]) => entry.id === id)?.[0];
   }
 
   /** What a button stood for when the person saw it. */
   answerBehind(id: string, button: number): Answer | undefined {
-    const shown = this.#entries.get(id)?.shown;
+    const shown = this.#entries.get(this.target(id) ?? '')?.shown;
     return shown === 'in-summary' ? undefined : shown?.buttons[button]?.answer;
   }
 
@@ -118,21 +121,34 @@ export class RequestAlerts {
       buttons: REVIEW,
       sticky: true,
     };
-    const entry = item && this.#entries.get(idOf(item));
+    const entry = item && this.#entryFor(item, Date.now());
     if (entry) Object.assign(entry, { shown: alert, toldAt: entry.toldAt ?? Date.now() });
-    this.notifier.show(item ? idOf(item) : RESULT_ID, item ? alert : { ...alert, buttons: [] });
+    this.notifier.show(entry?.id ?? RESULT_ID, item ? alert : { ...alert, buttons: [] });
   }
 
   save(): SavedAlerts {
     return { entries: [...this.#entries], summary: this.#summary };
   }
 
+  /** A request takes over from its placeholder, so that the two make one alert. */
+  #entryFor({ key, replaces = key }: WaitingRequest, now: number): Entry {
+    const known = this.#entries.get(key);
+    if (known) return known;
+    const inherited = this.#entries.get(replaces);
+    const id = key.length > MAX_ID_LENGTH ? hash(key) : key;
+    const entry =
+      typeof inherited?.shown === 'object' ? inherited : { noticedAt: now, ...inherited, id };
+    this.#entries.delete(replaces);
+    this.#entries.set(key, entry);
+    return entry;
+  }
+
   #withdrawSettled(waiting: WaitingRequest[], now: number): void {
-    const keys = new Set(waiting.map(idOf));
+    const keys = new Set(waiting.map(({ key }) => key));
     for (const [key, entry] of this.#entries) {
       entry.goneAt = keys.has(key) ? undefined : (entry.goneAt ?? now);
       if (entry.goneAt === undefined) continue;
-      if (typeof entry.shown === 'object') this.notifier.clear(key);
+      if (typeof entry.shown === 'object') this.notifier.clear(entry.id);
       entry.shown = undefined;
       if (now - entry.goneAt > REMEMBER_MS) this.#entries.delete(key);
     }
@@ -141,7 +157,7 @@ export class RequestAlerts {
   #show(item: WaitingRequest, entry: Entry, hideDetails: boolean): void {
     const alert = requestAlert(item, hideDetails);
     entry.shown = entry.reminded ? { ...alert, title: `Still waiting: ${alert.title}` } : alert;
-    this.notifier.show(idOf(item), entry.shown);
+    this.notifier.show(entry.id, entry.shown);
   }
 
   /** Takes back answer buttons that no longer hold. Never adds any: a click may be on its way. */
@@ -151,16 +167,16 @@ export class RequestAlerts {
     if (sameJson(alert.buttons, entry.shown.buttons) && alert.message === entry.shown.message)
       return;
     entry.shown = { ...alert, buttons: REVIEW };
-    this.notifier.update(idOf(item), entry.shown);
+    this.notifier.update(entry.id, entry.shown);
   }
 
-  #fold(key: string, entry: Entry): void {
-    if (typeof entry.shown === 'object') this.notifier.clear(key);
+  #fold(entry: Entry): void {
+    if (typeof entry.shown === 'object') this.notifier.clear(entry.id);
     entry.shown = 'in-summary';
   }
 
   #summarised(waiting: WaitingRequest[]): WaitingRequest[] {
-    return waiting.filter((item) => this.#entries.get(idOf(item))?.shown === 'in-summary');
+    return waiting.filter((item) => this.#entries.get(item.key)?.shown === 'in-summary');
   }
 
   #summarise(waiting: WaitingRequest[], hideDetails: boolean, isNewBurst: boolean): void {
@@ -172,10 +188,6 @@ export class RequestAlerts {
     } else if (isNewBurst) this.notifier.show(SUMMARY_ID, this.#summary);
     else if (!sameJson(before, this.#summary)) this.notifier.update(SUMMARY_ID, this.#summary);
   }
-}
-
-function idOf({ alertId, key }: WaitingRequest): string {
-  return alertId ?? key;
 }
 
 function dueTime(item: WaitingRequest, entry: Entry, { connections, alerts }: Settings): number {

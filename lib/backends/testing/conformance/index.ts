@@ -24,11 +24,13 @@ function checkCount({ rig, server }: Player) {
 }
 
 function checkAlerts({ rig }: Player) {
-  const ids = rig.inbox.waiting().map(({ alertId }) => alertId);
+  const ids = rig.inbox.waiting().map(({ key }) => key);
   const alerts = rig.alerted.filter((id) => id.startsWith('c1/'));
   expect(alerts, 'alerts').toEqual([...new Set(alerts)]);
   const shown = [...rig.onScreen.keys()].filter((id) => id.startsWith('c1/'));
-  expect(ids, 'alerts on screen').toEqual(expect.arrayContaining(shown));
+  expect(ids, 'alerts on screen').toEqual(
+    expect.arrayContaining(shown.map((id) => rig.companion.alerts.target(id))),
+  );
   // The summary stands for whichever requests have no alert of their own.
   expect(rig.onScreen.has('summary'), 'the summary').toBe(shown.length < ids.length);
 }
