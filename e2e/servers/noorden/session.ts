@@ -71,9 +71,11 @@ export class SimulatedSession {
   ask(call: { type: CallType; toolUseId: string; name: string } & EventBody): void {
     const { type, toolUseId, name } = call;
     this.#become('running');
-    this.pending.set(toolUseId, type);
     this.emit(call);
-    if (type === 'agent.custom_tool_use' && !this.options.parentId) {
+    // Nobody answers a sub-agent's custom tool, so it does not pause for one.
+    if (type === 'agent.custom_tool_use' && this.options.parentId) return;
+    this.pending.set(toolUseId, type);
+    if (type === 'agent.custom_tool_use') {
       this.emit({
         type: 'session.requires_action',
         sessionId: this.id,

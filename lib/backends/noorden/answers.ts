@@ -1,80 +1,111 @@
-import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
+import type { Delivery, DriverContext, Settlement } from '@/lib/engine/driver';
+import type { AgentRequest, Answer } from '@/lib/model/request';
 import { oneLine } from '@/lib/model/text';
-import type { Stored } from './calls';
+import { type Api, type PostedEvent, textBlocks } from './api';
 import type { Config } from './config';
-import type { Feed } from './feed';
-import { type Post, type PostedEvent, textBlocks } from './post';
+import type { StoredAnswer } from './events/open-calls';
+import type { SessionLog } from './events/session-log';
 
 const UNCHECKED = 'Sent. The log could not be read, so another answer may have come first.';
 
-interface Reply {
-  event: PostedEvent;
-  /** What the log will hold if this answer is the one that is kept. */
-  ours: Stored;
+/** What the log will hold if this answer is the one that is kept. */
+function storedForm(
+  { kind }: AgentRequest,
+  { choiceId, result }: Answer,
+  config: Config,
+): StoredAnswer {
+  if (kind !== 'approval') return { text: result?.text, isError: result?.isError };
+  return { decision: choiceId === 'allow' ? config.allowWord : config.denyWord };
 }
 
-function confirmation(toolUseId: string, { choiceId, note }: Answer, config: Config): Reply {
-  const decision = choiceId === 'allow' ? config.allowWord : config.denyWord;
-  const reason = (choiceId !== 'allow' && note?.trim()) || undefined;
+function eventFor(
+  toolUseId: string,
+  { decision, text = '', isError }: StoredAnswer,
+  reason?: string,
+): PostedEvent {
   // One key for either decision, so that a call can never be both allowed and denied.
-  const idempotencyKey = `tc-${toolUseId}`;
-  return {
-    event: { type: 'user.tool_confirmation', toolUseId, decision, reason, idempotencyKey },
-    ours: { decision },
-  };
+  return decision === undefined
+    ? {
+        type: 'user.custom_tool_result',
+        toolUseId,
+        content: textBlocks(text),
+        isError,
+        idempotencyKey: `ctr-${toolUseId}`,
+      }
+    : {
+        type: 'user.tool_confirmation',
+        toolUseId,
+        decision,
+        reason,
+        idempotencyKey: `tc-${toolUseId}`,
+      };
 }
 
-function result(toolUseId: string, { text, isError }: NonNullable<Answer['result']>): Reply {
-  const content = textBlocks(text);
-  const idempotencyKey = `ctr-${toolUseId}`;
-  return {
-    event: { type: 'user.custom_tool_result', toolUseId, content, isError, idempotencyKey },
-    ours: { text, isError },
-  };
+function storedAnswerTo(
+  { kind, wire }: AgentRequest,
+  { calls }: SessionLog,
+): StoredAnswer | undefined {
+  return (kind === 'approval' ? calls.confirmations : calls.results).get(String(wire));
 }
 
-function isSame(a: Stored, b: Stored): boolean {
+function isSame(a: StoredAnswer, b: StoredAnswer): boolean {
   return a.decision === b.decision && a.text?.trim() === b.text?.trim() && a.isError === b.isError;
 }
 
-function lostTo({ decision, text, isError }: Stored, config: Config): string {
-  if (text === undefined) {
-    return `Already ${decision === config.allowWord ? 'allowed' : 'denied'} by an earlier answer.`;
+/** How a request that no longer has a card ended. `sent` is an answer that may have done it. */
+export function settlementOf(
+  request: AgentRequest,
+  log: SessionLog,
+  config: Config,
+  sent?: Answer,
+): Settlement {
+  const { sessionId, id, kind, wire } = request;
+  const stored = storedAnswerTo(request, log);
+  if (!stored) {
+    const isLeftToBackend = log.blocking.some((call) => call.id === wire);
+    return { sessionId, id, resolution: isLeftToBackend ? 'dismissed' : 'withdrawn' };
   }
+  const decided = stored.decision === config.allowWord ? 'allowed' : 'denied';
+  const ours = sent && isSame(stored, storedForm(request, sent, config));
+  return { sessionId, id, resolution: kind === 'approval' ? decided : 'answered', ours };
+}
+
+function lostTo({ decision, text, isError }: StoredAnswer, config: Config): string {
+  if (text === undefined)
+    return `Already ${decision === config.allowWord ? 'allowed' : 'denied'} by an earlier answer.`;
   const kept = isError ? 'error' : 'result';
   return `Your result was not used. Another ${kept} was stored first: “${oneLine(text, 200)}”`;
 }
 
+/** Posts an answer and then reads the log, because a repeated key is acknowledged like a new one. */
 export async function sendAnswer(
-  { post, config }: { post: Post; config: Config },
-  feed: Feed,
+  api: Api,
+  context: DriverContext,
+  log: SessionLog,
+  readLog: () => Promise<unknown>,
   request: AgentRequest,
   answer: Answer,
-): Promise<SendResult> {
-  const id = String(request.wire);
+): Promise<Delivery> {
   const confirms = request.kind === 'approval';
-  const reply = confirms
-    ? confirmation(id, answer, config)
-    : answer.result && result(id, answer.result);
-  if (!reply) return { status: 'failed', message: 'Type the result first.' };
+  if (!confirms && !answer.result) return { result: 'not-sent', message: 'Type the result first.' };
+  const id = String(request.wire);
+  const ours = storedForm(request, answer, api.config);
+  const reason = (answer.choiceId !== 'allow' && answer.note?.trim()) || undefined;
+  const delivery = await api.post(context, log.id, eventFor(id, ours, reason));
+  // The reference promises this for results alone.
+  if (delivery.result === 'unknown' && !confirms)
+    return { ...delivery, message: `${delivery.message} Sending it again is safe.` };
+  if (delivery.result !== 'accepted') return delivery;
 
-  const { fate, wasRead, failure } = await post(feed, reply.event);
-  const stored = (confirms ? feed.calls.confirmations : feed.calls.results).get(id);
-  if (stored) {
-    feed.withdraw(request);
-    if (!isSame(stored, reply.ours)) return { status: 'gone', message: lostTo(stored, config) };
-    return fate === 'refused'
-      ? { status: 'gone', message: 'Already answered.' }
-      : { status: 'done' };
-  }
-  if (fate === 'accepted') {
-    // That a posted event comes back in the log is likely, but not promised.
-    if (confirms) feed.calls.confirm(id, reply.ours, Date.now());
-    else feed.calls.resolve(id, reply.ours);
-    feed.withdraw(request);
-    return { status: 'done', message: wasRead ? undefined : UNCHECKED };
-  }
-  return feed.requests.some((waiting) => waiting.id === request.id)
-    ? { status: 'failed', message: failure }
-    : { status: 'gone', message: 'The session no longer waits for this.' };
+  const wasRead = await readLog().then(
+    () => true,
+    () => false,
+  );
+  const stored = storedAnswerTo(request, log);
+  if (stored && !isSame(stored, ours))
+    return { result: 'already-settled', message: lostTo(stored, api.config) };
+  // That a posted event comes back in the log is likely, but not promised.
+  if (confirms) log.calls.confirm(id, ours);
+  else log.calls.resolve(id, ours);
+  return { result: 'accepted', message: wasRead ? undefined : UNCHECKED };
 }

@@ -1,14 +1,15 @@
 import * as v from 'valibot';
-import type { Access, Fetch } from '@/lib/model/backend';
+import { deliveryOf } from '@/lib/engine/delivery';
+import type { Access, Delivery, DriverContext } from '@/lib/engine/driver';
+import { encodeSegment } from '@/lib/model/address';
 import { asRecord, asString, asTime, type JsonRecord } from '@/lib/model/json';
-import { roughDuration } from '@/lib/model/text';
+import { oneLine } from '@/lib/model/text';
 import { type Client, getJson } from '@/lib/stream/http';
-import { httpError, ServerError } from '@/lib/stream/server-error';
+import { ServerError } from '@/lib/stream/server-error';
 import type { Config, Route } from './config';
-import { type NoordenEvent, readEvent } from './event';
+import { errorOf, type NoordenEvent, readEvent } from './events/event';
 
 const MAX_LIST_PAGES = 20;
-const DEFAULT_PAUSE_MS = 5_000;
 const ListSchema = v.array(v.looseObject({ id: v.string() }));
 
 export interface Listed {
@@ -20,6 +21,26 @@ export interface Listed {
   updatedAt?: number;
   /** Changes when the session does, if the list tells more than its status. */
   revision?: string;
+  /** It has left the list while something waited in it. */
+  isUnlisted?: boolean;
+}
+
+export interface PostedEvent {
+  type: string;
+  idempotencyKey: string;
+  [field: string]: unknown;
+}
+
+export function textBlocks(text: string): { type: 'text'; text: string }[] {
+  return [{ type: 'text', text }];
+}
+
+/** The query parameter that asks for the page after this one, and its value. */
+function nextPageOf(reply: JsonRecord): [parameter: string, value: string] | undefined {
+  const page = asString(reply.next_page ?? reply.nextPage);
+  const cursor = asString(reply.nextCursor ?? reply.next_cursor);
+  if ((reply.hasMore ?? reply.has_more) === false) return undefined;
+  return page ? ['page', page] : cursor ? ['cursor', cursor] : undefined;
 }
 
 function listedOf(entry: JsonRecord & { id: string }): Listed {
@@ -35,22 +56,30 @@ function listedOf(entry: JsonRecord & { id: string }): Listed {
   };
 }
 
+function routeFailure(route: Route, url: string): string {
+  return `The ${route} route failed (${route === 'post' ? 'POST' : 'GET'} ${new URL(url).pathname}).`;
+}
+
 /** Says which route failed, unless the fault is the whole server's. */
 export function onRoute(route: Route, url: string, error: unknown): unknown {
   if (!(error instanceof ServerError)) return error;
   const { cause, status, retryAfterMs } = error;
   if (status === 401) return new ServerError(cause, 'Noorden refused the API key (401).', status);
   if (cause === 'unreachable' || cause === 'rate-limited') return error;
-  const where = `${route === 'post' ? 'POST' : 'GET'} ${new URL(url).pathname}`;
-  const message = `The ${route} route failed (${where}). ${error.message}`;
-  return new ServerError(cause, message, status, retryAfterMs);
+  return new ServerError(
+    cause,
+    `${routeFailure(route, url)} ${error.message}`,
+    status,
+    retryAfterMs,
+  );
 }
 
 export class Api {
   readonly client: Client;
   /** How many requests the last listing took. */
   listPages = 1;
-  #notBefore = 0;
+  /** The last listing has more pages, which could not be read. */
+  isListCut = false;
   #fullPage = 0;
 
   constructor(
@@ -58,29 +87,27 @@ export class Api {
     readonly config: Config,
     signal?: AbortSignal,
   ) {
-    // A rate limit is the account's, so one 429 holds back every route.
-    const fetch: Fetch = async (url, init) => {
-      this.assertWelcome();
-      const response = await access.fetch.call(undefined, url, init);
-      if (response.status === 429) {
-        this.#notBefore = Date.now() + (httpError(response).retryAfterMs || DEFAULT_PAUSE_MS);
-      }
-      return response;
-    };
-    this.client = { fetch, credentials: 'omit', headers: config.headers, signal };
-  }
-
-  assertWelcome(): void {
-    const waitMs = this.#notBefore - Date.now();
-    if (waitMs <= 0) return;
-    const message = `Noorden asked us to slow down (429). Try again in ${roughDuration(waitMs + 999)}.`;
-    throw new ServerError('rate-limited', message, 429, waitMs);
+    this.client = { fetch: access.fetch, credentials: 'omit', headers: config.headers, signal };
   }
 
   url(route: Route, sessionId = '', afterSeq = 0): string {
     return this.config.routes[route]
-      .replaceAll('{id}', encodeURIComponent(sessionId.toWellFormed()))
+      .replaceAll('{id}', encodeSegment(sessionId))
       .replaceAll('{seq}', String(afterSeq));
+  }
+
+  async post(context: DriverContext, sessionId: string, event: PostedEvent): Promise<Delivery> {
+    const url = this.url('post', sessionId);
+    const body = this.config.wrapsEvents ? { events: [event] } : event;
+    const reply = await context.post({ sessionId, url, body, via: this.client });
+    if (reply.result === 'replied' && [400, 409, 422].includes(reply.status)) {
+      const { status, json, text } = reply;
+      const said = json === undefined ? oneLine(text) : errorOf(asRecord(json)).message;
+      return deliveryOf(reply, `Noorden refused it (${status}): ${said}`);
+    }
+    const delivery = deliveryOf(reply);
+    if (delivery.result === 'accepted' || reply.result !== 'replied') return delivery;
+    return { ...delivery, message: `${routeFailure('post', url)} ${delivery.message}` };
   }
 
   async #page<T>(
@@ -113,9 +140,11 @@ export class Api {
         );
         listed.push(...page);
         this.listPages = pages;
-        const next = asString(reply.next_page ?? reply.nextPage);
-        if (!next || next === url.searchParams.get('page')) break;
-        url.searchParams.set('page', next);
+        const next = nextPageOf(reply);
+        const hasNext = next !== undefined && next[1] !== url.searchParams.get(next[0]);
+        this.isListCut = hasNext || (reply.hasMore ?? reply.has_more) === true;
+        if (!hasNext) break;
+        url.searchParams.set(...next);
       }
     } catch (error) {
       const isMissing = error instanceof ServerError && [404, 405].includes(error.status ?? 0);

@@ -1,7 +1,12 @@
+import type { ReportedRequest } from '@/lib/engine/driver';
 import { asRecord, stringify } from '@/lib/model/json';
 import type { AgentRequest, Choice, Detail } from '@/lib/model/request';
-import type { Call, Calls } from './calls';
 import { type Config, splitNames } from './config';
+import type { Call } from './events/open-calls';
+import type { SessionLog } from './events/session-log';
+
+/** The time that the customer's own backend has to answer a custom tool before a person is asked. */
+const GRACE_MS = 5_000;
 
 const CONFIRM: Choice[] = [
   { id: 'allow', label: 'Allow once', role: 'accept' },
@@ -15,7 +20,7 @@ const CONFIRM: Choice[] = [
 const SEND: Choice = { id: 'send', label: 'Send result', role: 'accept' };
 
 /** A custom tool can want a confirmation and then a result, which are two requests. */
-export function requestIdOf({ id, custom, needs }: Call): string {
+function requestIdOf({ id, custom, needs }: Call): string {
   return custom && needs === 'confirmation' ? `${id}/confirmation` : id;
 }
 
@@ -24,7 +29,7 @@ function code(label: string, value: unknown): Detail {
 }
 
 /** The command, if the call is a shell's and has one. */
-export function commandOf({ name, input, custom }: Call): string | undefined {
+function commandOf({ name, input, custom }: Call): string | undefined {
   const { command } = asRecord(input);
   return !custom && /^(bash|shell)$/i.test(name) && typeof command === 'string'
     ? command
@@ -42,7 +47,7 @@ function detailsOf(call: Call): Detail[] {
   }
   const { command, ...rest } = asRecord(call.input);
   return [
-    code('Command', command),
+    { type: 'code', label: 'Command', text: String(command), isCommand: true },
     ...(Object.keys(rest).length > 0 ? [code('Other input', rest)] : []),
   ];
 }
@@ -64,14 +69,14 @@ function preferencesFor(
   return alwaysTools.includes(name) ? [never] : [always, never];
 }
 
-export function cardFor(sessionId: string, call: Call, config: Config): AgentRequest {
+function cardFor(sessionId: string, call: Call, config: Config): AgentRequest {
   const common = {
     id: requestIdOf(call),
     sessionId,
     askedAt: call.since,
     details: detailsOf(call),
     warnings:
-      call.input === undefined && !call.unreadable
+      call.seq === undefined && !call.unreadable
         ? ["The call's input is not in the session's history."]
         : [],
     wire: call.id,
@@ -95,10 +100,29 @@ export function cardFor(sessionId: string, call: Call, config: Config): AgentReq
   return { ...request, choices: [], unanswerable: 'The event names no call to answer.' };
 }
 
-/** How a request that no longer waits was settled. */
-export function decisionOn({ kind, wire }: AgentRequest, calls: Calls, config: Config): string {
-  const stored = (kind === 'approval' ? calls.confirmations : calls.results).get(String(wire));
-  if (!stored) return calls.open.has(String(wire)) ? 'Left to your backend' : 'Withdrawn';
-  if (kind === 'approval') return stored.decision === config.allowWord ? 'Allowed' : 'Denied';
-  return stored.isError ? 'Error sent' : 'Result sent';
+/** A card for each call that a person may have to answer. */
+export function reportCalls(
+  log: SessionLog,
+  config: Config,
+  isStreamed: boolean,
+): ReportedRequest[] {
+  const forPeople = log.blocking.filter(
+    ({ needs, name }) => needs !== 'result' || !config.neverTools.includes(name),
+  );
+  return forPeople.map((call) => {
+    const isResult = call.needs === 'result';
+    const dueAt = call.since + GRACE_MS;
+    // Without a stream, only a read made after the grace shows that nobody answered within it.
+    const isSure = isStreamed || (log.readAt ?? 0) >= dueAt;
+    return {
+      sessionId: log.id,
+      id: requestIdOf(call),
+      kind: isResult ? 'tool-result' : 'approval',
+      hiddenUntil:
+        isResult && !config.alwaysTools.includes(call.name)
+          ? dueAt + (isSure ? 0 : GRACE_MS)
+          : undefined,
+      card: () => cardFor(log.id, call, config),
+    };
+  });
 }

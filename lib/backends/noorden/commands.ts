@@ -1,7 +1,7 @@
-import type { SendResult } from '@/lib/model/request';
+import type { Delivery, DriverContext } from '@/lib/engine/driver';
 import type { Command, CommandCall } from '@/lib/model/session';
-import type { Feed } from './feed';
-import { type Post, type PostedEvent, textBlocks } from './post';
+import { type Api, type PostedEvent, textBlocks } from './api';
+import type { SessionLog } from './events/session-log';
 
 export const SEND: Command = { id: 'send', label: 'Send message', takesText: true };
 
@@ -19,12 +19,18 @@ function eventFor({ commandId, text, attemptId }: CommandCall): PostedEvent | un
   return { type: 'user.message', content: textBlocks(message), idempotencyKey: `msg-${attemptId}` };
 }
 
-export async function sendCommand(post: Post, feed: Feed, call: CommandCall): Promise<SendResult> {
+export async function sendCommand(
+  api: Api,
+  context: DriverContext,
+  log: SessionLog,
+  readLog: () => Promise<unknown>,
+  call: CommandCall,
+): Promise<Delivery> {
   const event = eventFor(call);
-  if (!event) return { status: 'failed', message: 'There is nothing to send.' };
-  const { fate, failure } = await post(feed, event);
-  if (fate !== 'accepted' && !feed.keys.includes(event.idempotencyKey)) {
-    return { status: 'failed', message: failure };
-  }
-  return { status: 'done', message: call.commandId === STOP.id ? 'Asked to stop.' : 'Sent.' };
+  if (!event) return { result: 'not-sent', message: 'There is nothing to send.' };
+  const delivery = await api.post(context, log.id, event);
+  // The log shows whether a post with no reply arrived. If it cannot be read, that stays unknown.
+  await readLog().catch(() => undefined);
+  if (delivery.result !== 'accepted' && !log.keys.includes(event.idempotencyKey)) return delivery;
+  return { result: 'accepted', message: call.commandId === STOP.id ? 'Asked to stop.' : 'Sent.' };
 }

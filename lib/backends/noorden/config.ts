@@ -1,4 +1,4 @@
-import type { Access } from '@/lib/model/backend';
+import type { Access } from '@/lib/engine/driver';
 import { ServerError } from '@/lib/stream/server-error';
 
 export type Route = 'list' | 'history' | 'stream' | 'post';

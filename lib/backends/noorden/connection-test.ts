@@ -1,11 +1,10 @@
-import type { Access } from '@/lib/model/backend';
-import type { Problem } from '@/lib/model/connection';
+import type { Access } from '@/lib/engine/driver';
 import { open, REPLY_TIMEOUT_MS } from '@/lib/stream/http';
-import { httpError, networkError, problemOf } from '@/lib/stream/server-error';
+import { httpError, networkError } from '@/lib/stream/server-error';
 import { idleTimer } from '@/lib/stream/timing';
 import { Api, onRoute } from './api';
 import { readConfig } from './config';
-import { followed } from './roster';
+import { followed } from './session-filter';
 
 async function tryStream(api: Api, url: string): Promise<void> {
   const { signal, release } = idleTimer(REPLY_TIMEOUT_MS);
@@ -21,16 +20,11 @@ async function tryStream(api: Api, url: string): Promise<void> {
 }
 
 /** Tries each route that only reads. The post route cannot be tried without disturbing a session. */
-export async function testConnection(access: Access): Promise<Problem | undefined> {
-  try {
-    const api = new Api(access, readConfig(access));
-    const sessions = followed((await api.list()) ?? [], api.config);
-    const sample = sessions.find(({ status }) => status !== 'terminated');
-    if (!sample) return undefined;
-    const { events } = await api.history(sample.id, 0);
-    await tryStream(api, api.url('stream', sample.id, events.at(-1)?.seq));
-    return undefined;
-  } catch (error) {
-    return problemOf(error);
-  }
+export async function testConnection(access: Access): Promise<void> {
+  const api = new Api(access, readConfig(access));
+  const sessions = followed((await api.list()) ?? [], api.config);
+  const sample = sessions.find(({ status }) => status !== 'terminated');
+  if (!sample) return;
+  const { events } = await api.history(sample.id, 0);
+  await tryStream(api, api.url('stream', sample.id, events.at(-1)?.seq));
 }

@@ -1,23 +1,21 @@
 import { describe, expect, test } from 'vitest';
-import { noorden } from '.';
-import { Bench, pass, useFakeClock, watching } from './testing/in-process';
-
-useFakeClock();
+import { finish, pass } from '@/lib/inbox/testing/rig';
+import { NoordenRig, watching } from './testing/noorden-rig';
 
 const page = () => new Response('<html>', { headers: { 'content-type': 'text/html' } });
 
 describe('the connection test', () => {
   test('passes on the default routes, sends no cookie, and leaves nothing behind', async () => {
-    const bench = new Bench();
-    bench.server.addSession();
+    const noorden = new NoordenRig();
+    noorden.server.addSession();
     const credentials: unknown[] = [];
-    bench.proxy = (url, init, forward) => {
+    noorden.proxy = (url, init, forward) => {
       credentials.push(init.credentials);
       return forward(url, init);
     };
-    expect(await bench.finish(noorden.test(bench.access))).toBeUndefined();
+    expect(await finish(noorden.test())).toBeUndefined();
     expect(credentials).toEqual(['omit', 'omit', 'omit']);
-    expect([...bench.server.streams, ...bench.server.posted]).toEqual([]);
+    expect([...noorden.server.streams, ...noorden.server.posted]).toEqual([]);
   });
 
   test.each([
@@ -31,9 +29,9 @@ describe('the connection test', () => {
     [{ listRoute: '' }, 'enter the sessions'],
     [{ denyWord: 'allow' }, 'two different words'],
   ])('names the fault in %j', async (options, words) => {
-    const bench = new Bench(options);
-    bench.server.addSession();
-    expect((await bench.finish(noorden.test(bench.access)))?.message).toContain(words);
+    const noorden = new NoordenRig(options);
+    noorden.server.addSession();
+    expect((await finish(noorden.test()))?.message).toContain(words);
   });
 });
 
@@ -44,52 +42,53 @@ describe('a bad server', () => {
     ['wrong-server', page],
     ['wrong-server', () => Response.redirect('https://other.test')],
   ])('is %s, closes nothing, is retried politely and recovers', async (cause, reply) => {
-    const { bench, server, id } = await watching();
+    const { noorden, server, id } = await watching();
     server.askConfirmation(id, 'find');
     await pass(10);
-    const { proxy } = bench;
+    const { proxy } = noorden;
     let tries = 0;
-    bench.proxy = async () => {
+    noorden.proxy = async () => {
       tries++;
       return reply();
     };
     await pass(120_000);
-    expect(bench.watcher.status()).toMatchObject({ state: 'offline', problem: { cause } });
+    expect(noorden.rig.status).toMatchObject({ state: 'offline', problem: { cause } });
     expect(tries).toBeLessThan(16);
     expect(server.streams).toEqual([]);
-    const outcome = await bench.finish(bench.watcher.answer(bench.cards[0], { choiceId: 'allow' }));
-    expect([outcome.status, bench.cards.length]).toEqual(['failed', 1]);
-    bench.proxy = proxy;
+    const outcome = await noorden.answer({ choiceId: 'allow' });
+    expect([outcome.status, noorden.cards.length]).toEqual(['failed', 1]);
+    noorden.proxy = proxy;
     await pass(31_000);
-    expect(bench.watcher.status().state).toBe('online');
+    expect(noorden.rig.status.state).toBe('online');
   });
 
   test('that says 429 hears nothing on any route until Retry-After is over', async () => {
-    const { bench, server, id } = await watching();
+    const { noorden, server, id } = await watching();
     server.askConfirmation(id, 'find');
     server.rateLimit(60);
     await pass(1_000);
     server.requests.length = 0;
     server.dropStreams();
-    bench.watcher.refresh();
-    const outcome = await bench.finish(bench.watcher.answer(bench.cards[0], { choiceId: 'allow' }));
+    noorden.rig.inbox.refresh();
+    const outcome = await noorden.answer({ choiceId: 'allow' });
     expect(outcome).toEqual({ status: 'failed', message: expect.stringMatching(/Try again in/) });
-    await pass(58_000);
+    await noorden.start();
+    await pass(57_000);
     expect(server.requests).toEqual([]);
-    expect(bench.watcher.status()).toMatchObject({ problem: { cause: 'rate-limited' } });
-    await pass(3_000);
-    expect(bench.watcher.status().state).toBe('online');
+    expect(noorden.rig.status).toMatchObject({ problem: { cause: 'rate-limited' } });
+    await pass(4_000);
+    expect(noorden.rig.status.state).toBe('online');
   });
 
   test('with one unreadable session says so, and the others carry on', async () => {
-    const bench = new Bench({ sessions: 'mistyped, real' });
-    bench.server.addSession({ id: 'real', status: 'idle' });
-    await bench.start();
+    const noorden = new NoordenRig({ sessions: 'mistyped, real' });
+    noorden.server.addSession({ id: 'real', status: 'idle' });
+    await noorden.start();
     await pass(10_000);
-    bench.server.askConfirmation('real', 'find');
+    noorden.server.askConfirmation('real', 'find');
     await pass(4_500);
-    expect(bench.cards).toHaveLength(1);
-    expect(bench.watcher.status()).toMatchObject({
+    expect(noorden.cards).toHaveLength(1);
+    expect(noorden.rig.status).toMatchObject({
       state: 'offline',
       problem: { message: expect.stringContaining('mistyped') },
     });
@@ -97,12 +96,12 @@ describe('a bad server', () => {
 });
 
 test('options that cannot be used keep what waited, and contact nothing', async () => {
-  const { bench, server, id } = await watching();
+  const { noorden, server, id } = await watching();
   server.askConfirmation(id, 'find');
-  await pass(10);
-  bench.secret = '';
+  await pass(50);
+  noorden.secret = '';
   server.requests.length = 0;
-  await bench.start();
-  expect(bench.watcher.status()).toMatchObject({ problem: { cause: 'misconfigured' } });
-  expect([bench.cards.length, server.requests]).toEqual([1, []]);
+  await noorden.start();
+  expect(noorden.rig.status).toMatchObject({ problem: { cause: 'misconfigured' } });
+  expect([noorden.cards.length, server.requests]).toEqual([1, []]);
 });

@@ -78,10 +78,10 @@ test('says why a frame has no meaning', () => {
 
 test('ties a custom call to its result, and counts usage once', () => {
   const items = (event: object) => describe(event).steps?.map((s) => [s.kind, s.id, s.action]);
-  expect(items({ type: 'agent.custom_tool_use', ...call })).toEqual([
-    ['tool', 't1', 'start'],
-    ['request', 't1', 'start'],
-  ]);
+  expect(items({ type: 'agent.custom_tool_use', ...call })).toEqual([['tool', 't1', 'start']]);
+  expect(
+    items({ type: 'session.requires_action', reason: 'custom_tool', pendingToolCalls: [call] }),
+  ).toEqual([['request', 't1', 'start']]);
   expect(items({ type: 'user.custom_tool_result', toolUseId: 't1' })).toEqual([
     ['tool', 't1', 'end'],
     ['request', 't1', 'end'],

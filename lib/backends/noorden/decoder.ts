@@ -8,10 +8,12 @@ import {
   stringify,
 } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
+import type { Resolution } from '@/lib/model/resolution';
 import { count, oneLine } from '@/lib/model/text';
 import {
   contentOf,
   errorOf,
+  mountingText,
   type NoordenEvent,
   permissionOf,
   readEvent,
@@ -19,8 +21,7 @@ import {
   toolNameOf,
   toolUseIdOf,
   usageOf,
-} from './event';
-import { mountingText } from './progress';
+} from './events/event';
 
 type Meaning = [family: EventCategory, summary: (fields: JsonRecord) => string];
 
@@ -110,6 +111,13 @@ const MEANINGS = new Map<string, Meaning>(
   }),
 );
 
+/** The words are a setting. These are the ones that similar servers use. */
+const DECISIONS = new Map<unknown, Resolution>([
+  ['allow', 'allowed'],
+  ['approve', 'allowed'],
+  ['deny', 'denied'],
+]);
+
 function stepsOf({ type, fields, seq }: NoordenEvent, summary: string): Step[] {
   const step = (kind: ItemKind, action: Step['action'], more?: Partial<Step>): Step[] => [
     { kind, action, ...more },
@@ -129,19 +137,34 @@ function stepsOf({ type, fields, seq }: NoordenEvent, summary: string): Step[] {
     case 'agent.mcp_tool_use':
     case 'agent.custom_tool_use': {
       const start = { id: id ?? asString(fields.id) ?? own, label: toolNameOf(fields) };
-      const asks = permissionOf(fields) === 'ask' || type === 'agent.custom_tool_use';
       return [
         ...step('tool', 'start', { ...start, text: stringify(fields.input) }),
-        ...(asks ? step('request', 'start', start) : []),
+        ...(permissionOf(fields) === 'ask'
+          ? step('request', 'start', { ...start, callId: start.id })
+          : []),
       ];
     }
     case 'agent.tool_result':
     case 'agent.mcp_tool_result':
       return step('tool', 'end', ending);
     case 'user.custom_tool_result':
-      return [...step('tool', 'end', ending), ...step('request', 'end', { id, output: summary })];
+      return [
+        ...step('tool', 'end', ending),
+        ...step('request', 'end', { id, resolution: 'answered' }),
+      ];
     case 'user.tool_confirmation':
-      return step('request', 'end', { id, output: summary });
+      return step('request', 'end', { id, resolution: DECISIONS.get(fields.decision) });
+    case 'session.requires_action':
+      if (fields.reason !== 'custom_tool') return [];
+      return asArray(fields.pendingToolCalls)
+        .map(asRecord)
+        .flatMap((call) =>
+          step('request', 'start', {
+            id: toolUseIdOf(call),
+            callId: toolUseIdOf(call),
+            label: toolNameOf(call),
+          }),
+        );
     case 'session.sandbox_starting':
       return step('phase', 'start', { id: 'sandbox', label: 'Sandbox' });
     case 'session.sandbox_started':
@@ -153,12 +176,17 @@ function stepsOf({ type, fields, seq }: NoordenEvent, summary: string): Step[] {
     case 'session.status_running':
       return step('turn', 'start', { id: own });
     case 'session.status_idle':
-      return step('turn', 'end', { output: 'Idle' });
-    case 'session.status_rescheduled':
     case 'session.status_terminated':
-      return step('turn', 'end', { output: summary });
-    case 'session.error':
-      return errorOf(fields).fatal ? step('turn', 'end', { output: summary, failed: true }) : [];
+      return step('turn', 'end', { ending: 'finished' });
+    case 'user.interrupt':
+      return step('turn', 'end', { ending: 'stopped' });
+    case 'session.status_rescheduled':
+      return step('retry', 'start', { id: own, label: 'Rescheduled' });
+    case 'session.error': {
+      const { message, fatal } = errorOf(fields);
+      if (fatal) return step('turn', 'end', { ending: 'failed', output: message, failed: true });
+      return fatal === false ? step('retry', 'start', { id: own, label: message }) : [];
+    }
     case 'span.model_request_start':
       return step('model', 'start', { id: own, label: asString(fields.model) });
     case 'span.model_request_end':
@@ -168,14 +196,20 @@ function stepsOf({ type, fields, seq }: NoordenEvent, summary: string): Step[] {
   }
 }
 
-function decode(frame: Frame): DecodedEvent {
+function decode(frame: Frame): DecodedEvent<NoordenEvent> {
   const event = readEvent(frame);
   if (!event) {
     const type = frame.name ?? 'message';
     return { type, family: 'custom', summary: oneLine(frame.data), flaw: 'not-json' };
   }
   const { type, fields, seq, time } = event;
-  const place = { type: type || 'message', seq, time, sessionId: asString(fields.sessionId) };
+  const place = {
+    type: type || 'message',
+    seq,
+    time,
+    sessionId: asString(fields.sessionId),
+    payload: event,
+  };
   const [family, summarise] = MEANINGS.get(type) ?? [];
   if (!family || !summarise) {
     return { ...place, family: 'custom', summary: oneLine(frame.data), flaw: 'unknown-type' };
@@ -185,4 +219,36 @@ function decode(frame: Frame): DecodedEvent {
   return { ...place, family, summary, steps: stepsOf(event, summary), usage };
 }
 
-export const decoder: Decoder = { decode, needStart: ['tool'], turnEndClosesRequests: false };
+const STRUCTURE = [
+  ...['type', 'seq', 'createdAt', 'processedAt', 'timestamp', 'sessionId'],
+  ...['toolUseId', 'mcpToolUseId', 'id', 'evaluatedPermission', 'evaluated_permission'],
+  ...['requiresConfirmation=boolean', 'isError=boolean', 'user.tool_confirmation:decision'],
+  ...['tool_use', 'custom_tool_use', 'mcp_tool_use'].map((type) => `agent.${type}:name`),
+  ...['reason', 'pendingToolCalls.*.toolUseId', 'pendingToolCalls.*.name'].map(
+    (path) => `session.requires_action:${path}`,
+  ),
+  ...['fatal', 'terminal', 'recoverable', 'retryable'].flatMap((flag) => [
+    `session.error:${flag}=boolean`,
+    `session.error:error.${flag}=boolean`,
+  ]),
+  ...['usage', 'modelUsage'].flatMap((usage) =>
+    ['inputTokens', 'outputTokens', 'input_tokens', 'output_tokens', 'costUsd'].map(
+      (key) => `span.*:${usage}.${key}=number`,
+    ),
+  ),
+  ...[
+    'span.*:model',
+    'span.*:durationMs=number',
+    'ms=number',
+    'agent.skills_mounting:files=number',
+  ],
+];
+
+export const decoder: Decoder<NoordenEvent> = {
+  decode,
+  targetKeys: ['command', 'path', 'url'],
+  // Fields may be flat, or under `payload`.
+  structure: STRUCTURE.flatMap((entry) => [entry, entry.replace(/^([^:]*:)?/, '$1payload.')]),
+  needStart: ['tool'],
+  turnEndClosesRequests: false,
+};

@@ -49,6 +49,11 @@ function checkAnswers({ gestures, endings, unprompted }: Player) {
         ending && (ending.yes ?? false),
         `what the server did with ${key}, reported as done`,
       ).toBe(yes);
+    if (result?.status === 'done' && !ending?.isSideEffect)
+      expect(
+        gestures.some((any) => any.attempts > 0),
+        `any write behind ${key}, reported as done`,
+      ).toBe(true);
     if (ending?.by === gesture)
       expect(['done', 'unknown'], `the result for ${key}, which was taken`).toContain(
         result?.status,

@@ -11,7 +11,7 @@ const LATE_MS = 12_000;
 /** Longer than the longest backoff. */
 const MAX_SETTLE_MS = 70_000;
 /** Longer than an alert or a row of History takes. */
-const QUIET_MS = 6_000;
+const QUIET_MS = 4_000;
 
 export interface Gesture {
   key: string;
@@ -74,8 +74,10 @@ export class Player {
       await this.#act(step);
       await pass(step.thenMs);
     }
-    for (let waited = 0; waited < MAX_SETTLE_MS && !this.#isQuiet(); waited += 500) await pass(500);
-    await pass(QUIET_MS);
+    for (let waited = 0, quiet = 0; waited < MAX_SETTLE_MS && quiet < QUIET_MS; waited += 500) {
+      await pass(500);
+      quiet = this.#isQuiet() ? quiet + 500 : 0;
+    }
   }
 
   #isQuiet() {

@@ -1,7 +1,7 @@
 import { asArray, asNumber, asRecord, asString, asTime, type JsonRecord } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
 import type { Usage } from '@/lib/model/session';
-import { oneLine, parseJson } from '@/lib/model/text';
+import { count, oneLine, parseJson } from '@/lib/model/text';
 
 // The reference names few fields. Where it is silent, the likely spellings are all read.
 
@@ -64,6 +64,11 @@ export function errorOf(fields: JsonRecord): { message: string; fatal?: boolean 
   const recoverable = error.recoverable ?? error.retryable;
   if (typeof fatal === 'boolean') return { message, fatal };
   return { message, fatal: typeof recoverable === 'boolean' ? !recoverable : undefined };
+}
+
+export function mountingText({ files, skills }: JsonRecord): string {
+  const total = asNumber(files);
+  return `skills (${total === undefined ? asArray(skills).length : count(total, 'file')})`;
 }
 
 export function seconds(ms: number): string {
