@@ -106,6 +106,7 @@ test('plans and diffs that would take minutes to work out are shown plainly, and
   const [before, after] = [3, 7].map((step) => numbered(50_000, (line) => `${(line * step) % 11}`));
   talos.start('Shuffled').approval(edit('a.txt', before, after));
   talos.start('Ordinary').plan('# Steps');
+  await card(popup, 'Shuffled').scrollIntoViewIfNeeded();
   await expect(card(popup, 'Shuffled')).toContainText('Too much changed to compare');
   await stopped;
   await expect(popup.getByRole('heading', { name: 'Steps' })).toBeVisible();
