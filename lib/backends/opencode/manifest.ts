@@ -2,10 +2,17 @@ import type { Manifest } from '@/lib/model/connection';
 import { manifest as version1 } from './v1/manifest';
 import { PAIRING_PATH } from './v2/token';
 
+/** A session's page in the web UI: under its folder in version 1, and under its server in 2. */
+const SESSION_PAGE = /(\/server)?\/[\w-]+\/session(\/[^/]*)?\/?$/;
+/** A folder's page in version 1, named by its absolute path in Base64. */
+const FOLDER_PAGE = /\/L[0-3][\w-]{5,}\/?$/;
+
 export const manifest: Manifest = {
   label: 'OpenCode',
   defaultUrl: 'http://127.0.0.1:4096',
-  keepsPath: false,
+  keepsPath: true,
+  serverPath: (path) =>
+    path.replace(SESSION_PAGE, '').replace(FOLDER_PAGE, '').replace(PAIRING_PATH, ''),
   secret: { label: 'Password', required: false },
   notes: [
     {
@@ -25,13 +32,13 @@ export const manifest: Manifest = {
   agents: [
     {
       name: 'OpenCode 2',
-      instruction: 'Run this in a terminal, and paste the pairing link that it prints.',
+      instruction: 'The link works once, so copy it without opening it.',
       command: 'opencode pair',
       pairs: true,
     },
     {
       name: 'OpenCode 1 or Kilo',
-      instruction: 'Start it with a port, and then add its address.',
+      instruction: 'They open no port unless told to. For Kilo, run kilo in place of opencode.',
       command: 'opencode --port 4096',
       pairs: false,
     },

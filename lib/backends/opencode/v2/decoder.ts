@@ -21,7 +21,8 @@ const STRUCTURE = {
   'session.*': `sessionID parentID assistantMessageID id inboxID ordinal item.type reason finish attempt
     error.type error.status revert.messageID cost tokens.input tokens.output tokens.reasoning`,
   'session.tool.input.started': 'name',
-  'session.tool.success': 'metadata.exit',
+  'session.tool.success': 'metadata.exit=number',
+  'session.tool.progress': 'metadata.sessionID',
   'permission.*': 'sessionID id requestID action reply source.messageID source.id',
   'form.*':
     'sessionID id form.id form.sessionID form.metadata.tool.messageID form.metadata.tool.id',

@@ -108,6 +108,7 @@ function describeCall(permission: Permission, call?: Call): Body {
     warnings: [
       ...(outside ? ['This is outside the project.'] : []),
       ...(action === 'shell' && call?.name !== 'shell' ? [PARTS_ONLY] : []),
+      ...(action === 'edit' ? ['OpenCode does not say what this would change there.'] : []),
       ...secretWarnings(paths),
       ...(metadata.unattended ? ['This would run on a schedule, with nobody watching.'] : []),
     ],
