@@ -123,7 +123,7 @@ test('on a real desktop, a button wakes the worker and answers, and shortcuts op
     await extension.closeOptions();
     await extension.open(talos.signInLink());
     await extension.configure([talos.connection]);
-    const wait = talos.start('Desktop').approval('rm -r build');
+    const wait = talos.start('Desktop').approval('make clean');
     await expect.poll(desktop.shown).toBe(1);
     await extension.killWorker();
     desktop.press('Deny');
