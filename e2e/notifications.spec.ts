@@ -121,6 +121,14 @@ test('on a real desktop, a button wakes the worker and answers, and shortcuts op
   const extension = await Extension.launch({ headless: false, env: desktop.env });
   try {
     await extension.closeOptions();
+    const options = await extension.open('/options.html');
+    await button(options, 'Send a test request').click();
+    await expect.poll(desktop.shown).toBe(1);
+    desktop.press('It reached me');
+    await expect(options.getByText('It reached you')).toBeVisible();
+    await expect.poll(desktop.shown).toBe(0);
+    await extension.closeOptions();
+
     await extension.open(talos.signInLink());
     await extension.configure([talos.connection]);
     const wait = talos.start('Desktop').approval('make clean');

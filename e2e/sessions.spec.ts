@@ -55,13 +55,11 @@ test('an unfolded session gets a stream, and stays in place when it ends', async
   await expect.poll(() => talos.streams).toHaveLength(4);
   const popup = await extension.openPopup();
   await popup.getByRole('tab', { name: 'Sessions' }).click();
-  const titles = await popup
-    .getByRole('listitem')
-    .nth(20)
-    .waitFor()
-    .then(() => popup.locator('.row-title bdi').allTextContents());
+  const titles = popup.locator('.row-title > bdi');
+  await expect(titles).toHaveCount(40);
+  const listed = await titles.allTextContents();
   const session = sessions.find(
-    ({ title, journal }) => titles.includes(title) && journal.outlets.length === 0,
+    ({ title, journal }) => listed.includes(title) && journal.outlets.length === 0,
   );
   if (!session) throw new Error('Every listed session has a stream.');
   await popup.getByRole('button', { name: session.title }).click();
@@ -75,6 +73,7 @@ test('an unfolded session gets a stream, and stays in place when it ends', async
   await expect(row).toContainText(/quota is used up.*The session is now failed/);
   await popup.keyboard.type('the docs');
   await expect(box).toBeInViewport();
+  expect((await titles.allTextContents()).slice(0, 40)).toEqual(listed);
   await expect(box).toHaveValue('Then update the docs');
 
   talos.intercept = ({ method }) =>
