@@ -1,1 +1,0 @@
-export { FileDiff } from '../content/file-diff';

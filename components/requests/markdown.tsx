@@ -1,1 +1,0 @@
-export { Markdown } from '../content/markdown';

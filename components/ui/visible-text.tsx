@@ -1,1 +1,0 @@
-export { VisibleText } from '../content/visible-text';
