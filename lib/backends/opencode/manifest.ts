@@ -1,5 +1,5 @@
 import type { Manifest } from '@/lib/model/connection';
-import { manifest as version1 } from './v1/manifest';
+import { FIELDS } from './v1/manifest';
 import { PAIRING_PATH } from './v2/token';
 
 /** A session's page in the web UI: under its folder in version 1, and under its server in 2. */
@@ -28,7 +28,7 @@ export const manifest: Manifest = {
       copy: '{ "permission": { "bash": "ask", "edit": "ask" } }',
     },
   ],
-  fields: version1.fields,
+  fields: FIELDS,
   agents: [
     {
       name: 'OpenCode 2',

@@ -2,7 +2,7 @@ import type { Access } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
 import { asRecord } from '@/lib/model/json';
 import { type Client, getJson } from '@/lib/stream/http';
-import { ServerError } from '@/lib/stream/server-error';
+import { problemOf, ServerError } from '@/lib/stream/server-error';
 import { basicClient, hasStatus, notOpenCode } from '../http';
 
 /** One server has two APIs, and neither lists or answers the other's requests. */
@@ -32,19 +32,50 @@ export function absentOn(...statuses: number[]): (error: unknown) => undefined {
 
 /** The HTTP API of one process. */
 export class Api {
-  readonly url: string;
-  readonly client: Client;
+  /** The user names to try, the one that last worked first. A refusal does not say which program it is. */
+  #users: string[];
 
-  constructor(private readonly access: Access & { signal?: AbortSignal }) {
-    const { url, options } = access.connection;
-    this.url = url;
-    this.client = basicClient(access, String(options.username).trim() || 'opencode', access.signal);
+  constructor(
+    private readonly access: Access & { signal?: AbortSignal },
+    readonly url: string,
+  ) {
+    const user = String(access.connection.options.username).trim() || 'opencode';
+    this.#users = user === 'opencode' && access.secret ? [user, 'kilo'] : [user];
   }
 
-  get(path: string): Promise<unknown> {
-    return getJson(this.client, this.url + path).catch((error) => {
-      throw this.explain(error);
-    });
+  get user(): string {
+    return this.#users[0] ?? '';
+  }
+
+  get client(): Client {
+    return basicClient(this.access, this.user, this.access.signal);
+  }
+
+  async get(path: string): Promise<unknown> {
+    for (const user of this.#users) {
+      const client = basicClient(this.access, user, this.access.signal);
+      const json = await getJson(client, this.url + path).catch(absentOn(401));
+      if (json === undefined) continue;
+      this.#users = [...new Set([user, ...this.#users])];
+      return json;
+    }
+    const cause = this.access.secret ? 'Wrong password.' : 'The server wants a password.';
+    const cure =
+      'Enter the OPENCODE_SERVER_PASSWORD or KILO_SERVER_PASSWORD that it was started with.';
+    throw new ServerError('wrong-secret', `${cause} ${cure}`, 401);
+  }
+
+  /** False for a closed port, and for another program on any port but the address's own. */
+  async isListening(): Promise<boolean> {
+    try {
+      if (asRecord(await this.get('/global/health')).healthy !== true) throw notOpenCode();
+      return true;
+    } catch (error) {
+      const { cause } = problemOf(error);
+      if (cause === 'unreachable') return false;
+      if (cause === 'wrong-server' && this.url !== this.access.connection.url) return false;
+      throw error;
+    }
   }
 
   /** The first API sends lists bare, the second under `data`. */
@@ -53,14 +84,5 @@ export class Api {
     const list = Array.isArray(json) ? json : asRecord(json).data;
     if (!Array.isArray(list)) throw notOpenCode();
     return list;
-  }
-
-  /** Rewords a refusal, since only we know whether a password was sent. */
-  explain<T>(error: T): T | ServerError {
-    if (!hasStatus(error, 401)) return error;
-    const message = this.access.secret
-      ? 'Wrong password. Enter the OPENCODE_SERVER_PASSWORD that OpenCode was started with.'
-      : 'OpenCode wants a password. Enter the OPENCODE_SERVER_PASSWORD that it was started with.';
-    return new ServerError('wrong-secret', message, 401);
   }
 }

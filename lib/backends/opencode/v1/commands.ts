@@ -1,10 +1,10 @@
 import { deliveryOf } from '@/lib/engine/delivery';
 import type { Delivery } from '@/lib/engine/driver';
-import { asRecord } from '@/lib/model/json';
+import { asRecord, type JsonRecord } from '@/lib/model/json';
 import { type Command, type CommandCall, isActive, type Session } from '@/lib/model/session';
 import { type ApiVersion, absentOn, sessionPath } from './api';
 import type { Terminal } from './state/terminal';
-import { readMessages } from './state/turn';
+import { type Message, readMessages } from './state/turn';
 
 const STOP: Command = {
   id: 'stop',
@@ -12,7 +12,7 @@ const STOP: Command = {
   consequence: 'Ends the turn, stops its sub-agents and withdraws their requests.',
   needsConfirmation: true,
 };
-const SEND: Command = { id: 'message', label: 'Send message', takesText: true };
+export const SEND: Command = { id: 'message', label: 'Send message', takesText: true };
 const SEND_BUSY: Command = {
   ...SEND,
   consequence: 'The agent reads it after its current step. It answers no request.',
@@ -32,6 +32,22 @@ async function apiVersionOf({ api, runs }: Terminal, id: string): Promise<ApiVer
   return (await readMessages(api, 2, id, 1).catch(absentOn(200, 404)))?.length ? 2 : 1;
 }
 
+/** A message without these resets them: a session that only plans would go on to edit. */
+function settingsOf(session: JsonRecord, messages: Message[]): object {
+  const last = messages.find(({ role }) => role === 'user')?.info ?? {};
+  const {
+    providerID,
+    id,
+    modelID = id,
+    variant = last.variant,
+  } = asRecord(session.model ?? last.model);
+  return {
+    agent: session.agent ?? last.agent,
+    model: modelID ? { providerID, modelID } : undefined,
+    variant: variant === 'default' ? undefined : variant,
+  };
+}
+
 /** Runs commands. OpenCode cannot drop a repeated message, so a retry first looks for it. */
 export class CommandSender {
   /** By attempt: the user's messages that were there before we first sent ours. */
@@ -46,21 +62,23 @@ export class CommandSender {
     if (call.commandId === STOP.id) return post(apiVersion === 1 ? 'abort' : 'interrupt', {});
 
     const { text, attemptId } = call;
-    const copies = async (): Promise<unknown[]> => {
-      const messages = await readMessages(terminal.api, apiVersion, id, LOOK_BACK);
-      return messages.filter((m) => m.role === 'user' && m.text === text).map((m) => m.info.id);
-    };
-    const found = await copies();
+    const read = (): Promise<Message[]> => readMessages(terminal.api, apiVersion, id, LOOK_BACK);
+    const copiesIn = (list: Message[]): unknown[] =>
+      list.filter((m) => m.role === 'user' && m.text === text).map((m) => m.info.id);
+    const messages = await read();
+    const found = copiesIn(messages);
     const before = this.#unconfirmed.get(attemptId) ?? found;
     const hasOurs = (ids: unknown[]): boolean => ids.some((copy) => !before.includes(copy));
     if (hasOurs(found)) return { result: 'accepted' };
 
-    // Without `agent`, a session that only plans would go on with the default one, which edits.
     const delivery = await (apiVersion === 1
-      ? post('prompt_async', { agent: asRecord(session).agent, parts: [{ type: 'text', text }] })
+      ? post('prompt_async', {
+          ...settingsOf(asRecord(session), messages),
+          parts: [{ type: 'text', text }],
+        })
       : post('prompt', { prompt: { text } }));
     if (delivery.result !== 'unknown') return delivery;
     this.#unconfirmed.set(attemptId, before);
-    return hasOurs(await copies().catch(() => [])) ? { result: 'accepted' } : delivery;
+    return hasOurs(copiesIn(await read().catch(() => []))) ? { result: 'accepted' } : delivery;
   }
 }

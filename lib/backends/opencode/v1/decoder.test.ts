@@ -11,7 +11,13 @@ const tool = (state: object) => ({
   part: { type: 'tool', tool: 'bash', messageID: 'm1', callID: 'c1', state },
 });
 const input = { command: 'make' };
-const bash = { id: 'p1', permission: 'bash', patterns: ['cd a', 'make'], always: [] };
+const bash = {
+  id: 'p1',
+  permission: 'bash',
+  patterns: ['cd a', 'make'],
+  always: [],
+  tool: { messageID: 'm1', callID: 'c1' },
+};
 const aborted = { name: 'MessageAbortedError', data: { message: 'Aborted' } };
 
 const SAMPLES: [type: string, properties: object, family: string, summary: string][] = [
@@ -76,8 +82,8 @@ test('the events of one call, or of one request, share an id', () => {
     ].flatMap(({ steps }) => steps),
   ).toMatchObject([
     { kind: 'tool', id: 'm1/c1', action: 'update', label: 'bash' },
-    { kind: 'request', id: 'p1', action: 'start' },
-    { kind: 'request', id: 'p1', action: 'end', output: 'Allowed' },
+    { kind: 'request', id: 'p1', action: 'start', callId: 'm1/c1' },
+    { kind: 'request', id: 'p1', action: 'end', resolution: 'allowed', output: 'Allowed' },
     { kind: 'tool', id: 'm1/c1', action: 'end', output: 'ok', exitCode: 2 },
   ]);
 });
@@ -88,6 +94,38 @@ test('only a completed edit counts as a change', () => {
     described('message.part.updated', tool({ status, ...edit })).changes;
   expect(changes('running')).toBeUndefined();
   expect(changes('completed')).toEqual([{ type: 'patch', path: 'a.txt', patch: '+a' }]);
+});
+
+test("a write's request holds its change", () => {
+  const write = { ...bash, permission: 'edit', patterns: ['a.txt'], metadata: { diff: '-a\n+b' } };
+  expect(described('permission.asked', write).changes).toEqual([
+    { type: 'patch', path: 'a.txt', patch: '-a\n+b' },
+  ]);
+});
+
+test('an undo names the turn from which it counts, until it is dropped or applied', () => {
+  const [turn] = described('message.updated', { info: { id: 'm1', role: 'user' } }).steps ?? [];
+  expect(described('session.updated', { info: { revert: { messageID: 'm1' } } }).revertedFrom).toBe(
+    turn.id,
+  );
+  expect(described('session.updated', { info: {} }).revertedFrom).toBeNull();
+  expect(described('message.removed').commitsRevert).toBe(true);
+});
+
+test('a turn neither starts with a repeated prompt nor ends with a full context', () => {
+  const error = { name: 'ContextOverflowError', data: { message: 'Too long' } };
+  expect(described('message.updated', { info: { role: 'user', summary: {} } }).steps).toEqual([]);
+  expect(described('session.error', { error }).steps).toBeUndefined();
+  expect(described('message.updated', { info: { error } }).steps?.[1]).toMatchObject({
+    ending: 'failed',
+  });
+});
+
+test("a task names its sub-agent's session", () => {
+  const part = { type: 'tool', tool: 'task', state: { metadata: { sessionId: 'ses_2' } } };
+  expect(described('message.part.updated', { part }).steps).toMatchObject([
+    { childSessionId: 'ses_2' },
+  ]);
 });
 
 test("a step's tokens are counted once, cached and reasoning ones included", () => {

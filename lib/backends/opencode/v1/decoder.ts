@@ -1,13 +1,14 @@
 import type { DecodedEvent, Decoder, Step } from '@/lib/model/decoder';
 import { asRecord, asString, asTime } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
-import { oneLine } from '@/lib/model/text';
+import { oneLine, parseJson } from '@/lib/model/text';
 import { TARGET_KEYS } from './events/calls';
 import { type Envelope, type Meaning, openEnvelope, REQUEST_EVENT } from './events/envelope';
 import { describeMessage, describePart } from './events/messages';
 import { describeRequest } from './events/requests';
 import { describeSecondApi } from './events/second-api';
 import { describeSession } from './events/sessions';
+import { STRUCTURE } from './events/structure';
 
 /** Events that take one sentence, and perhaps the property that they are about. */
 const NOTICES = new Map<string, [summary: string, subject?: string]>([
@@ -25,10 +26,18 @@ const NOTICES = new Map<string, [summary: string, subject?: string]>([
   ['catalog.updated', ['The model catalogue changed']],
   ['reference.updated', ['The references changed']],
   ['session.compacted', ['The conversation was compacted']],
-  ['message.removed', ['A message was removed']],
   ['message.part.removed', ['Part of a message was removed']],
   ['todo.updated', ['The to-do list changed']],
   ['command.executed', ['A slash command ran', 'name']],
+  // Kilo's own.
+  ['global.config.updated', ['The global configuration changed']],
+  ['session.turn.open', ['A turn began']],
+  ['session.turn.close', ['The turn closed', 'reason']],
+  ['session.drain.interrupted', ['The session was interrupted']],
+  ['session.network.asked', ['The session waits for the network', 'message']],
+  ['session.network.restored', ['The network is back']],
+  ['session.network.replied', ['The session was told to go on']],
+  ['session.network.rejected', ['The session was told to give up']],
 ]);
 /** Housekeeping that concerns no session, by the first word of its type. */
 const AREAS = new Map([
@@ -38,6 +47,7 @@ const AREAS = new Map([
   ['lsp', 'Language server'],
   ['mcp', 'MCP server'],
   ['pty', 'Terminal'],
+  ['suggestion', 'Suggestion'],
   ['tui', 'Terminal UI'],
   ['workspace', 'Workspace'],
   ['worktree', 'Worktree'],
@@ -59,6 +69,8 @@ function meaningOf(event: Envelope): Meaning | undefined {
     }
     case 'message.part.updated':
       return describePart(asRecord(properties.part));
+    case 'message.removed':
+      return { family: 'state', summary: 'A message was removed', commitsRevert: true };
     case 'message.updated':
       return describeMessage(asRecord(properties.info));
   }
@@ -70,10 +82,11 @@ function meaningOf(event: Envelope): Meaning | undefined {
   return area ? { family: 'custom', summary: `${area}: ${rest.join(' ')}` } : undefined;
 }
 
-function decode({ data, name }: Frame): DecodedEvent<Envelope> {
-  const event = openEnvelope(data);
-  if (!event)
+/** `json` is the frame's parsed data, or undefined if that is not JSON. */
+export function decodeParsed(json: unknown, { data, name }: Frame): DecodedEvent<Envelope> {
+  if (json === undefined)
     return { type: name ?? 'message', family: 'custom', summary: oneLine(data), flaw: 'not-json' };
+  const event = openEnvelope(json);
   const { type, sessionId, properties } = event;
   const meaning: Meaning = meaningOf(event) ?? {
     family: 'custom',
@@ -82,7 +95,7 @@ function decode({ data, name }: Frame): DecodedEvent<Envelope> {
   };
   const time = asTime(properties.time ?? properties.timestamp);
   return {
-    type,
+    type: type || (name ?? 'message'),
     sessionId,
     time,
     isHeartbeat: type === 'server.heartbeat',
@@ -95,8 +108,9 @@ function decode({ data, name }: Frame): DecodedEvent<Envelope> {
 
 // No start is required: nothing is replayed, so a log may begin in the middle of anything.
 export const decoder: Decoder<Envelope> = {
-  decode,
+  decode: (frame) => decodeParsed(parseJson(frame.data), frame),
   targetKeys: TARGET_KEYS,
+  structure: STRUCTURE,
   needStart: [],
   turnEndClosesRequests: true,
 };

@@ -2,6 +2,7 @@ import { beforeEach, expect, test } from 'vitest';
 import { OpenCodeStandIn } from '@/e2e/servers/opencode/stand-in';
 import type { StandInSession } from '@/e2e/servers/opencode/stand-in-session';
 import { finish, pass, useFakeClock } from '@/lib/inbox/testing/rig';
+import { fetchFrom } from '../../testing/network';
 import { watching } from './testing/simulated';
 
 const cut = () => Promise.reject(new TypeError('Failed to fetch'));
@@ -168,4 +169,50 @@ test('a server that goes away keeps its cards, and is marked as offline', async 
   await pass(60_000);
   expect(rig.cards).toHaveLength(1);
   expect(rig.inbox.connections()).toMatchObject([{ status: { state: 'offline' }, alarming: true }]);
+});
+
+test('a server behind a proxy is reached under its path', async () => {
+  const url = 'http://127.0.0.1:4096/tools/agent';
+  const rig = await watching(server, {
+    connection: { url },
+    fetch: (asked, init) =>
+      asked.startsWith(url) ? fetchFrom(server)(asked.replace('/tools/agent', ''), init) : cut(),
+  });
+  session.bash('make');
+  await pass(100);
+  expect(await finish(rig.pick('Allow once'))).toEqual({ status: 'done' });
+  expect(rig.session(session.id)?.url).toBe(`${url}/L3Nydi9zaG9w/session/${session.id}`);
+});
+
+test('a parent whose turn ends while its sub-agent waits has not finished', async () => {
+  const rig = await watching(server);
+  session.prompt('Delegate');
+  server.create('Helper', session.directory, session).bash('make');
+  session.finish();
+  await pass(10_000);
+  expect([rig.session(session.id)?.state, rig.inbox.turns()]).toEqual(['waiting', []]);
+});
+
+test('each turn that ends while no worker runs is announced once, and one that was heard is not again', async () => {
+  const rig = await watching(server, { alerts: { onFailure: true } });
+  session.fail('Heard');
+  await pass(10_000);
+  const heard = rig.alerted.length;
+  await rig.boot();
+  await pass(10_000);
+  expect([heard, rig.alerted.length]).toEqual([1, 1]);
+
+  rig.kill();
+  session.fail('Missed');
+  server.create('New').fail('Missed too');
+  await pass(1_000);
+  await rig.boot();
+  await pass(10_000);
+  expect(
+    rig.inbox
+      .turns()
+      .map(({ error }) => error)
+      .sort(),
+  ).toEqual(['Missed', 'Missed too']);
+  expect(rig.alerted).toHaveLength(3);
 });

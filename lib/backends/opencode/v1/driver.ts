@@ -1,94 +1,136 @@
-import type { Driver, DriverContext, Snapshot } from '@/lib/engine/driver';
+import type { Driver, DriverContext, Snapshot, StreamSpec, Update } from '@/lib/engine/driver';
+import type { AgentRequest } from '@/lib/model/request';
 import { subscribeSse } from '@/lib/stream/sse';
 import { respond } from './answers';
-import { Api } from './api';
 import { wireOf } from './cards/ask';
-import { choicesFor } from './cards/choices';
+import { choicesFor, type Neighbours } from './cards/choices';
 import { CommandSender, commandsFor } from './commands';
 import type { Envelope } from './events/envelope';
-import { checkTerminal, merge } from './state/check';
+import { merge } from './state/check';
 import { checkFolder } from './state/check-folder';
 import { onEvent } from './state/on-event';
 import { readsFor } from './state/reads';
-import { type SavedTerminal, Terminal } from './state/terminal';
+import { folderKey, type SavedTerminal, type Terminal } from './state/terminal';
+import { CHECK_EVERY_MS, Terminals } from './state/terminals';
 
 /** Heartbeats come every 10 s. */
 const IDLE_TIMEOUT_MS = 25_000;
-const CHECK_EVERY_MS = 30_000;
-const CHECK_WHILE_BLIND_MS = 3_000;
+/** While a port is closed, or a request may be hidden. */
+const CHECK_SOON_MS = 3_000;
+const NO_TERMINAL = {
+  result: 'not-sent',
+  message: 'The terminal that ran this session is closed.',
+} as const;
 
 interface Checkpoint {
   version: 2;
-  terminal: SavedTerminal;
+  terminals: Record<string, SavedTerminal>;
 }
 
-/** OpenCode replays nothing, so each time the stream opens, a check finds what was missed. */
+/** OpenCode replays nothing, so each time a stream opens, a check finds what was missed. */
+function streamOf(terminal: Terminal): StreamSpec {
+  const { api } = terminal;
+  return {
+    key: terminal.streamKey,
+    origin: new URL(api.url).origin,
+    subscribe: (listener) =>
+      subscribeSse(api.client, {
+        ...listener,
+        url: () => `${api.url}/global/event`,
+        idleTimeoutMs: IDLE_TIMEOUT_MS,
+      }),
+    onOpen: () => void terminal.onStreamOpen(),
+  };
+}
+
+/** The rows of all terminals, each labelled by the one that runs it. */
+function rowsOf(terminals: Terminals, context: DriverContext): Update {
+  const listed = terminals.sessions();
+  const sessions = [...listed].map(([id, { info, directory }]) => {
+    const owner = terminals.ownerOf(id);
+    const labels = (owner ?? terminals.open.find((terminal) => terminal.listed.has(id)))?.labelsOf(
+      id,
+      directory,
+    );
+    const facts = {
+      ...info.facts,
+      ...(owner ? labels?.facts : { Terminal: 'None known. Continue it in a terminal.' }),
+    };
+    const isLost = terminals.all[0]?.isRunning(id) && !owner?.runs.has(id);
+    return { ...info, ...labels, facts, state: isLost ? ('not-running' as const) : undefined };
+  });
+  return {
+    sessions,
+    hasSession: (id) => listed.has(id) || context.requests(id).length > 0,
+    // Its port is no longer among those that the user named.
+    covers: (request) => !terminals.holderOf(request),
+  };
+}
+
+function neighboursOf(terminal: Terminal, request: AgentRequest): Neighbours {
+  const { id, sessionId } = request;
+  const key = folderKey(wireOf(request));
+  const open = terminal.context.requests().filter((other) => {
+    const wire = other.wire && terminal.folderOf(other) ? wireOf(other) : undefined;
+    return other.id !== id && wire?.type === 'permission' && folderKey(wire) === key;
+  });
+  // Until the list is read, assume the worst: only an edit still takes effect after a stop.
+  const abandoned = terminal.folders.get(key)?.abandoned ?? [{ sessionId, name: 'edit' }];
+  return { isKilo: terminal.isKilo, open, abandoned };
+}
+
 export function connect(context: DriverContext): Driver<Envelope> {
   const saved = context.checkpoint as Checkpoint | undefined;
-  const api = new Api(context);
-  const terminal = new Terminal(context, api, saved?.version === 2 ? saved.terminal : undefined);
+  const terminals = new Terminals(context, saved?.version === 2 ? saved.terminals : {});
   const branches = new Map<string, unknown>();
   const sender = new CommandSender();
 
   return {
     async snapshot(): Promise<Snapshot> {
-      const found = await checkTerminal(terminal);
-      const sessions = [...terminal.listed.values()].map(({ info }) =>
-        terminal.isRunning(info.id) && !terminal.runs.has(info.id)
-          ? { ...info, state: 'not-running' as const }
-          : info,
-      );
-      const hasSession = (id: string): boolean =>
-        terminal.listed.has(id) || context.requests(id).length > 0;
+      const found = await terminals.check();
+      const isSettled = !found.blindSpot && terminals.open.length === terminals.all.length;
       return {
-        ...merge([{ sessions, hasSession }, found]),
-        reads: readsFor(terminal, branches),
-        nextCheckMs: found.blindSpot ? CHECK_WHILE_BLIND_MS : CHECK_EVERY_MS,
+        ...merge([rowsOf(terminals, context), found]),
+        reads: readsFor(terminals, branches),
+        nextCheckMs: isSettled ? CHECK_EVERY_MS : CHECK_SOON_MS,
       };
     },
     async checkRequest(request) {
-      const folder = terminal.folderOf(request);
-      return folder ? checkFolder(terminal, folder) : {};
+      const terminal = terminals.holderOf(request);
+      const folder = terminal?.folderOf(request);
+      return terminal && folder ? checkFolder(terminal, folder) : {};
     },
-    streams: () => [
-      {
-        key: api.url,
-        origin: new URL(api.url).origin,
-        subscribe: (listener) =>
-          subscribeSse(api.client, {
-            ...listener,
-            url: () => `${api.url}/global/event`,
-            idleTimeoutMs: IDLE_TIMEOUT_MS,
-            onDrop: (error) => listener.onDrop(api.explain(error)),
-          }),
-        onOpen: () => void terminal.forgetTurns(),
-      },
-    ],
-    onEvent(event) {
+    streams: () => terminals.open.map(streamOf),
+    onEvent(event, source) {
+      const terminal = terminals.all.find(({ streamKey }) => streamKey === source.streamKey);
       const { type, directory = '', properties } = event.payload ?? {};
-      if (type !== 'vcs.branch.updated') return onEvent(terminal, event);
-      branches.set(directory, properties?.branch);
-      return { recheck: true };
+      if (type === 'vcs.branch.updated') {
+        branches.set(directory, properties?.branch);
+        return { recheck: true };
+      }
+      const update = terminal && onEvent(terminal, event);
+      if (terminal && update?.recheck) terminal.dueAt = 0;
+      return update;
     },
     present(request) {
-      if (request.unanswerable) return request;
-      const { sessionId } = request;
-      const { abandoned = [{ sessionId, name: 'edit' }] } = terminal.activate(wireOf(request));
-      const names = abandoned
-        .filter((each) => each.sessionId === sessionId)
-        .map(({ name }) => name ?? '');
-      return {
-        ...request,
-        choices: choicesFor(
-          request,
-          context.requests().filter(({ wire }) => wire),
-          new Set(names),
-        ),
-      };
+      const terminal = terminals.holderOf(request);
+      if (!terminal || request.unanswerable) return request;
+      return { ...request, choices: choicesFor(request, neighboursOf(terminal, request)) };
     },
-    respond: (request, answer) => respond(terminal, request, answer),
-    commands: commandsFor,
-    command: (sessionId, call) => sender.run(terminal, sessionId, call),
-    checkpoint: (): Checkpoint => ({ version: 2, terminal: terminal.save() }),
+    async respond(request, answer) {
+      const terminal = terminals.holderOf(request);
+      return terminal ? respond(terminal, sender, request, answer) : NO_TERMINAL;
+    },
+    commands: (session) => (terminals.ownerOf(session.id) ? commandsFor(session) : []),
+    async command(sessionId, call) {
+      const terminal = terminals.ownerOf(sessionId);
+      return terminal ? sender.run(terminal, sessionId, call) : NO_TERMINAL;
+    },
+    checkpoint: (): Checkpoint => ({
+      version: 2,
+      terminals: Object.fromEntries(
+        terminals.all.map((terminal) => [terminal.api.url, terminal.save()]),
+      ),
+    }),
   };
 }

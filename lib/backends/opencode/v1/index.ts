@@ -2,11 +2,12 @@ import type { Access, Backend } from '@/lib/engine/driver';
 import { asRecord } from '@/lib/model/json';
 import { ServerError } from '@/lib/stream/server-error';
 import { notOpenCode } from '../http';
+import { manifest } from '../manifest';
 import { Api, absentOn } from './api';
 import { decoder } from './decoder';
 import { connect } from './driver';
 import type { Envelope } from './events/envelope';
-import { manifest } from './manifest';
+import { noTerminal, problemAt, terminalUrls } from './ports';
 
 function explainClosedPort(error: unknown): never {
   if (!(error instanceof ServerError) || error.cause !== 'unreachable') throw error;
@@ -16,8 +17,7 @@ function explainClosedPort(error: unknown): never {
   );
 }
 
-async function test(access: Access): Promise<void> {
-  const api = new Api(access);
+async function testAddress(api: Api): Promise<void> {
   const health = await api.get('/global/health').catch(absentOn(200, 404)).catch(explainClosedPort);
   const { healthy, version } = asRecord(health);
   if (healthy !== true) throw notOpenCode();
@@ -25,6 +25,24 @@ async function test(access: Access): Promise<void> {
     const message = `OpenCode ${String(version)} cannot list the sessions of all projects. Update it.`;
     throw new ServerError('wrong-server', message);
   }
+}
+
+/** Of several ports, one must answer, and none may refuse us. */
+async function test(access: Access): Promise<void> {
+  const urls = terminalUrls(access.connection);
+  if (urls.length === 0) return testAddress(new Api(access, access.connection.url));
+  const answered = await Promise.all(
+    urls.map(async (url) => {
+      const api = new Api(access, url);
+      try {
+        return (await api.isListening()) && (await testAddress(api).then(() => true));
+      } catch (error) {
+        const { cause, message } = problemAt(url, error);
+        throw new ServerError(cause, message);
+      }
+    }),
+  );
+  if (!answered.includes(true)) throw noTerminal();
 }
 
 export const v1: Backend<Envelope> = { manifest, decoder, test, connect };

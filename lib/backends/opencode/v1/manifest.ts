@@ -1,27 +1,18 @@
-import type { Manifest } from '@/lib/model/connection';
+import type { ConnectionField } from '@/lib/model/connection';
 
-export const manifest: Manifest = {
-  label: 'OpenCode',
-  defaultUrl: 'http://127.0.0.1:4096',
-  keepsPath: false,
-  secret: { label: 'Password', required: false },
-  notes: [
-    {
-      text: 'OpenCode opens no port unless told to, and only the process that you connect to can be seen. Start it like this. If you set OPENCODE_SERVER_PASSWORD, enter that password here.',
-      copy: 'opencode --port 4096',
-    },
-    {
-      text: 'By default OpenCode runs commands and edits files without asking. To be asked, put this in opencode.json.',
-      copy: '{ "permission": { "bash": "ask", "edit": "ask" } }',
-    },
-  ],
-  fields: [
-    {
-      key: 'username',
-      label: 'User name',
-      hint: 'Change it only if you set OPENCODE_SERVER_USERNAME.',
-      default: 'opencode',
-      advanced: true,
-    },
-  ],
-};
+/** The part of OpenCode's manifest that only version 1 and Kilo need. */
+export const FIELDS: ConnectionField[] = [
+  {
+    key: 'ports',
+    label: 'Ports',
+    hint: 'For several OpenCode 1 or Kilo terminals, each started with its own --port. Up to 16, such as 4096-4099, 5000.',
+    default: '',
+  },
+  {
+    key: 'username',
+    label: 'User name',
+    hint: 'Change it only if you set OPENCODE_SERVER_USERNAME or KILO_SERVER_USERNAME.',
+    default: 'opencode',
+    advanced: true,
+  },
+];

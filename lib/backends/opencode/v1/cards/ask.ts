@@ -13,6 +13,10 @@ export type Rule = v.InferOutput<typeof RuleSchema>;
 /** What a request keeps in `wire`. */
 export interface Wire extends Folder {
   type: 'permission' | 'question';
+  /** The address of the process that holds it. */
+  server: string;
+  /** Kilo ignores a yes to it, unless the reply says that a person gave it. */
+  isInteractive?: boolean;
   /** The tool call that waits on it. A few requests have none. */
   call?: { key: string; messageId: string };
   rule?: Rule;
@@ -31,14 +35,15 @@ export function wireOf(request: AgentRequest): Wire {
   return request.wire as Wire;
 }
 
-export function askOf(value: unknown, source: Folder & Pick<Wire, 'type'>): Ask {
+export function askOf(value: unknown, source: Folder & Pick<Wire, 'type' | 'server'>): Ask {
   const raw = asRecord(value);
   const { messageID, callID } = asRecord(raw.tool ?? raw.source);
   const messageId = asString(messageID);
+  const { disableAlways, skillShell, sandboxEscalation } = asRecord(raw.metadata);
   const rule = v.safeParse(RuleSchema, {
     name: raw.permission ?? raw.action,
     patterns: raw.patterns ?? raw.resources,
-    always: raw.always ?? raw.save ?? [],
+    always: disableAlways ? [] : (raw.always ?? raw.save ?? []),
   });
   return {
     ...source,
@@ -46,6 +51,7 @@ export function askOf(value: unknown, source: Folder & Pick<Wire, 'type'>): Ask 
     sessionId: asString(raw.sessionID) ?? '',
     call: messageId === undefined ? undefined : { key: callKey(messageId, callID), messageId },
     rule: rule.success ? rule.output : undefined,
+    isInteractive: Boolean(skillShell || sandboxEscalation) || undefined,
     raw,
   };
 }

@@ -1,56 +1,54 @@
-import * as v from 'valibot';
 import type { ReportedRequest } from '@/lib/engine/driver';
 import { asRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
-import { code } from '../../cards/details';
+import { code, otherFields } from '../../cards/details';
 import type { Call } from '../events/calls';
 import type { Ask } from './ask';
 import { describePermission } from './permission';
+import { describeQuestions } from './question';
 
-const QuestionsSchema = v.pipe(
-  v.array(
-    v.object({
-      question: v.string(),
-      header: v.optional(v.string()),
-      options: v.array(v.object({ label: v.string(), description: v.optional(v.string()) })),
-      multiple: v.optional(v.boolean(), false),
-      custom: v.optional(v.boolean(), true),
-    }),
-  ),
-  v.nonEmpty(),
-);
+/** Of both APIs. Any other key is shown. */
+const KNOWN_KEYS = [
+  'id',
+  'sessionID',
+  'tool',
+  'source',
+  'questions',
+  'metadata',
+  'permission',
+  'action',
+  'patterns',
+  'resources',
+  'always',
+  'save',
+];
 
 /** The card, still without its choices, which depend on what else waits. */
 export function cardOf({ raw, id = '', sessionId, ...wire }: Ask, call?: Call): AgentRequest {
-  const common = { id, sessionId, details: [], warnings: [], choices: [], wire };
+  const stepId = wire.call?.messageId;
+  const common = {
+    id,
+    sessionId,
+    stepId,
+    warnings: [],
+    choices: [],
+    needsCard: wire.isInteractive,
+    wire,
+  };
+  const unknown = otherFields(raw, KNOWN_KEYS);
 
-  const questions = v.safeParse(QuestionsSchema, raw.questions);
-  if (wire.type === 'question' && questions.success) {
-    return {
-      ...common,
-      kind: 'question',
-      title: questions.output.length > 1 ? 'Answer questions' : 'Answer a question',
-      questions: questions.output.map((question, index) => ({
-        id: String(index),
-        text: question.question,
-        header: question.header,
-        options: question.options.map((option) => ({
-          ...option,
-          recommended: /\(recommended\)$/i.test(option.label) || undefined,
-        })),
-        multiple: question.multiple,
-        allowsOwnWords: question.custom || question.options.length === 0,
-      })),
-    };
-  }
+  const asked = wire.type === 'question' && describeQuestions(raw.questions);
+  if (asked)
+    return { ...common, ...asked, details: [...asked.details, ...unknown], kind: 'question' };
 
   if (wire.type === 'permission' && wire.rule) {
-    const permission = { ...wire.rule, metadata: asRecord(raw.metadata), input: call?.input };
+    const permission = { ...wire.rule, metadata: asRecord(raw.metadata), call };
     const { needsInput, ...wording } = describePermission(permission);
     const incomplete = needsInput && wire.call && !call?.input;
     return {
       ...common,
       ...wording,
+      details: [...wording.details, ...unknown],
       ...(incomplete && { partial: true, wire: { ...wire, raw } }),
       kind: 'approval',
     };

@@ -3,12 +3,25 @@ import { count, oneLine } from '@/lib/model/text';
 import { matchesRule } from '../../wildcard';
 import { type Rule, type Wire, wireOf } from './ask';
 
+/** What else the server holds in a request's folder, which decides what a choice reaches. */
+export interface Neighbours {
+  isKilo: boolean;
+  /** The other open permissions. */
+  open: AgentRequest[];
+  /** The permissions that stopped turns left listed. */
+  abandoned: { sessionId: string; name?: string }[];
+}
+
+export const REQUEST_CHANGES = 'request-changes';
+
 const EVERYTHING = new Map([
   ['bash', 'every command'],
   ['edit', 'every change to every file'],
   ['read', 'reading every file, secret ones too,'],
   ['webfetch', 'fetching every web address'],
 ]);
+const NOTE = { label: 'Note for the agent', required: false, maxLength: 10_000 };
+const ALLOW: Choice = { id: 'once', label: 'Allow once', role: 'accept' };
 const SEND: Choice = { id: 'answer', label: 'Send answer', role: 'accept' };
 const SKIP: Choice = {
   id: 'reject',
@@ -26,24 +39,33 @@ function ids(requests: AgentRequest[]): string[] | undefined {
   return requests.length > 0 ? requests.map(({ id }) => id) : undefined;
 }
 
-function deny({ apiVersion }: Wire, siblings: AgentRequest[]): Choice {
-  const cascade =
-    siblings.length > 0
-      ? `Also denies ${count(siblings.length, 'other request')} of this session: ${named(siblings)}.`
-      : "Denies this session's other requests too, if it has any.";
-  // A note reaches the model only from the first API, and only if nothing else is denied.
-  const carriesOn = apiVersion === 1 && siblings.length === 0;
-  return {
-    id: 'reject',
-    label: 'Deny',
-    role: 'refuse',
-    consequence: `${cascade} Ends the turn${carriesOn ? ', unless you add a note' : ''}.`,
-    note:
-      apiVersion === 1
-        ? { label: 'Note for the agent', required: false, maxLength: 10_000 }
-        : undefined,
-    alsoSettles: ids(siblings),
-  };
+/** One denial denies all of a session's permissions. Only the first API takes a note. */
+function refusals({ apiVersion }: Wire, siblings: AgentRequest[]): Choice[] {
+  const note = apiVersion === 1 ? NOTE : undefined;
+  const deny = { id: 'reject', label: 'Deny', role: 'refuse', note } as const;
+  if (siblings.length === 0) {
+    const unless = note ? ', unless you add a note' : '';
+    return [
+      {
+        ...deny,
+        consequence: `Denies this session's other requests too, if it has any. Ends the turn${unless}.`,
+      },
+    ];
+  }
+  const others = `${count(siblings.length, 'other request')} of this session: ${named(siblings)}`;
+  const alsoSettles = ids(siblings);
+  return [
+    { ...deny, consequence: `Also denies ${others}. Ends the turn.`, alsoSettles },
+    {
+      id: REQUEST_CHANGES,
+      label: 'Request changes',
+      role: 'other',
+      resolution: 'changes-requested',
+      consequence: `Denies this and ${others}. Then sends your note as a message, and the agent carries on.`,
+      note: { ...NOTE, label: 'What should change', required: true },
+      alsoSettles,
+    },
+  ];
 }
 
 /** One match is enough: rules saved earlier, which we cannot see, may cover the other patterns. */
@@ -53,56 +75,45 @@ function isReleased(request: AgentRequest, { name, always }: Rule): boolean {
   return other.patterns.some((pattern) => always.some((rule) => matchesRule(pattern, rule)));
 }
 
-function allowAlways(
-  { apiVersion, directory }: Wire,
-  rule: Rule,
-  released: AgentRequest[],
-): Choice {
+function reachOf({ apiVersion, directory }: Wire, isKilo: boolean): string {
+  if (apiVersion === 2) return 'in every session of this project, and the rule is saved';
+  return isKilo
+    ? 'in every project, permanently: Kilo saves the rule in its global configuration'
+    : `in every session in ${directory}, until OpenCode restarts`;
+}
+
+function allowAlways(request: AgentRequest, { isKilo, open, abandoned }: Neighbours): Choice[] {
+  const wire = wireOf(request);
+  const { rule } = wire;
+  const inReach = ({ sessionId }: { sessionId: string }): boolean =>
+    sessionId === request.sessionId || isKilo || wire.apiVersion === 2;
+  // It would release an abandoned edit too, and the file would change.
+  if (!rule?.always.length || abandoned.some((other) => inReach(other) && other.name === rule.name))
+    return [];
+  const released = open.filter((other) => inReach(other) && isReleased(other, rule));
   const what = rule.always.includes('*')
     ? (EVERYTHING.get(rule.name) ?? `every use of ${rule.name}`)
     : rule.always.map((pattern) => `“${pattern}”`).join(', ');
-  const reach =
-    apiVersion === 1
-      ? `in every session in ${directory}, until OpenCode restarts`
-      : 'in every session of this project, and OpenCode saves the rule';
+  const subject =
+    rule.name === 'external_directory' ? `every tool, writing ones too, to reach ${what}` : what;
   const releases = released.length > 0 ? ` Can also release: ${named(released)}.` : '';
-  return {
-    id: 'always',
-    label: 'Always allow',
-    role: 'other',
-    consequence: `Allows ${what} without asking, ${reach}.${releases}`,
-    alsoSettles: ids(released),
-  };
+  return [
+    {
+      id: 'always',
+      label: 'Always allow',
+      role: 'other',
+      consequence: `Allows ${subject} without asking, ${reachOf(wire, isKilo)}.${releases}`,
+      alsoSettles: ids(released),
+    },
+  ];
 }
 
-/** `abandoned`: the permissions that a stopped turn of this session left behind on the server. */
-export function choicesFor(
-  request: AgentRequest,
-  all: AgentRequest[],
-  abandoned: Set<string>,
-): Choice[] {
+export function choicesFor(request: AgentRequest, neighbours: Neighbours): Choice[] {
   const wire = wireOf(request);
   if (wire.type === 'question') return request.kind === 'question' ? [SEND, SKIP] : [SKIP];
-
-  const others = all.filter((other) => {
-    const { type, apiVersion } = wireOf(other);
-    const inReach = other.sessionId === request.sessionId || apiVersion === 2;
-    return (
-      inReach && other.id !== request.id && type === 'permission' && apiVersion === wire.apiVersion
-    );
-  });
-  const siblings = others.filter((other) => other.sessionId === request.sessionId);
-  if (request.partial) return [deny(wire, siblings)];
-
-  const choices = [
-    { id: 'once', label: 'Allow once', role: 'accept' } as const,
-    deny(wire, siblings),
-  ];
-  const { rule } = wire;
-  // "Always" would release an abandoned edit too, and the file would change.
-  if (!rule || rule.always.length === 0 || abandoned.has(rule.name)) return choices;
-  const released = others.filter((other) => isReleased(other, rule));
-  // The second API releases other sessions' requests as well, which this card does not show.
-  if (released.some((other) => other.sessionId !== request.sessionId)) return choices;
-  return [...choices, allowAlways(wire, rule, released)];
+  const no = refusals(
+    wire,
+    neighbours.open.filter(({ sessionId }) => sessionId === request.sessionId),
+  );
+  return request.partial ? no : [ALLOW, ...no, ...allowAlways(request, neighbours)];
 }

@@ -1,6 +1,5 @@
 import type { DecodedEvent } from '@/lib/model/decoder';
 import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
-import { parseJson } from '@/lib/model/text';
 
 export const REQUEST_EVENT = /^(permission|question)\.(v2\.)?(asked|replied|rejected)$/;
 
@@ -15,9 +14,7 @@ export interface Envelope {
 }
 
 /** Reads a frame of the global stream, or of one directory's, which comes unwrapped. */
-export function openEnvelope(data: string): Envelope | undefined {
-  const json = parseJson(data);
-  if (json === undefined) return undefined;
+export function openEnvelope(json: unknown): Envelope {
   const outer = asRecord(json);
   const payload = asRecord(outer.payload ?? outer);
   const properties = asRecord(payload.properties ?? payload.syncEvent);

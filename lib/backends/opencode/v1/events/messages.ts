@@ -1,9 +1,10 @@
 import type { Step } from '@/lib/model/decoder';
 import { asNumber, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
+import { changesIn } from '../cards/changes';
 import { callKey, callLine, callOf, usageOf } from './calls';
 import type { Meaning } from './envelope';
-import { turnEnd } from './sessions';
+import { OVERFLOW, replyEnd } from './sessions';
 
 const OTHER_PARTS = new Map([
   ['step-start', 'The model began a step'],
@@ -21,8 +22,8 @@ function describeTool(part: JsonRecord): Meaning {
   const metadata = asRecord(state.metadata);
   const call = callOf(part);
   const failed = state.status === 'error';
-  const patch = asString(metadata.diff);
-  const path = asString(call.input?.filePath) ?? call.tool;
+  const path = asString(call.input?.filePath);
+  const changes = state.status === 'completed' ? changesIn(metadata, path ? [path] : []) : [];
   const step: Step = {
     kind: 'tool',
     id: callKey(part.messageID, part.callID),
@@ -30,6 +31,7 @@ function describeTool(part: JsonRecord): Meaning {
     label: call.tool,
     text: call.input && stringify(call.input),
     output: asString(state.output ?? state.error ?? metadata.output),
+    childSessionId: call.tool === 'task' ? asString(metadata.sessionId) : undefined,
     exitCode: asNumber(metadata.exit),
     failed: failed || undefined,
   };
@@ -38,7 +40,7 @@ function describeTool(part: JsonRecord): Meaning {
     family: 'tool',
     summary: `${verb} ${callLine(call)}`,
     steps: [step],
-    changes: patch && state.status === 'completed' ? [{ type: 'patch', path, patch }] : undefined,
+    changes: changes.length > 0 ? changes : undefined,
   };
 }
 
@@ -51,6 +53,7 @@ export function describePart(part: JsonRecord): Meaning {
     return { family: 'run', summary: OTHER_PARTS.get(stringify(part.type)) ?? 'A message changed' };
   }
   const text = asString(part.text) ?? '';
+  if (part.synthetic) return { family: 'text', summary: `Added by the program: ${text}` };
   const label = part.type === 'reasoning' ? 'reasoning' : part.time ? 'assistant' : 'user';
   const action = !part.time ? 'whole' : asRecord(part.time).end ? 'end' : 'update';
   return {
@@ -69,17 +72,20 @@ export function describeMessage(info: JsonRecord): Meaning {
     const steps: Step[] = info.summary ? [] : [{ kind: 'turn', id, action: 'start' }];
     return { family: 'run', summary: 'The user sent a message', steps };
   }
+  const end = replyEnd(info);
+  // Any other error has an event of its own, and this one may come after the next turn began.
+  const isOnlySign = end && (!info.error || asRecord(info.error).name === OVERFLOW);
   const step: Step = {
     kind: 'model',
     id,
     action: completed ? 'end' : 'update',
     label: asString(info.modelID),
-    failed: (Boolean(info.error) && turnEnd(info.error).ending === 'failed') || undefined,
+    failed: end?.failed,
   };
   return {
     family: 'run',
     summary: completed ? 'The reply is complete' : 'A reply is under way',
     time: asNumber(completed ?? (info.finish || info.error ? undefined : created)),
-    steps: [step],
+    steps: isOnlySign ? [step, end] : [step],
   };
 }

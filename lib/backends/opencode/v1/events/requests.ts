@@ -6,11 +6,12 @@ import { cardOf } from '../cards/card';
 import type { Envelope, Meaning } from './envelope';
 
 /** Of a `permission.asked` or `question.asked` event, in either API. */
-export function askIn({ type, properties, directory = '' }: Envelope): Ask {
+export function askIn({ type, properties, directory = '' }: Envelope, server = ''): Ask {
   return askOf(properties, {
     type: type.startsWith('question') ? 'question' : 'permission',
     apiVersion: type.includes('.v2.') ? 2 : 1,
     directory,
+    server,
   });
 }
 
@@ -39,6 +40,7 @@ export function describeRequest(event: Envelope): Meaning {
   if (!event.type.endsWith('.asked')) return describeReply(event);
   const ask = askIn(event);
   const card = cardOf(ask);
+  const changes = card.details.filter((detail) => detail.type === 'patch');
   const text =
     card.kind === 'question'
       ? card.questions.map((question) => question.text).join('\n')
@@ -46,6 +48,16 @@ export function describeRequest(event: Envelope): Meaning {
   return {
     family: 'request',
     summary: text ? `${card.title}: ${text}` : card.title,
-    steps: [{ kind: 'request', id: ask.id, action: 'start', label: card.title, text }],
+    steps: [
+      {
+        kind: 'request',
+        id: ask.id,
+        action: 'start',
+        label: card.title,
+        text,
+        callId: ask.call?.key,
+      },
+    ],
+    changes: changes.length > 0 ? changes : undefined,
   };
 }

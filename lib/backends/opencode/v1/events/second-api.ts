@@ -22,9 +22,6 @@ const NOTICES = new Map([
   ['compaction.started', 'The conversation is being compacted'],
   ['compaction.delta', 'The summary is being written'],
   ['compaction.ended', 'The conversation was compacted'],
-  ['revert.staged', 'An undo was prepared'],
-  ['revert.cleared', 'An undo was dropped'],
-  ['revert.committed', 'An undo was applied'],
 ]);
 const ACTIONS = { started: 'start', delta: 'delta', ended: 'end' } as const;
 
@@ -101,7 +98,7 @@ function describeStep(verb: string, event: JsonRecord): Meaning {
       steps: [{ ...model, action: 'start', label }],
     };
   }
-  const end = verb === 'step.failed' ? turnEnd(event.error) : turnEnd();
+  const end = verb === 'step.failed' ? turnEnd(event.error ?? {}) : turnEnd();
   // This API has no idle event: a turn ends with its last step.
   const turn = event.finish === 'tool-calls' ? [] : [end];
   return {
@@ -112,11 +109,23 @@ function describeStep(verb: string, event: JsonRecord): Meaning {
   };
 }
 
+function describeRevert(verb: string, event: JsonRecord): Meaning {
+  if (verb === 'revert.committed')
+    return { family: 'state', summary: 'An undo was applied', commitsRevert: true };
+  const revertedFrom = asString(asRecord(event.revert).messageID) ?? null;
+  return {
+    family: 'state',
+    summary: `An undo was ${revertedFrom ? 'prepared' : 'dropped'}`,
+    revertedFrom,
+  };
+}
+
 /** `verb` is what follows `session.next.` in the event's type. */
 export function describeSecondApi(verb: string, event: JsonRecord): Meaning | undefined {
   const notice = NOTICES.get(verb);
   if (notice) return { family: 'state', summary: notice };
   if (/^step\.(started|ended|failed)$/.test(verb)) return describeStep(verb, event);
+  if (verb.startsWith('revert.')) return describeRevert(verb, event);
   if (verb === 'retried') return describeRetry(turnEnd(event.error).output);
   if (verb === 'prompted') {
     const [id, text] = [asString(event.messageID), asString(asRecord(event.prompt).text) ?? ''];

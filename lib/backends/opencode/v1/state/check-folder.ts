@@ -12,7 +12,7 @@ import {
   settlementIn,
 } from './folder-state';
 import { folderKey, type Terminal } from './terminal';
-import type { Turn } from './turn';
+import { readEnding, type Turn } from './turn';
 
 function openCalls({ calls, openMessageId }: Turn): [key: string, call: Call][] {
   return [...calls].filter(([key, { outcome }]) => !outcome && key.startsWith(`${openMessageId}/`));
@@ -71,13 +71,16 @@ export async function checkFolder(terminal: Terminal, folder: Folder): Promise<U
   if (busy.length === 0 && active.events === events) terminal.folders.delete(folderKey(folder));
 
   return {
-    sessions: turns.map(({ id, turn }) => {
-      if (!running.has(id)) return { id, ...turn.said, ...turn.ending };
-      // While the stream follows a turn, it knows better.
-      if (terminal.track(id, folder).openMessageId !== undefined) return { id, ...running.get(id) };
-      const [, call] = openCalls(turn).at(-1) ?? [];
-      return { id, ...running.get(id), ...turn.said, activity: call && `in ${callLine(call)}` };
-    }),
+    sessions: await Promise.all(
+      turns.map(async ({ id, turn }) => {
+        if (!running.has(id)) return { id, ...(await readEnding(api, folder.directory, turn)) };
+        // While the stream follows a turn, it knows better.
+        if (terminal.track(id, folder).openMessageId !== undefined)
+          return { id, ...running.get(id) };
+        const [, call] = openCalls(turn).at(-1) ?? [];
+        return { id, ...running.get(id), ...turn.said, activity: call && `in ${callLine(call)}` };
+      }),
+    ),
     hasSession: (id) => !state.turns.has(id) || state.turns.get(id) !== undefined,
     requests: live.map((ask) =>
       report(ask, state.turns.get(ask.sessionId)?.calls.get(ask.call?.key ?? '')),

@@ -3,7 +3,7 @@ import type { Problem } from '@/lib/model/connection';
 import { asRecord, asString } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
 import { problemOf } from '@/lib/stream/server-error';
-import { base64Url, hasStatus } from '../../http';
+import { hasStatus } from '../../http';
 import { absentOn, sessionPath } from '../api';
 import { sessionInfoOf } from '../events/sessions';
 import { checkFolder } from './check-folder';
@@ -32,12 +32,11 @@ export function merge(findings: Finding[]): Finding {
 }
 
 /** Takes in a session object, from an event or a list. */
-export function learn({ api, listed }: Terminal, value: unknown): Listed | undefined {
+export function learn({ listed }: Terminal, value: unknown): Listed | undefined {
   const session = asRecord(value);
   const [id, directory] = [asString(session.id), asString(session.directory)];
   if (id === undefined || directory === undefined) return undefined;
-  const url = `${api.url}/${base64Url(directory)}${sessionPath(id)}`;
-  listed.set(id, { directory, info: { id, ...sessionInfoOf(session), url } });
+  listed.set(id, { directory, info: { id, ...sessionInfoOf(session) } });
   return listed.get(id);
 }
 
@@ -57,10 +56,22 @@ function unlistedProblem({ folders, listed }: Terminal): Problem | undefined {
   return { cause: 'server-error', message };
 }
 
+/** Finds out which program answers, and where it was started. */
+async function identify(terminal: Terminal): Promise<void> {
+  const paths = asRecord(await terminal.api.get('/path').catch(absentOn(200, 400, 404, 500)));
+  const directory = asString(paths.directory);
+  // Another terminal has taken the port.
+  if (terminal.peers.length > 1 && directory !== terminal.directory) terminal.runs.clear();
+  terminal.isKilo = /[\\/]kilo$/.test(asString(paths.config) ?? '');
+  terminal.directory = directory;
+}
+
 /** Lists a process's sessions, and reads the folders in which something may run. */
 export async function checkTerminal(terminal: Terminal): Promise<Finding> {
   const { api, context, runs } = terminal;
+  if (!terminal.isLive) await identify(terminal);
   const list = await api.list(`/experimental/session?limit=${MAX_SESSIONS}`);
+  terminal.isOpen = true;
   terminal.listed.clear();
   for (const session of list) learn(terminal, session);
 
@@ -69,6 +80,10 @@ export async function checkTerminal(terminal: Terminal): Promise<Finding> {
     if (directory !== undefined)
       terminal.activate(terminal.track(id, { apiVersion: 2, directory }));
   }
+  // Its own folder is loaded already, and is where a terminal runs nearly everything.
+  const { directory } = terminal;
+  if (directory !== undefined && terminal.peers.length > 1)
+    terminal.activate({ apiVersion: 1, directory });
   for (const [id, run] of runs) if (terminal.isRunning(id)) terminal.activate(run);
   for (const folder of context.requests().flatMap((request) => terminal.folderOf(request) ?? []))
     terminal.activate(folder);

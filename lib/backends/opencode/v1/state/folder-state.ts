@@ -41,7 +41,9 @@ export async function readRunning(
   return new Map(
     busy.map(([id, { type, message }]) => [
       id,
-      type === 'retry' ? { state: 'retrying', error: oneLine(message, 300) } : { state: 'running' },
+      ['retry', 'offline'].includes(type)
+        ? { state: 'retrying', error: oneLine(message, 300) }
+        : { state: 'running' },
     ]),
   );
 }
@@ -59,7 +61,7 @@ export async function readFolder(
     if (running.size === 0) return [];
     const path = apiVersion === 1 ? `/${type}` : `/api/${type}/request`;
     const listed = await api.list(inDirectory(path, directory)).catch(absentOn(400));
-    return listed?.map((raw) => askOf(raw, { apiVersion, directory, type }));
+    return listed?.map((raw) => askOf(raw, { apiVersion, directory, type, server: api.url }));
   }
   const [permission, question] = await Promise.all([list('permission'), list('question')]);
   // Read after the lists, so that each turn is at least as new as the requests that it judges.

@@ -21,7 +21,7 @@ interface Occasion {
 }
 
 /** No event closes the requests of a call, a turn or a session that was cut short. */
-function close(
+export function close(
   { context }: Terminal,
   covers: (request: AgentRequest) => boolean,
   outcome?: Call['outcome'],
@@ -39,7 +39,7 @@ function close(
 
 /** Reports a request at once only if its message is under way: a stopped turn can still ask. */
 function onAsk({ terminal, event, id, run, folder }: Occasion): Update {
-  const ask = askIn(event);
+  const ask = askIn(event, terminal.api.url);
   const call = run.calls.get(ask.call?.key ?? '');
   const isLive = ask.call ? run.openMessageId === ask.call.messageId : terminal.isRunning(id);
   return {
@@ -110,7 +110,7 @@ export function onEvent(
   const { type, sessionId: id, directory } = event;
   if (type === 'message.part.delta' || (steps.length === 0 && !session)) return undefined;
   if (type === 'session.deleted') {
-    terminal.listed.delete(id);
+    for (const peer of terminal.peers) peer.listed.delete(id);
     return {
       ...close(terminal, ({ sessionId }) => sessionId === id),
       hasSession: (other) => other !== id,
@@ -122,11 +122,14 @@ export function onEvent(
   if (type === 'session.created' || type === 'session.updated') {
     const { info } = learn(terminal, event.properties.info) ?? {};
     terminal.heardUpdates.set(id, info?.updatedAt ?? 0);
-    return { sessions: info && [info] };
+    if (type === 'session.created') terminal.track(id, folder);
+    return { sessions: [{ id, ...terminal.labelsOf(id, directory) }] };
   }
+  const isNewHere = !terminal.runs.has(id);
   const run = terminal.track(id, folder);
   const updates = steps.map((step) => onStep({ terminal, event, id, run, folder }, step));
   // A turn begins in a folder or a session of which too little is known.
   const recheck = session?.state === 'running' && !(folder.abandoned && terminal.listed.has(id));
-  return merge([...updates, { recheck }]);
+  const sessions = isNewHere ? [{ id, ...terminal.labelsOf(id, directory) }] : [];
+  return merge([...updates, { sessions, recheck }]);
 }

@@ -4,7 +4,8 @@ import { absentOn, inDirectory } from '../api';
 import { merge } from './check';
 import { checkFolder } from './check-folder';
 import type { Listed, Terminal } from './terminal';
-import { readTurn } from './turn';
+import type { Terminals } from './terminals';
+import { readEnding, readTurn } from './turn';
 
 // Asking about a directory makes the server load it, so old ones are left alone.
 const RECENT_MS = 7 * 86_400_000;
@@ -12,72 +13,99 @@ const MAX_DIRECTORIES = 50;
 /** How many of the latest sessions have their last turn and their branch read. */
 const MAX_DETAILED = 10;
 
-function byDirectory(sessions: Listed[]): [string, Listed[]][] {
-  const groups = new Map<string, Listed[]>();
-  for (const session of sessions)
-    groups
-      .set(session.directory, groups.get(session.directory) ?? [])
-      .get(session.directory)
-      ?.push(session);
-  return [...groups];
+/** The sessions of one directory, latest first. */
+type Group = [Listed, ...Listed[]];
+
+function byDirectory(sessions: Listed[]): Group[] {
+  const groups = new Map<string, Group>();
+  for (const session of sessions) {
+    const group = groups.get(session.directory);
+    if (group) group.push(session);
+    else groups.set(session.directory, [session]);
+  }
+  return [...groups.values()];
 }
 
-/** Finds what runs in a folder that changed unheard, and how its latest sessions ended. */
-async function search(terminal: Terminal, directory: string, latest: Listed[]): Promise<Update> {
-  const found = await checkFolder(terminal, { apiVersion: 1, directory });
+/** The terminals that list a session, its owner first. */
+function readersOf(terminals: Terminals, { info: { id } }: Listed): Terminal[] {
+  const owner = terminals.ownerOf(id);
+  return terminals.open
+    .filter(({ listed }) => listed.has(id))
+    .sort((a, b) => Number(b === owner) - Number(a === owner));
+}
+
+/** Finds what runs in a folder that changed unheard, and how its `detailed` sessions ended. */
+async function search(
+  terminals: Terminals,
+  changed: Group,
+  detailed: Set<Listed>,
+): Promise<Update> {
+  const { directory } = changed[0];
+  const folder = { apiVersion: 1, directory } as const;
+  const asked = [...new Set(changed.flatMap((session) => readersOf(terminals, session)))];
+  const found = merge(
+    await Promise.all(
+      asked.map(
+        async (terminal) =>
+          (await terminals.unlessClosed(terminal, checkFolder(terminal, folder))) ?? {},
+      ),
+    ),
+  );
   const sessions: Update['sessions'] = [];
-  for (const { id } of latest.map(({ info }) => info)) {
-    if (terminal.isRunning(id) || found.sessions?.some((session) => session.id === id)) continue;
-    const turn = await readTurn(terminal.api, terminal.runs.get(id)?.apiVersion ?? 1, id);
-    if (turn) sessions.push({ id, ...turn.said, ...turn.ending });
+  for (const session of changed.filter((each) => detailed.has(each))) {
+    const { id } = session.info;
+    const [reader] = readersOf(terminals, session);
+    if (!reader || reader.isRunning(id) || found.sessions?.some((other) => other.id === id))
+      continue;
+    const turn = await terminals.unlessClosed(
+      reader,
+      readTurn(reader.api, reader.runs.get(id)?.apiVersion ?? 1, id),
+    );
+    if (turn) sessions.push({ id, ...(await readEnding(reader.api, directory, turn)) });
   }
-  // Only a check can say that a folder's requests cannot be listed.
-  const recheck = [...terminal.folders.values()].some(({ unlistedIn }) => unlistedIn);
+  // A check labels what was found running, and says so if its requests cannot be listed.
+  const recheck = Boolean(found.sessions?.length);
+  if (recheck) for (const terminal of asked) terminal.dueAt = 0;
   return merge([found, { sessions, recheck }]);
 }
 
-async function readBranch(
-  { api }: Terminal,
-  directory: string,
-  sessions: Listed[],
-): Promise<Update> {
-  const branch = asString(
-    asRecord(await api.get(inDirectory('/vcs', directory)).catch(absentOn(200, 400, 404))).branch,
-  );
+async function readBranch(terminals: Terminals, sessions: Group): Promise<Update> {
+  const [reader] = readersOf(terminals, sessions[0]);
+  const vcs = await reader?.api
+    .get(inDirectory('/vcs', sessions[0].directory))
+    .catch(absentOn(200, 400, 404));
+  const branch = asString(asRecord(vcs).branch);
   return { sessions: sessions.map(({ info }) => ({ id: info.id, branch })) };
 }
 
 /** Every prompt updates its session, so a folder in which none changed has started nothing. */
-export function readsFor(terminal: Terminal, branches: Map<string, unknown>): Read[] {
-  const sessions = [...terminal.listed.values()].sort(
+export function readsFor(terminals: Terminals, branches: Map<string, unknown>): Read[] {
+  const { all } = terminals;
+  const sessions = [...terminals.sessions().values()].sort(
     (a, b) => (b.info.updatedAt ?? 0) - (a.info.updatedAt ?? 0),
   );
   const detailed = new Set(
-    sessions.filter(({ info }, rank) => rank < MAX_DETAILED || terminal.isRunning(info.id)),
+    sessions.filter(({ info }, rank) => rank < MAX_DETAILED || all[0]?.isRunning(info.id)),
   );
   const unheard = sessions.filter(
     ({ info: { id, updatedAt = 0 } }) =>
-      Date.now() - updatedAt < RECENT_MS && terminal.heardUpdates.get(id) !== updatedAt,
+      Date.now() - updatedAt < RECENT_MS &&
+      !all.some(({ heardUpdates }) => heardUpdates.get(id) === updatedAt),
   );
   const searches = byDirectory(unheard)
     .slice(0, MAX_DIRECTORIES)
-    .map(([directory, changed]) => ({
-      key: `folder ${directory}`,
-      revision: `${changed[0]?.info.id} ${changed[0]?.info.updatedAt}`,
+    .map((changed) => ({
+      key: `folder ${changed[0].directory}`,
+      revision: `${changed[0].info.id} ${changed[0].info.updatedAt}`,
       essential: true,
-      run: () =>
-        search(
-          terminal,
-          directory,
-          changed.filter((session) => detailed.has(session)),
-        ),
+      run: () => search(terminals, changed, detailed),
     }));
   const branchReads = byDirectory(sessions)
-    .filter(([, here]) => here.some((session) => detailed.has(session)))
-    .map(([directory, here]) => ({
-      key: `branch ${directory}`,
-      revision: `${here.length} ${here[0]?.info.id} ${branches.get(directory)}`,
-      run: () => readBranch(terminal, directory, here),
+    .filter((here) => here.some((session) => detailed.has(session)))
+    .map((here) => ({
+      key: `branch ${here[0].directory}`,
+      revision: `${here.length} ${here[0].info.id} ${branches.get(here[0].directory)}`,
+      run: () => readBranch(terminals, here),
     }));
   return [...searches, ...branchReads];
 }

@@ -1,9 +1,11 @@
 import type { DriverContext, PostReply } from '@/lib/engine/driver';
 import type { AgentRequest } from '@/lib/model/request';
 import { isActive, type SessionInfo } from '@/lib/model/session';
-import type { Api, Folder } from '../api';
+import { base64Url } from '../../http';
+import { type Api, type Folder, sessionPath } from '../api';
 import { wireOf } from '../cards/ask';
 import type { Call } from '../events/calls';
+import { portLabel } from '../ports';
 
 const MAX_SAVED = 100;
 
@@ -33,6 +35,8 @@ export interface Listed {
 }
 
 export interface SavedTerminal {
+  directory?: string;
+  isKilo: boolean;
   folders: ActiveFolder[];
   runs: [sessionId: string, folder: Folder][];
   heardUpdates: [sessionId: string, updatedAt: number][];
@@ -44,6 +48,13 @@ export function folderKey({ apiVersion, directory }: Folder): string {
 
 /** What we know of one OpenCode process, beyond its sessions and requests. */
 export class Terminal {
+  /** It answered, and has not been found closed since. */
+  isOpen = false;
+  isKilo = false;
+  /** The folder that it was started in. */
+  directory?: string;
+  /** When it must be read again at the latest, in epoch milliseconds. */
+  dueAt = 0;
   readonly runs = new Map<string, Run>();
   readonly folders = new Map<string, ActiveFolder>();
   /** Each session's last change that the stream told of. Any other happened unheard. */
@@ -54,11 +65,23 @@ export class Terminal {
   constructor(
     readonly context: DriverContext,
     readonly api: Api,
+    /** All of the connection's terminals, this one too. */
+    readonly peers: Terminal[],
     saved?: SavedTerminal,
   ) {
+    this.isKilo = saved?.isKilo ?? false;
+    this.directory = saved?.directory;
     this.heardUpdates = new Map(saved?.heardUpdates);
     for (const [id, folder] of saved?.runs ?? []) this.track(id, folder);
     for (const folder of saved?.folders ?? []) this.folders.set(folderKey(folder), folder);
+  }
+
+  get streamKey(): string {
+    return `${this.api.user} ${this.api.url}`;
+  }
+
+  get isLive(): boolean {
+    return this.context.isLive(this.streamKey);
   }
 
   post(sessionId: string, path: string, body: object): Promise<PostReply> {
@@ -68,6 +91,7 @@ export class Terminal {
   track(sessionId: string, { apiVersion, directory }: Folder): Run {
     const run = this.runs.get(sessionId) ?? { calls: new Map() };
     const placed = Object.assign(run, { apiVersion, directory });
+    for (const peer of this.peers) peer.runs.delete(sessionId);
     this.runs.set(sessionId, placed);
     return placed;
   }
@@ -84,15 +108,33 @@ export class Terminal {
     return isActive(this.context.session(sessionId)?.state ?? 'idle');
   }
 
+  /** What a session's row says of the process that runs it. Kilo serves no page for a session. */
+  labelsOf(sessionId: string, directory: string): SessionInfo {
+    return {
+      ...(this.isKilo
+        ? { agent: 'Kilo' }
+        : { url: `${this.api.url}/${base64Url(directory)}${sessionPath(sessionId)}` }),
+      facts: this.peers.length > 1 ? { Terminal: portLabel(this.api.url) } : {},
+    };
+  }
+
   /** A request that could not be read or saved whole has no `wire`. */
   folderOf(request: AgentRequest): Folder | undefined {
-    return wireOf(request) ?? this.runs.get(request.sessionId);
+    if (!request.wire) return this.runs.get(request.sessionId);
+    return wireOf(request).server === this.api.url ? wireOf(request) : undefined;
   }
 
   /** After a gap in the stream, only a read can tell where each turn stands. */
-  forgetTurns(): void {
+  onStreamOpen(): void {
+    this.dueAt = 0;
     for (const run of this.runs.values())
       Object.assign(run, { openMessageId: undefined, calls: new Map() });
+  }
+
+  /** The next process on this port is another terminal. */
+  close(): void {
+    this.isOpen = false;
+    for (const known of [this.runs, this.folders, this.listed]) known.clear();
   }
 
   save(): SavedTerminal {
@@ -100,6 +142,8 @@ export class Terminal {
       ([id], index) => this.isRunning(id) || index >= this.runs.size - MAX_SAVED,
     );
     return {
+      directory: this.directory,
+      isKilo: this.isKilo,
       folders: [...this.folders.values()],
       runs: runs.map(([id, { apiVersion, directory }]) => [id, { apiVersion, directory }]),
       heardUpdates: [...this.heardUpdates].slice(-MAX_SAVED),

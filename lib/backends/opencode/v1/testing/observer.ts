@@ -4,7 +4,7 @@ import type { AgentRequest } from '@/lib/model/request';
 import type { Session } from '@/lib/model/session';
 import { v1 } from '..';
 
-export const PATIENCE = { timeout: 45_000, interval: 25 };
+export const PATIENCE = { timeout: 30_000, interval: 25 };
 export const DONE = { status: 'done' };
 
 export function choiceOf(request: AgentRequest, label: string) {
@@ -24,6 +24,7 @@ export class Observer extends Rig {
       connection: { url: server.url, options },
       secret: server.password,
       fetch,
+      alerts: { onFailure: true },
     });
     onTestFinished(() => {
       this.kill();
