@@ -41,7 +41,8 @@ export class Views {
     if (isCurrent) return cached.view;
     const summary = state.summaryOf(session.id, isStreamed);
     if (!summary) return undefined;
-    const view = { ...summary, commands: orElse(() => host()?.driver.commands(summary)) ?? [] };
+    const commands = orElse(() => host()?.driver.commands(summary)) ?? [];
+    const view = { ...summary, agent: summary.agent ?? this.deps.names().agent, commands };
     this.#sessions.set(session, { view, isStreamed });
     return view;
   }
@@ -97,7 +98,7 @@ export class Views {
     const message = lineage.at(-1)?.progress.message;
     return {
       server,
-      agent: chain.findLast((session) => session.agent)?.agent ?? agent,
+      agent: lineage.findLast(({ info }) => info?.agent)?.info?.agent ?? agent,
       ancestry: chain.map(({ title }) => title),
       project: chain.findLast(({ project }) => project)?.project,
       branch: chain.findLast(({ branch }) => branch)?.branch,
