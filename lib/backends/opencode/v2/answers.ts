@@ -123,36 +123,51 @@ export async function respond(
   };
 }
 
-/** How a request that no longer waits was settled, as far as OpenCode's records show. */
-export async function readSettlement(
+type Outcome = Pick<Settlement, 'resolution' | 'ours'>;
+
+async function formOutcome(
   api: Api,
   request: AgentRequest,
+  wire: Wire,
   sent: Answer,
-): Promise<Pick<Settlement, 'resolution' | 'ours'>> {
-  const wire = wireOf(request);
+): Promise<Outcome> {
+  const form = await api.record(formPath(request, wire)).catch(unlessMissing);
+  const { status, answer, message } = asRecord(form?.state);
   const note = noteOf(sent);
-  if (wire && !wire.rule) {
-    const form = await api.record(formPath(request, wire)).catch(unlessMissing);
-    const { status, answer, message } = asRecord(form?.state);
-    if (status === 'answered') {
-      return {
-        resolution: 'answered',
-        ours: !note && sameJson(answer, valuesOf(request, wire, sent)),
-      };
-    }
-    if (!note || message !== note)
-      return { resolution: form ? 'cancelled' : 'withdrawn', ours: false };
-    return { resolution: request.kind === 'question' ? 'skipped' : 'declined', ours: true };
-  }
-  const calls = wire?.source ? await readCalls(api, request.sessionId, wire.source) : [];
-  const call = calls.find(({ id }) => id === wire?.source?.callId);
-  if (call?.error.type === 'permission.rejected') {
-    const ours = call.error.message === note;
+  if (status === 'answered') {
     return {
-      resolution: ours && sent.choiceId === 'revise' ? 'changes-requested' : 'denied',
-      ours,
+      resolution: 'answered',
+      ours: !note && sameJson(answer, valuesOf(request, wire, sent)),
     };
   }
+  // A restart forgets every form, answered or not.
+  if (status !== 'cancelled') return {};
+  if (!note || message !== note) return { resolution: 'cancelled', ours: false };
+  return { resolution: request.kind === 'question' ? 'skipped' : 'declined', ours: true };
+}
+
+/** OpenCode keeps no record of a permission, only of the call that asked for it. */
+async function permissionOutcome(
+  api: Api,
+  request: AgentRequest,
+  { source, rule }: Wire,
+  sent: Answer,
+): Promise<Outcome> {
+  const calls = source ? await readCalls(api, request.sessionId, source) : [];
+  const call = calls.find(({ id }) => id === source?.callId);
   // A script goes on after one of its calls is denied.
-  return call?.status === 'completed' && call.name !== 'execute' ? { resolution: 'allowed' } : {};
+  if (!call || call.name === 'execute') return {};
+  if (call.status === 'completed') return { resolution: 'allowed' };
+  if (call.error.type !== 'permission.rejected') return {};
+  if (call.error.message === noteOf(sent)) {
+    return { resolution: sent.choiceId === 'revise' ? 'changes-requested' : 'denied', ours: true };
+  }
+  // The tool's own request follows this one, and may be the one that was denied.
+  return rule?.action === 'external_directory' ? {} : { resolution: 'denied', ours: false };
+}
+
+/** How a request that no longer waits was settled, as far as OpenCode's records show. */
+export async function readOutcome(api: Api, request: AgentRequest, sent: Answer): Promise<Outcome> {
+  const wire = wireOf(request);
+  return wire ? (wire.rule ? permissionOutcome : formOutcome)(api, request, wire, sent) : {};
 }

@@ -2,7 +2,7 @@ import type { Driver, DriverContext, StreamSpec, Update } from '@/lib/engine/dri
 import type { DecodedEvent } from '@/lib/model/decoder';
 import { asRecord } from '@/lib/model/json';
 import { subscribeSse } from '@/lib/stream/sse';
-import { readSettlement, respond } from './answers';
+import { readOutcome, respond } from './answers';
 import { Api, sessionPage } from './api';
 import { choicesFor } from './cards/choices';
 import { commandsFor, runCommand } from './commands';
@@ -85,7 +85,7 @@ export function connect(context: DriverContext): Driver<Envelope> {
       if (!sent || update.requests?.some((listed) => listed.id === id)) return update;
       return {
         ...update,
-        settled: [{ sessionId, id, ...(await readSettlement(api, request, sent)) }],
+        settled: [{ sessionId, id, ...(await readOutcome(api, request, sent)) }],
       };
     },
     streams: () => [stream],
