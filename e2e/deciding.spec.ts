@@ -124,7 +124,7 @@ test('a change to a 5 MB file shows the change alone', async ({ extension, talos
   expect(await wait.outcome).toMatchObject({ approvato: true });
 });
 
-test('ten requests are listed oldest first, and cleared by keyboard alone', async ({
+test('ten requests are surveyed without scrolling, and cleared by keyboard alone', async ({
   extension,
   talos,
 }) => {
@@ -136,7 +136,8 @@ test('ten requests are listed oldest first, and cleared by keyboard alone', asyn
   );
   for (const [index, session] of sessions.entries()) {
     if (index === 4) session.question(DATABASE, TARGETS);
-    else session.approval(`echo ${index}`);
+    else if (index === 6) session.plan('# Move the orders');
+    else session.approval(index === 7 ? 'git push --force' : `echo ${index}`);
     await extension.expectBadge(String(index + 1));
   }
   const popup = await extension.openPopup();
@@ -144,6 +145,12 @@ test('ten requests are listed oldest first, and cleared by keyboard alone', asyn
   await expect(cards).toHaveText(
     sessions.map((_, index) => new RegExp(`\\d+ s.*project-${index} · branch-${index}`)),
   );
+  const rows = popup.getByRole('navigation', { name: 'Waiting' }).getByRole('link');
+  await expect(rows).toHaveText(
+    sessions.map(({ title }, index) => new RegExp(`${title} project-${index} \\d+ s`)),
+  );
+  await expect(rows.last()).toBeInViewport({ ratio: 1 });
+  await expect(rows.nth(7)).toContainText('git push --force Force-pushes');
   await popup.keyboard.press('?');
   await expect(popup.getByRole('dialog')).toContainText('Pick an option');
   await popup.keyboard.press('Escape');
@@ -153,12 +160,15 @@ test('ten requests are listed oldest first, and cleared by keyboard alone', asyn
 
   for (const index of sessions.keys()) {
     await steady(popup);
-    const keys = index === 4 ? ['2', '1', '3', 'Enter'] : [index % 2 ? 'd' : 'a'];
+    const keys = { 4: ['2', '1', '3', 'Enter'], 6: ['Enter'] }[index] ?? [index % 2 ? 'd' : 'a'];
     for (const key of keys) await popup.keyboard.press(key);
     await expect(cards).toHaveCount(9 - index);
   }
   expect(
-    talos.accepted.map(({ sessionId, body }) => [sessionId, body.approvato ?? body.answers]),
+    talos.accepted.map(({ sessionId, body }) => [
+      sessionId,
+      body.approvato ?? body.answers ?? true,
+    ]),
   ).toEqual(
     sessions.map(({ id }, index) => [
       id,
@@ -197,7 +207,7 @@ test('a batch lists each command, leaves out warnings, and reports each result',
     .start('Risky')
     .approval({ tipo: 'shell', comando: 'cat .env', segreto: { percorso: '.env' } });
   talos.intercept = ({ url }) =>
-    url.endsWith(`/${one.id}/approve`) ? new Response('', { status: 500 }) : undefined;
+    url.endsWith(`/${one.id}/approve`) ? new Response('', { status: 403 }) : undefined;
   const popup = await extension.openPopup();
   await expect(card(popup, 'Risky')).toContainText('cat .env');
   await expect(popup.getByRole('checkbox')).toHaveCount(3);

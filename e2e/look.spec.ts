@@ -1,5 +1,13 @@
 import type { Page } from '@playwright/test';
-import { button, expect, expectAccessible, openSession, test } from './support/fixtures';
+import {
+  button,
+  card,
+  expect,
+  expectAccessible,
+  openSession,
+  streamed,
+  test,
+} from './support/fixtures';
 import { DATABASE, edit, TARGETS, TICKET_FORM } from './support/requests';
 
 /** At 200% zoom, the largest popup that Chrome allows is 400 by 300. */
@@ -28,10 +36,12 @@ for (const colorScheme of ['light', 'dark'] as const) {
       await expect(page.locator('[aria-disabled=true]')).toHaveCount(0);
       await expectAccessible(page);
       await expectFits(page);
+      await page.setViewportSize({ width: 800, height: 580 });
     };
     await expect(popup.getByText('Nothing waiting')).toBeVisible();
     await check();
 
+    const ended = await streamed(talos.start('Ended'));
     const session = talos.start(`Unbroken${'x'.repeat(150)}`, { branch: 'b'.repeat(120) });
     session.say('Nearly there.');
     session.question(DATABASE, TARGETS);
@@ -39,14 +49,19 @@ for (const colorScheme of ['light', 'dark'] as const) {
     session.plan('# Plan\n\n- one\n\n| a |\n|-|\n| 1 |');
     session.approval({ ...edit('a.ts', 'a\n', 'b\u200B\n'), segreto: { percorso: 'a.ts' } });
     talos.start('Plain', { parent: session }).approval('make');
+    talos.start('Dangerous').approval('git push --force');
     noorden.askCustomTool(noorden.addSession(), 'quote');
     await extension.configure([
       talos.connection,
       { ...noorden.connection, options: { alwaysTools: 'quote' } },
       { ...noorden.connection, id: 'refused', name: 'Refused', secret: 'wrong' },
     ]);
-    await expect(popup.getByRole('article')).toHaveCount(6);
+    await expect(popup.getByRole('article')).toHaveCount(7);
     await expect(popup.getByRole('table')).toBeVisible();
+    ended.fail('The model said 401.');
+    await expect(popup.getByRole('region', { name: 'Ended' })).toBeVisible();
+    await button(card(popup, 'Dangerous'), 'Context').click();
+    await button(card(popup, 'Dangerous'), 'More choices').click();
     await check();
 
     await popup.getByRole('checkbox', { name: 'Select for a batch' }).check();
@@ -54,6 +69,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await expect(button(popup, 'Allow all 1')).toBeEnabled();
     await check();
     await button(popup, 'Allow all 1').click();
+    await expect(popup.getByRole('dialog')).toContainText('Allowed 1 of 1');
     await button(popup, 'Close').click();
 
     await openSession(popup, 'Unbroken');

@@ -1,5 +1,6 @@
 import { button, expect, test } from './support/fixtures';
 import { DATABASE, RELEASE_NAME, TARGETS } from './support/requests';
+import { form, questions, ScriptedInbox, waitingFor } from './support/scripted-inbox';
 
 const OWN = { name: 'Your own answer' };
 
@@ -73,4 +74,69 @@ test('a draft outlives popup and worker, and is erased once settled', async ({
       Object.keys(await extension.stored()).filter((key) => key.startsWith('draft:')),
     )
     .toEqual([]);
+});
+
+test('two open pages share one draft', async ({ extension, talos }) => {
+  const wait = talos.start('Shared').question(TARGETS);
+  const inboxWindow = await extension.open('/popup.html?window');
+  await expect(inboxWindow.getByRole('article')).toBeVisible();
+  const popup = await extension.openPopup();
+  await popup.getByRole('textbox', OWN).pressSequentially('and a BSD');
+  await expect(inboxWindow.getByRole('textbox', OWN)).toHaveValue('and a BSD');
+  await inboxWindow.getByRole('checkbox', { name: 'Linux' }).check();
+  await button(inboxWindow, 'Send answer').click();
+  expect((await wait.outcome).answers).toEqual({ targets: ['Linux', 'and a BSD'] });
+});
+
+test('odd questions are shown as written, and a secret is masked and never stored', async ({
+  extension,
+}) => {
+  const options = [
+    { label: 'Same', description: 'The first' },
+    { label: 'Same', description: 'The second' },
+    { label: 'Fast (Recommended)', recommended: true },
+  ];
+  const text = 'rm -r build\n  make docs';
+  const details = { label: 'Context', text: 'Read me first.' };
+  const inbox = await ScriptedInbox.open(extension, [
+    waitingFor('Odd', questions({ text, options, details }, { options: [], secret: true })),
+  ]);
+  const { page } = inbox;
+  expect(await page.locator('legend').first().innerText()).toBe(text);
+  await expect(page.getByText('Read me first.')).toBeVisible();
+  await expect(page.getByText('Recommended')).toHaveCount(1);
+  await page.getByRole('radio').nth(1).check();
+  await expect(page.getByRole('radio').first()).not.toBeChecked();
+  await page.locator('[type=password]').fill('hunter2');
+  await button(page, 'Send answer').click();
+  await expect
+    .poll(() => inbox.answers[0]?.answer.replies)
+    .toEqual([
+      { picked: ['Same'], ownWords: '' },
+      { picked: [], ownWords: 'hunter2' },
+    ]);
+  expect(JSON.stringify(await extension.stored())).toMatch(/^(?!.*hunter2).*Same/);
+});
+
+test('a form shows a field once its condition holds, and checks its pattern', async ({
+  extension,
+}) => {
+  const when = [{ key: 'tagged', is: true, value: true }];
+  const inbox = await ScriptedInbox.open(extension, [
+    waitingFor(
+      'Form',
+      form(
+        { key: 'tagged', label: 'Tag it', type: 'boolean', required: true },
+        { key: 'tag', label: 'Version', type: 'text', required: true, pattern: '^v\\d+$', when },
+      ),
+    ),
+  ]);
+  const { page } = inbox;
+  await expect(page.getByRole('textbox')).toHaveCount(0);
+  await page.getByLabel('Tag it').check();
+  await page.getByLabel('Version').fill('3');
+  await expect(page.getByText('must match the pattern')).toBeVisible();
+  await page.getByLabel('Version').fill('v3');
+  await button(page, 'Send answer').click();
+  await expect.poll(() => inbox.answers[0]?.answer.values).toEqual({ tagged: true, tag: 'v3' });
 });

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { setStage } from './stage';
+import { REQUESTS, startDemo } from './start-demo';
 
 const PICTURES = '.output/demo';
 const { DISPLAY, WAYLAND_DISPLAY } = process.env;
@@ -8,7 +8,7 @@ const hasDisplay = process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DI
 console.log(
   'This is a demo. Its agents are scripted, on simulated servers: nothing is really run.',
 );
-const { extension, talos } = await setStage({ headless: !hasDisplay, colorScheme: null });
+const { extension, talos } = await startDemo({ headless: !hasDisplay, colorScheme: null });
 
 if (hasDisplay) {
   await extension.probe.close();
@@ -18,7 +18,7 @@ if (hasDisplay) {
   await extension.context.waitForEvent('close', { timeout: 0 });
 } else {
   console.log('There is no display, so Chromium runs headless and answers one request by itself.');
-  await extension.expectBadge('4', 60_000);
+  await extension.expectBadge(String(REQUESTS), 60_000);
   console.log(`Badge: ${await extension.badge()}`);
   const popup = await extension.openPopup();
   const card = popup.getByRole('article', { name: 'Fix the checkout rounding' });
@@ -27,6 +27,8 @@ if (hasDisplay) {
   console.log(
     `Popup: ${await card.getAttribute('aria-label')}: ${await card.locator('pre').innerText()}`,
   );
+  for (const row of await popup.getByRole('navigation').getByRole('link').allInnerTexts())
+    console.log(`  ${row.replace(/\s+/g, ' ')}`);
   await popup.screenshot({ path: `${PICTURES}/waiting.png` });
 
   await allow.click();
@@ -34,7 +36,8 @@ if (hasDisplay) {
   console.log(
     `Clicked “Allow once”. The server received ${JSON.stringify(talos.accepted[0]?.body)}`,
   );
-  await card.locator('.diff').scrollIntoViewIfNeeded();
+  await popup.getByRole('link', { name: 'src/checkout/total.ts' }).click();
+  await card.locator('.diff').waitFor();
   console.log(`The agent carried on, and now asks: ${await card.getAttribute('aria-label')}`);
   await expect(allow).toBeEnabled({ timeout: 15_000 });
   await popup.screenshot({ path: `${PICTURES}/carried-on.png` });

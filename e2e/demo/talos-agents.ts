@@ -163,13 +163,27 @@ const auditDependencies: Script = async (turn) => {
   return 'No advisories.';
 };
 
+const tidyBranch: Script = async (turn) => {
+  await turn.work(200);
+  await turn.say('I squashed six commits into one, so the remote branch must be overwritten.');
+  const push = { tipo: 'shell', comando: 'git push --force origin release' };
+  return (await turn.use(push, 'Forced update.'))
+    ? 'The release branch now has one commit.'
+    : 'I pushed nothing. The squashed commit is still here.';
+};
+
+const writeChangelog: Script = async () =>
+  'The changelog for **2.4.0** is written. Shall I also bump the version in `package.json`?';
+
 export function startTalosAgents(talos: TalosSimulator): void {
   const cast: [string, string, string, Script][] = [
     ['Fix the checkout rounding', 'storefront', 'fix/vat', fixRounding],
+    ['Tidy the release branch', 'infra', 'release', tidyBranch],
+    ['Write the changelog', 'docs', 'main', writeChangelog],
     ['Set up integration tests', 'billing', 'tests', setUpTests],
     ['Migrate the orders table', 'warehouse', 'orders-v2', migrateOrders],
     ['Audit dependencies', 'storefront', 'main', auditDependencies],
   ];
   for (const [title, project, branch, script] of cast)
-    void play(talos.start(title, { project, branch }), talos, script);
+    void play(talos.start(title, { project, branch, prompt: `${title}.` }), talos, script);
 }

@@ -2,7 +2,14 @@ import type { Page } from '@playwright/test';
 import type { BackgroundCall } from '../../lib/browser/background-calls';
 import type { InboxUpdate } from '../../lib/browser/protocol';
 import type { EndedTurn, WaitingRequest } from '../../lib/model/inbox';
-import type { AgentRequest, Answer, Choice, SendResult } from '../../lib/model/request';
+import type {
+  AgentRequest,
+  Answer,
+  Choice,
+  FormField,
+  Question,
+  SendResult,
+} from '../../lib/model/request';
 import type { Extension } from './extension';
 
 const yesAndNo = (yes: string, no: string): Choice[] => [
@@ -41,6 +48,24 @@ export function waitingFor(
   };
 }
 
+export function questions(...parts: Partial<Question>[]): Partial<AgentRequest> {
+  const options = ['One', 'Two', 'Three', 'Four'].map((label) => ({ label }));
+  const common = { text: 'Which?', options, multiple: false, allowsOwnWords: true };
+  return {
+    kind: 'question',
+    title: 'Answer a question',
+    questions: parts.map((part, index) => ({ id: `q${index}`, ...common, ...part })),
+  };
+}
+
+export function form(...fields: FormField[]): Partial<AgentRequest> {
+  return { kind: 'form', title: 'Fill in a form', message: 'Fill this in.', fields };
+}
+
+export function lines(amount: number, line: (number: number) => string): string {
+  return Array.from({ length: amount }, (_, index) => line(index + 1)).join('\n');
+}
+
 export function command(text: string): Partial<AgentRequest> {
   return { details: [{ type: 'code', label: 'Command', text, isCommand: true }] };
 }
@@ -66,6 +91,19 @@ export class ScriptedInbox {
     await page.goto(extension.url('/popup.html'));
     await inbox.update({ put: waiting });
     return inbox;
+  }
+
+  /** Stops the page's clock, so that a slow machine cannot put a pause between two keys. */
+  static async openPaused(extension: Extension, waiting: WaitingRequest[]): Promise<ScriptedInbox> {
+    await extension.context.clock.pauseAt(Date.now() + 60_000);
+    const inbox = await ScriptedInbox.open(extension, waiting);
+    await inbox.pause();
+    return inbox;
+  }
+
+  /** Lets the stopped clock run for longer than any wait of the popup's. */
+  async pause(): Promise<void> {
+    await this.page.clock.runFor(2_000);
   }
 
   update({

@@ -13,20 +13,22 @@ export async function sendBatch(
   role: BatchRole,
   onResult: (key: string, result: SendResult) => void,
 ): Promise<void> {
-  async function sendInTurn(items: WaitingRequest[]): Promise<void> {
-    const settled = new Set<string>();
-    for (const item of items) {
-      const choice = item.request.choices.find((candidate) => candidate.role === role);
-      const result: SendResult = settled.has(item.request.id)
-        ? { status: 'done' }
-        : await sendAnswer(item, { choiceId: choice?.id ?? '' });
-      if (result.status === 'done') for (const id of choice?.alsoSettles ?? []) settled.add(id);
-      onResult(item.key, result);
-    }
+  /** Resolves to the ids that the session's answers so far have settled besides their own. */
+  async function send(item: WaitingRequest, earlier?: Promise<string[]>): Promise<string[]> {
+    const settled = (await earlier) ?? [];
+    const { id = '', alsoSettles = [] } =
+      item.request.choices.find((one) => one.role === role) ?? {};
+    const result: SendResult = settled.includes(item.request.id)
+      ? { status: 'done' }
+      : await sendAnswer(item, { choiceId: id });
+    onResult(item.key, result);
+    return result.status === 'done' ? [...settled, ...alsoSettles] : settled;
   }
 
-  const sessions = Map.groupBy(batch, ({ connectionId, request: { sessionId } }) =>
-    sessionKey({ connectionId, sessionId }),
-  );
-  await Promise.all([...sessions.values()].map(sendInTurn));
+  const queues = new Map<string, Promise<string[]>>();
+  for (const item of batch) {
+    const session = sessionKey({ ...item, sessionId: item.request.sessionId });
+    queues.set(session, send(item, queues.get(session)));
+  }
+  await Promise.all(queues.values());
 }

@@ -11,7 +11,10 @@ export interface Slot {
 export function holdPlaces(before: Slot[], waiting: ListedRequest[]): Slot[] {
   const slots = new Map<string, Slot>();
   for (const slot of before) slots.set(slot.waiting.key, { ...slot, isVacant: true });
-  for (const item of waiting) slots.set(item.key, { waiting: item });
+  for (const item of waiting) {
+    const place = item.replaces && slots.has(item.replaces) ? item.replaces : item.key;
+    slots.set(place, { waiting: item });
+  }
   return [...slots.values()];
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { FormField } from '@/lib/model/request';
 import { readField, readForm } from './form-values';
+import { loadPatternEngine } from './pattern';
 
 const field = (spec: object) => ({ key: 'k', label: 'K', required: true, ...spec }) as FormField;
 const WHOLE = { type: 'number', integer: true, minimum: 0, maximum: 10 };
@@ -47,4 +48,38 @@ test('a form sends defaults, leaves out what is optional and empty, and waits fo
   ];
   expect(readForm(fields, {})).toEqual({ days: 3 });
   expect(readForm(fields, { days: '' })).toBeUndefined();
+});
+
+test('a field is sent only while its conditions hold, and a hidden field meets none', () => {
+  const fields = [
+    field({ key: 'ship', type: 'boolean' }),
+    field({ key: 'by', type: 'text', when: [{ key: 'ship', is: true, value: true }] }),
+    field({ key: 'flight', type: 'text', when: [{ key: 'by', is: true, value: 'air' }] }),
+    field({ key: 'desk', type: 'text', when: [{ key: 'ship', is: false, value: true }] }),
+  ];
+  const entries = { by: 'air', flight: 'X1', desk: '4' };
+  expect(readForm(fields, entries)).toEqual({ ship: false, desk: '4' });
+  expect(readForm(fields, { ...entries, ship: true })).toEqual({
+    ship: true,
+    by: 'air',
+    flight: 'X1',
+  });
+});
+
+test('conditions that name one another come to an end', () => {
+  const needs = (key: string) => ({ type: 'text', when: [{ key, is: true, value: 'x' }] });
+  expect(
+    readForm([field({ key: 'a', ...needs('b') }), field({ key: 'b', ...needs('a') })]),
+  ).toEqual({});
+});
+
+test.each([
+  ['^v\\d+$', 'v12', true],
+  ['^v\\d+$', '12', false],
+  ['^(a+)+$', `${'a'.repeat(200)}!`, false],
+  ['^(?=.*\\d)', 'left to the server', true],
+  ['(', 'left to the server', true],
+])('the pattern %s is checked without hanging', async (pattern, text, fits) => {
+  await loadPatternEngine();
+  expect(readField(field({ type: 'text', pattern }), text).value).toBe(fits ? text : undefined);
 });

@@ -19,7 +19,7 @@ export function useQuestionKeys(
     if (request.kind !== 'question' || MODIFIERS.includes(event.key)) return false;
     const card = event.currentTarget as HTMLElement;
     const { run, at = 0, focus } = last.current ?? {};
-    const goesOn = focus === event.target && event.timeStamp - at < TYPING_PAUSE_MS;
+    const goesOn = focus === event.target && performance.now() - at < TYPING_PAUSE_MS;
     // An accent or an input method is text too, though its character is still to come.
     const isComposed = event.key === 'Dead' || event.key === 'Process';
     const text = isComposed ? '' : characterOf(event);
@@ -37,7 +37,7 @@ export function useQuestionKeys(
       if (!reading) continue;
       edit({ replies: reading.replies });
       follow(card, fieldsets[reading.question], reading);
-      last.current = { run: candidate, at: event.timeStamp, focus: document.activeElement };
+      last.current = { run: candidate, at: performance.now(), focus: document.activeElement };
       return !isComposed;
     }
     return false;
