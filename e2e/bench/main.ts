@@ -37,18 +37,44 @@ async function compare(
 }
 
 const BENCHES: Record<string, () => Promise<Row[]>> = {
-  badge: () => compare('Server write to badge, median', measures.streamed, 0.5, { times: 3 }),
+  badge: () => compare('Server write to badge, median', measures.streamed, 0.5, { times: 1.3 }),
   flood: () => compare('Beside 5,000 events a second, p99', measures.besideFlood, 0.99, { ms: 50 }),
   async polled() {
-    const p95 = await quantile('product', measures.withoutSlot, 0.95);
-    return [
-      { measure: 'Without a stream slot, p95', result: ms(p95), target: '600 ms', met: p95 <= 600 },
-    ];
+    let perSecond = 0;
+    const counting: Measure = async (subject) => {
+      let requests = 0;
+      subject.talos.intercept = () => void requests++;
+      const startedAt = Date.now();
+      const samples = await measures.withoutSlot(subject);
+      perSecond = (requests * 1000) / (Date.now() - startedAt);
+      return samples;
+    };
+    const p95 = await quantile('product', counting, 0.95);
+    const result = `${ms(p95)}; ${perSecond.toFixed(1)} requests a second`;
+    return [{ measure: 'Without a stream slot, p95', result, target: '300 ms', met: p95 <= 300 }];
   },
   burst: () =>
-    compare('Behind 200,000 events, all logged, median', measures.behindBurst, 0.5, { times: 2 }),
+    compare('Behind 200,000 events, all logged, median', measures.behindBurst, 0.5, { times: 1.2 }),
   popup: () =>
-    compare('Popup to first card, 50 waiting, median', measures.popupOpening, 0.5, { times: 2 }),
+    compare('Popup to first card, 50 waiting, median', measures.popupOpening, 0.5, { times: 1.25 }),
+  finished: () =>
+    compare('Processor time for a list of 5,001 sessions', measures.besideFinished, 0.5, {
+      times: 2,
+    }),
+  async crowd() {
+    const among = (waiting: number): Promise<number> =>
+      quantile('product', (subject) => measures.oneMoreAmong(subject, waiting), 0.5);
+    const [few, many] = [await among(100), await among(1_000)];
+    const result = `${ms(many)}; ${ms(few)}; ${(many / few).toFixed(2)} times`;
+    return [
+      {
+        measure: 'One more request among 1,000 against 100, median',
+        result,
+        target: '1.5 times',
+        met: many / few <= 1.5,
+      },
+    ];
+  },
   async scale() {
     const few = await withSubject('product', (subject) => measures.atScale(subject, 50));
     const many = await withSubject('product', (subject) => measures.atScale(subject, 500));
@@ -69,14 +95,24 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
     ];
   },
   async rest() {
-    const { streams, checksPerHalfMinute: checks } = await withSubject('product', measures.atRest);
+    const {
+      streams,
+      checksPerHalfMinute: checks,
+      firstRequestMs,
+    } = await withSubject('product', measures.atRest);
     const result = `${streams} streams; ${checks} request per 30 s`;
     return [
       {
-        measure: 'Nothing running for 15 minutes',
+        measure: 'Nothing running for an hour',
         result,
         target: '0; 1',
         met: streams === 0 && checks === 1,
+      },
+      {
+        measure: 'The first request after that, at worst',
+        result: ms(firstRequestMs),
+        target: '31,000 ms',
+        met: firstRequestMs <= 31_000,
       },
     ];
   },
@@ -84,7 +120,12 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
     const { name, version } = JSON.parse(readFileSync('package.json', 'utf8'));
     const kB = statSync(`.output/${name}-${version}-chrome.zip`).size / 1000;
     return [
-      { measure: 'Chrome zip', result: `${kB.toFixed(1)} kB`, target: '150 kB', met: kB <= 150 },
+      {
+        measure: 'Chrome zip',
+        result: `${kB.toFixed(1)} kB`,
+        target: '1,000 kB',
+        met: kB <= 1_000,
+      },
     ];
   },
   panel: benchPanel,

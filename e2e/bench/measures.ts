@@ -120,6 +120,78 @@ export async function popupOpening(
   });
 }
 
+/** Processor time for each list fetched, with one session running beside 5,000 finished ones. */
+export async function besideFinished(
+  { talos, browser, probe, connect }: Subject,
+  isProduct: boolean,
+): Promise<number[]> {
+  for (let index = 0; index < 5_000; index++) talos.start(`Done ${index}`).finish();
+  talos.start('Running');
+  const list = `${talos.url}/api/v1/sessions`;
+  await (isProduct ? connect() : probe.run((list) => chrome.storage.local.set({ list }), list));
+  let lists = 0;
+  talos.intercept = ({ url }) => {
+    lists += Number(url === list);
+  };
+  await setTimeout(5 * REST_MS);
+  return sample(3, 0, async () => {
+    const [cpuBefore, listsBefore] = [await browser.cpuMs(), lists];
+    await setTimeout(8_000);
+    return ((await browser.cpuMs()) - cpuBefore) / (lists - listsBefore);
+  });
+}
+
+/** From the server's write to the frame in which an open inbox counts one more request. */
+export async function oneMoreAmong(subject: Subject, waiting: number): Promise<number[]> {
+  const { talos, browser } = subject;
+  const session = await subject.stream('Asking');
+  // Watched, so that it keeps its stream among all the others.
+  await subject.probe.run(
+    (sessionId) =>
+      chrome.runtime
+        .connect({ name: 'inbox' })
+        .postMessage({ inspecting: [{ connectionId: 'desk', sessionId }], wantsWhole: [] }),
+    session.id,
+  );
+  for (let index = 0; index < waiting; index++)
+    talos.start(`Agent ${index}`).approval(`make target-${index}`);
+  const inbox = await browser.attach(
+    await browser.open(browser.extensionUrl('/popup.html?window')),
+  );
+  const counted = (total: number): Promise<number> =>
+    inbox.run(
+      (total) =>
+        new Promise<number>((resolve) => {
+          const observer = new MutationObserver(() => look());
+          const look = (): void => {
+            if (
+              document.querySelector('[role=tab]')?.textContent?.replace(/\D/g, '') !==
+              String(total)
+            )
+              return;
+            observer.disconnect();
+            requestAnimationFrame(() =>
+              self.setTimeout(() => resolve(performance.timeOrigin + performance.now())),
+            );
+          };
+          observer.observe(document, { childList: true, characterData: true, subtree: true });
+          look();
+        }),
+      total,
+    );
+  await setTimeout(10 * REST_MS);
+  return sample(21, 1_000, async () => {
+    await counted(waiting);
+    const shown = counted(waiting + 1);
+    await setTimeout(100);
+    const wait = session.approval('make');
+    const writtenAt = clock();
+    const elapsed = (await shown) - writtenAt;
+    session.settle(wait, { approvato: true });
+    return elapsed;
+  });
+}
+
 /** From connecting to a true badge, with every session running and one in ten waiting. */
 export async function atScale(
   { talos, browser, next, connect }: Subject,
@@ -137,19 +209,18 @@ export async function atScale(
   return { ms: shownAt - startedAt, heapMb: (await browser.workerHeapBytes()) / 1e6 };
 }
 
-/** Ages the saved time of the last activity by a quarter of an hour, and watches four alarms. */
+/** Ages the saved time of the last activity by an hour, watches four alarms, and then asks. */
 export async function atRest(
   subject: Subject,
-): Promise<{ streams: number; checksPerHalfMinute: number }> {
+): Promise<{ streams: number; checksPerHalfMinute: number; firstRequestMs: number }> {
   const { talos, browser, probe } = subject;
   (await subject.stream('Done')).finish();
   await setTimeout(REST_MS);
   await browser.killWorker();
   await probe.run(async () => {
-    const { state } = await chrome.storage.session.get('state');
-    await chrome.storage.session.set({
-      state: { ...(state as object), activeAt: Date.now() - 15 * 60_000 },
-    });
+    const saved = JSON.parse(String((await chrome.storage.session.get('alerts')).alerts));
+    const alerts = JSON.stringify({ ...saved, activeAt: Date.now() - 60 * 60_000 });
+    await chrome.storage.session.set({ alerts });
   });
   await browser.closeTarget(probe);
   await browser.waitFor('/background.js');
@@ -157,5 +228,13 @@ export async function atRest(
   let requests = 0;
   talos.intercept = () => void requests++;
   await setTimeout(120_000);
-  return { streams: talos.streams.length, checksPerHalfMinute: requests / 4 };
+  const resting = { streams: talos.streams.length, checksPerHalfMinute: requests / 4 };
+  // The worst moment is just after a check.
+  await new Promise((resolve) => {
+    talos.intercept = () => void resolve(undefined);
+  });
+  await setTimeout(500);
+  const [shown, askedAt] = [subject.next('badge 1'), clock()];
+  talos.start('Late').approval('make');
+  return { ...resting, firstRequestMs: (await shown) - askedAt };
 }

@@ -76,6 +76,18 @@ export class UndebuggedBrowser {
     });
   }
 
+  /** The processor time of all of the browser's processes so far. */
+  async cpuMs(): Promise<number> {
+    const { processInfo } = await this.send<{ processInfo: { cpuTime: number }[] }>(
+      'SystemInfo.getProcessInfo',
+    );
+    return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime * 1000, 0);
+  }
+
+  extensionUrl(path: string): string {
+    return this.origin + path;
+  }
+
   async find(ending: string): Promise<Target | undefined> {
     const { targetInfos } = await this.send<{ targetInfos: Target[] }>('Target.getTargets');
     return targetInfos.find(

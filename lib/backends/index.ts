@@ -3,12 +3,8 @@ import { noorden } from './noorden';
 import { opencode } from './opencode';
 import { relay } from './relay';
 import { talos } from './talos';
-import { asBackend } from './watcher-adapter';
 
 /** Every kind of server, by the `kind` that settings store. */
 export const backends: ReadonlyMap<string, Backend> = new Map(
-  Object.entries({ talos, noorden, opencode, relay }).map(([kind, backend]) => [
-    kind,
-    asBackend(backend),
-  ]),
+  Object.entries({ talos, noorden, opencode, relay }),
 );

@@ -146,14 +146,6 @@ export class DriverHost {
         return sendPost(post, deps.postFromTab, (event) => this.#log(post.sessionId, event));
       },
       saveSecret: (secret) => deps.saveSecret(state.connectionId, secret),
-      ...{
-        legacy: {
-          deps,
-          state,
-          apply: (update: Update) => this.#apply(update),
-          recheck: () => this.recheck(),
-        },
-      },
     };
   }
 

@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 
 /** The least that a worker can do: parse each event, and set the badge. */
-async function follow(url: string): Promise<void> {
+async function readStream(url: string): Promise<void> {
   const parser = createParser({
     onEvent({ data }) {
       const { type } = JSON.parse(data);
@@ -18,5 +18,13 @@ async function follow(url: string): Promise<void> {
   }
 }
 
-chrome.storage.local.onChanged.addListener(({ stream }) => follow(String(stream?.newValue)));
+/** The least that polling can cost: fetch the list, and parse it. */
+async function pollList(url: string): Promise<void> {
+  await (await fetch(url, { credentials: 'include', cache: 'no-store' })).json();
+  setTimeout(pollList, 500, url);
+}
+
+chrome.storage.local.onChanged.addListener(({ stream, list }) =>
+  stream ? readStream(String(stream.newValue)) : pollList(String(list?.newValue)),
+);
 setInterval(chrome.runtime.getPlatformInfo, 20_000);

@@ -1,5 +1,4 @@
 import { onTestFinished, vi } from 'vitest';
-import { asBackend } from '@/lib/backends/watcher-adapter';
 import type { Backend } from '@/lib/engine/driver';
 import type { PostFromTab } from '@/lib/engine/transport/post';
 import type { SettledRequest } from '@/lib/model/inbox';
@@ -189,7 +188,7 @@ export class Rig {
       ...each,
     }));
     const { settings } = parseSettings({ version: 1, connections: stored, alerts });
-    const backends = new Map([['test', asBackend(backend)]]);
+    const backends = new Map([['test', backend]]);
     const resolved = settings.connections.map((each, index) =>
       resolveConnection(each, stored[index].secret, backends, async () => true),
     );

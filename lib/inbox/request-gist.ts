@@ -1,1 +1,0 @@
-export { gist } from '@/lib/model/request-gist';
