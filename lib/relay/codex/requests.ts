@@ -142,6 +142,6 @@ export class ThreadRequests {
 
 /** Only the item tells how its approval ended. A failure without an exit code may be either. */
 function resolutionOf({ status, exitCode }: JsonRecord): Resolution | undefined {
-  if (status === 'declined') return 'denied';
+  if (status === 'declined') return 'denied-or-stopped';
   return status === 'completed' || typeof exitCode === 'number' ? 'allowed' : undefined;
 }

@@ -1,19 +1,20 @@
 import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as v from 'valibot';
-import { asArray, asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { asArray, asRecord, type JsonRecord } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
 import type { Hub } from '../core/hub';
 import { Refusal } from '../core/refusal';
+import { summarize } from '../core/session-summary';
 import { branchOf, describeFolder } from '../core/workspace';
 import { describeNotification } from './events';
 import { ThreadRequests } from './requests';
 import type { Message, Rpc } from './rpc';
 import { tmuxWindowsIn } from './tmux';
+import { LAST_TURN, notificationsOf, TurnTracker } from './turn-tracker';
 
-/** A thread cannot be joined until its first turn has been written to disk. */
-const JOIN_RETRY_MS = 250;
-const LAST_TURN = { limit: 1, itemsView: 'full' };
+const RETRY_MS = 150;
+const MAX_TRIES_FOR_ENDING = 20;
 
 const text = v.fallback(v.optional(v.string()), undefined);
 export const ThreadSchema = v.object({
@@ -42,7 +43,8 @@ export class CodexThread {
   private isClosed = false;
   private hasTitle: boolean;
   private syncing = Promise.resolve();
-  private turn?: { id: string; hasEnded: boolean; seen: Set<string> };
+  private hasBeenActive = false;
+  private readonly turns = new TurnTracker();
 
   constructor(
     private readonly hub: Hub,
@@ -80,7 +82,7 @@ export class CodexThread {
       return;
     }
     if (method === 'thread/status/changed') this.onStatus(asRecord(params.status));
-    if (this.isRepeat(message)) return;
+    if (!this.turns.accept(message)) return;
     this.requests.onNotification(message);
     const event = describeNotification(message);
     const prompt = event.steps?.find(({ label }) => label === 'user')?.text;
@@ -92,80 +94,74 @@ export class CodexThread {
   close(): void {
     this.isClosed = true;
     this.requests.closeAll();
-    if (this.turn && !this.turn.hasEnded) {
-      this.hub.publish(this.info.id, {
-        type: 'relay/interrupted',
-        family: 'run',
-        summary: 'Codex stopped during this turn',
-        steps: [{ kind: 'turn', id: this.turn.id, action: 'end', ending: 'interrupted' }],
-      });
-    }
+    this.interruptTurn();
     this.hub.removeSession(this.info.id);
   }
 
   private onStatus({ type, activeFlags }: JsonRecord): void {
     this.isActive = type === 'active';
+    this.hasBeenActive ||= this.isActive;
+    if (!this.turns.latestId)
+      this.hub.describe(this.info.id, { state: this.isActive ? 'running' : 'idle' });
     this.requests.onWaiting(asArray(activeFlags).length > 0);
-    this.syncing = this.syncing.then(() => this.sync()).catch(console.error);
+    this.syncing = this.syncing
+      .then(() => (this.isActive ? this.join() : this.leave()))
+      .catch(console.error);
   }
 
-  private async sync(): Promise<void> {
-    const threadId = this.info.id;
+  private async join(): Promise<void> {
+    const params = { threadId: this.info.id, excludeTurns: true, initialTurnsPage: LAST_TURN };
     while (this.isActive && !this.isSubscribed && !this.isClosed) {
-      try {
-        const params = { threadId, excludeTurns: true, initialTurnsPage: LAST_TURN };
-        // Only this page holds the diff of an edit that began to wait before we joined.
-        const joining = this.rpc.call('thread/resume', params);
-        this.requests.holdUntil(
-          joining.then(({ initialTurnsPage }) => this.catchUp(initialTurnsPage)),
-        );
-        await joining;
+      const joining = this.rpc.call('thread/resume', params).then(({ initialTurnsPage }) => {
         this.isSubscribed = true;
+        for (const message of notificationsOf(initialTurnsPage)) this.onMessage(message);
         void this.locate();
-      } catch {
-        await setTimeout(JOIN_RETRY_MS);
-      }
+      });
+      // Only that page holds the diff of an edit that began to wait before we joined.
+      this.requests.holdUntil(joining);
+      // A thread cannot be joined until its first turn has been written to disk.
+      await joining.catch(() => setTimeout(RETRY_MS));
     }
-    if (this.isActive || this.isClosed) return;
-    // A thread that has had no turn has none to list.
-    const page = await this.rpc
-      .call('thread/turns/list', { threadId, ...LAST_TURN })
-      .catch(() => ({}));
+  }
+
+  private async leave(): Promise<void> {
+    const threadId = this.info.id;
+    for (let tries = 0; tries < MAX_TRIES_FOR_ENDING; tries++) {
+      // A thread that has had no turn has none to list.
+      const page = await this.rpc
+        .call('thread/turns/list', { threadId, ...LAST_TURN })
+        .catch(() => ({}));
+      if (this.isActive || this.isClosed) return;
+      const messages = notificationsOf(page);
+      if (this.hasBeenActive) for (const message of messages) this.onMessage(message);
+      else this.describeEarlierTurn(messages);
+      if (!this.turns.openId) break;
+      await setTimeout(RETRY_MS);
+    }
     if (this.isActive) return;
-    this.catchUp(page);
-    // A sub-agent's thread has us for a subscriber without our asking.
+    this.interruptTurn();
+    // Also when we did not subscribe: Codex does that for us in a sub-agent's thread.
     this.isSubscribed = false;
     await this.rpc.call('thread/unsubscribe', { threadId });
   }
 
-  /** Plays a turn as the notifications that a subscriber would have had. */
-  private catchUp(page: unknown): void {
-    const [found] = asArray(asRecord(page).data);
-    if (!found) return;
-    const { items, ...turn } = asRecord(found);
-    const play = (method: string, params: JsonRecord): void =>
-      this.onMessage({ method, params: { threadId: this.info.id, ...params } });
-    play('turn/started', { turn });
-    for (const item of asArray(items)) {
-      const isOpen = asRecord(item).status === 'inProgress';
-      play(isOpen ? 'item/started' : 'item/completed', { turnId: turn.id, item });
-    }
-    if (turn.status !== 'inProgress') play('turn/completed', { turn });
+  /** A turn that ended before we knew the thread fills its row, and is no news. */
+  private describeEarlierTurn(messages: Message[]): void {
+    const steps = messages.flatMap((message) => describeNotification(message).steps ?? []);
+    const { id, prompt, lastMessage } = summarize({ id: this.info.id }, steps);
+    this.hub.describe(id, { prompt, lastMessage });
   }
 
-  /** Whether both the stream and a page have told of this. Keeps track of the turn. */
-  private isRepeat({ method, params }: Message): boolean {
-    if (!/^(turn|item)\/(started|completed)$/.test(method)) return false;
-    const id = asString(asRecord(params.turn ?? params.item).id) ?? '';
-    if (method.startsWith('turn/') && id !== this.turn?.id) {
-      this.turn = { id, hasEnded: false, seen: new Set() };
-    }
-    if (!this.turn) return false;
-    const { seen } = this.turn;
-    if (seen.has(`${method} ${id}`) || seen.has(`item/completed ${id}`)) return true;
-    seen.add(`${method} ${id}`);
-    this.turn.hasEnded ||= method === 'turn/completed';
-    return false;
+  private interruptTurn(): void {
+    const id = this.turns.openId;
+    if (!id) return;
+    this.turns.openId = undefined;
+    this.hub.publish(this.info.id, {
+      type: 'relay/interrupted',
+      family: 'run',
+      summary: 'Codex left this turn without an end',
+      steps: [{ kind: 'turn', id, action: 'end', ending: 'interrupted' }],
+    });
   }
 
   private async locate(): Promise<void> {
@@ -176,14 +172,16 @@ export class CodexThread {
   }
 
   private async stop(): Promise<void> {
-    if (!this.turn || this.turn.hasEnded) throw new Refusal('The session is not running.');
-    await this.rpc.call('turn/interrupt', { threadId: this.info.id, turnId: this.turn.id });
+    const turnId = this.turns.openId;
+    if (!turnId) throw new Refusal('The session is not running.');
+    await this.rpc.call('turn/interrupt', { threadId: this.info.id, turnId });
   }
 
   private async message(text: string): Promise<void> {
     if (!text.trim()) throw new Refusal('The message is empty.');
     const params = { threadId: this.info.id, input: [{ type: 'text', text }] };
-    if (!this.turn || this.turn.hasEnded) await this.rpc.call('turn/start', params);
-    else await this.rpc.call('turn/steer', { ...params, expectedTurnId: this.turn.id });
+    const expectedTurnId = this.turns.openId;
+    if (expectedTurnId) await this.rpc.call('turn/steer', { ...params, expectedTurnId });
+    else await this.rpc.call('turn/start', params);
   }
 }

@@ -11,5 +11,6 @@ export async function tmuxWindowsIn(folder: string): Promise<string[]> {
     const prefix = `${program} ${folder} `;
     return panes.filter((pane) => pane.startsWith(prefix)).map((pane) => pane.slice(prefix.length));
   };
-  return [...new Set([...windowsOf('codex'), ...windowsOf('node')])];
+  const windows = windowsOf('codex');
+  return [...new Set(windows.length > 0 ? windows : windowsOf('node'))];
 }

@@ -30,6 +30,10 @@ interface Pending {
   delivery?: Promise<Delivery>;
 }
 
+function agrees(known: Resolution | undefined, found: Resolution): boolean {
+  return known === found || (known === 'denied' && found === 'denied-or-stopped');
+}
+
 /** The requests that wait, and how the latest others ended. */
 export class RequestStore {
   private readonly pending = new Map<string, Pending>();
@@ -108,7 +112,8 @@ export class RequestStore {
     const known = this.settled.get(id);
     if (delivery) void delivery.then(() => this.confirm(id, resolution));
     else if (!known) this.settle(id, resolution);
-    else if (known.resolution !== resolution) this.record(known.sessionId, id, { resolution });
+    else if (!agrees(known.resolution, resolution))
+      this.record(known.sessionId, id, { resolution });
   }
 
   async answer(id: string, answer: Answer, browserId: string): Promise<Delivery> {

@@ -1,0 +1,264 @@
+import { symlinkSync } from 'node:fs';
+import type { Json, RelayClient } from './servers/relay/client';
+import type { RealAgent } from './servers/relay/real-agent';
+import { LAST_WORDS, type ToolCall } from './servers/relay/script';
+import { expect } from './support/fixtures';
+import { connectClient, expectFiles, promisedFiles, test } from './support/relay';
+
+const DIALOG = /Do you want to proceed/;
+const call = (name: string, input: object): ToolCall[] => [{ name, input }];
+const bash = (command: string) => call('Bash', { command, description: 'As you asked' });
+const QUESTION = call('AskUserQuestion', {
+  questions: [
+    {
+      question: 'Which database?',
+      header: 'Database',
+      multiSelect: false,
+      options: ['SQLite', 'Postgres'].map((label) => ({ label, description: `Use ${label}` })),
+    },
+  ],
+});
+
+const consequenceOf = (request: Json, label: string) =>
+  request.choices.find((choice: Json) => choice.label === label).consequence;
+
+/** The main session's turn has ended so. */
+async function ended(client: RelayClient, state = 'finished'): Promise<void> {
+  await expect
+    .poll(async () => (await client.sessions())[0].state, { intervals: [25] })
+    .toBe(state);
+}
+
+async function start(claude: RealAgent): Promise<RelayClient> {
+  const client = await connectClient(claude.home);
+  await claude.launch();
+  return client;
+}
+
+test('each tool of Claude Code does what its card said', async ({ claude, home }) => {
+  const client = await start(claude);
+  const read = (file: string) => call('Read', { file_path: home.path(file) });
+  const edit = (file: string, input: object) => [
+    read(file),
+    call('Edit', { file_path: home.path(file), ...input }),
+  ];
+  const write = (file: string) => call('Write', { file_path: home.path(file), content: 'new\n' });
+  for (const file of ['a', 'b', 'c', 'd']) home.write(`${file}.txt`, 'one\ntwo\none\n');
+
+  const changes = {
+    'an edit': ['Edit a file', edit('a.txt', { old_string: 'two', new_string: '$& 2' })],
+    'an edit everywhere': [
+      'Edit a file',
+      edit('b.txt', { old_string: 'one', new_string: '1', replace_all: true }),
+    ],
+    'a deleted line': ['Edit a file', edit('c.txt', { old_string: 'two', new_string: '' })],
+    'a new file': ['Create a file', [write('new.txt')]],
+    'a write over a file': ['Overwrite a file', [read('d.txt'), write('d.txt')]],
+    'a write outside': ['Create a file', [write('~/outside.txt')]],
+  } as const;
+  for (const [name, [title, replies]] of Object.entries(changes)) {
+    await test.step(name, async () => {
+      await claude.ask(`Make ${name}`, ...replies);
+      const warnings = name.includes('outside')
+        ? [expect.stringContaining('outside the project')]
+        : [];
+      const request = await client.expectRequests({ title, warnings });
+      const promised = promisedFiles(home, request);
+      expect(Object.keys(promised)).toHaveLength(1);
+      await client.answer(request, 'Allow once');
+      await expectFiles(home, promised);
+      await ended(client);
+    });
+  }
+
+  await test.step('a read through a link', async () => {
+    home.write('~/diary.txt', 'Dear diary');
+    symlinkSync(home.path('~/diary.txt'), home.path('link.txt'));
+    await claude.ask('Read it', read('link.txt'));
+    const request = await client.expectRequests({ title: 'Read a file' });
+    expect(request.warnings.join(' ')).toContain(`${home.path('~/diary.txt')} is outside`);
+    await client.answer(request, 'Allow once');
+    await ended(client);
+    expect(claude.scripts.lastRequest).toContain('Dear diary');
+  });
+
+  await test.step('an MCP tool, and its form', async () => {
+    const path = home.path('saved.txt');
+    await claude.ask(
+      'Ship it',
+      call('mcp__depot__save', { path, text: 'x' }),
+      call('mcp__depot__survey', {}),
+    );
+    const details = [
+      { label: 'path', text: path },
+      { label: 'text', text: 'x' },
+    ];
+    await client.answer(
+      await client.expectRequests({ title: 'Use save of the MCP server depot', details }),
+      'Allow once',
+    );
+    await client.answer(
+      await client.expectRequests({ title: 'Use survey of the MCP server depot' }),
+      'Allow once',
+    );
+    const form = await client.expectRequests({ fields: [{ type: 'one-of' }, { type: 'number' }] });
+    await client.answer(form, 'Send answer', { values: { carrier: 'bike', parcels: 2 } });
+    await ended(client);
+    expect(home.read(path)).toBe('x');
+    expect(claude.scripts.lastRequest).toMatch(/carrier\W+bike\W+parcels\W+2/);
+  });
+
+  await test.step('a command, always', async () => {
+    await claude.ask('Add the remote', bash('git remote add up ../up'));
+    const request = await client.expectRequests({
+      details: [{ text: 'git remote add up ../up', isCommand: true }, {}, {}],
+    });
+    await client.answer(request, 'Always allow');
+    await ended(client);
+    const { allow } = JSON.parse(home.read('.claude/settings.local.json') ?? '').permissions;
+    expect(consequenceOf(request, 'Always allow')).toBe(
+      `Allows ${allow.join(' and ')} without asking, in every session of this project (saved in the project's .claude/settings.local.json).`,
+    );
+    expect(home.read('.git/config')).toContain('../up');
+  });
+
+  await test.step('a plan, sent back and then approved with the next mode', async () => {
+    const writePlan = (request: string) =>
+      call('Write', {
+        file_path: /\/[\w./-]+\/plans\/[\w-]+\.md/.exec(request)?.[0],
+        content: '# Greet\n',
+      });
+    const exit = call('ExitPlanMode', {});
+    await claude.ask(
+      'Plan it',
+      call('EnterPlanMode', {}),
+      writePlan,
+      exit,
+      exit,
+      write('planned.txt'),
+    );
+    const plan = { kind: 'plan', markdown: '# Greet\n' };
+    await client.answer(await client.expectRequests(plan), 'Request changes', {
+      note: 'Add tests',
+    });
+    await client.answer(await client.expectRequests(plan), 'Approve and accept edits');
+    await expectFiles(home, { 'planned.txt': 'new\n' });
+    await ended(client);
+    expect(claude.scripts.lastRequest).toContain('Add tests');
+  });
+
+  await test.step('a turn that fails', async () => {
+    await claude.ask('Fail', 400);
+    await client.expectSessions({
+      state: 'failed',
+      error: expect.stringContaining('No such model'),
+    });
+    expect((await client.sessions())[0].lastMessage).toBeUndefined();
+  });
+});
+
+test('the terminal of Claude Code keeps the first word', async ({ claude, home }) => {
+  const { terminal } = claude;
+  const client = await start(claude);
+  const isClear = async () => (await client.requests()).length === 0;
+
+  await test.step('a yes clears the card while the command runs, and a late no is not sent', async () => {
+    await claude.ask(
+      'Run long',
+      bash('touch began; until [ -f go ]; do sleep 0.1; done; touch ended'),
+    );
+    const request = await client.expectRequests({ title: 'Run a command' });
+    await terminal.shows(DIALOG);
+    await terminal.pressUntil('1', () => home.read('began') === '');
+    await client.expectRequests();
+    await client.expectSessions({
+      ...{
+        agent: 'Claude Code',
+        title: 'Run long',
+        project: 'shop',
+        branch: 'checkout-flow',
+        state: 'running',
+      },
+      activity: expect.stringContaining('in Bash: touch began'),
+      facts: { Folder: home.project, 'tmux window': 'work:1 (agent)' },
+    });
+    const late = await client.call(`requests/${request.id}/answer`, { choiceId: 'deny' });
+    expect(late.result).toBe('already-settled');
+    home.write('go', '');
+    await expectFiles(home, { ended: '' });
+    await client.expectOutcome(request, 'allowed');
+    await client.expectSessions({ state: 'finished', lastMessage: LAST_WORDS });
+  });
+
+  await test.step('Esc clears the card and stops the turn', async () => {
+    await claude.ask('Touch one', bash('touch one'));
+    const request = await client.expectRequests({});
+    await terminal.shows(DIALOG);
+    await terminal.pressUntil('Escape', isClear);
+    await client.expectOutcome(request, 'denied-or-stopped');
+    await ended(client, 'stopped');
+  });
+
+  await test.step('a sub-agent is answered after its parent has stopped', async () => {
+    claude.scripts.add('Touch two', [bash('touch two'), bash('touch three')]);
+    await claude.ask(
+      'Delegate',
+      call('Agent', {
+        description: 'Helper',
+        prompt: 'Touch two',
+        subagent_type: 'general-purpose',
+      }),
+    );
+    const request = await client.expectRequests({ sessionId: expect.stringContaining('/') });
+    const [parent] = await client.sessions();
+    await client.expectSessions(
+      { state: 'finished' },
+      { parentId: parent.id, title: 'Helper', state: 'running' },
+    );
+    await client.answer(request, 'Allow once');
+    await expectFiles(home, { two: '' });
+  });
+
+  await test.step('a hung relay does not keep a sub-agent’s dialog from the terminal', async () => {
+    await client.expectRequests({
+      details: expect.arrayContaining([expect.objectContaining({ text: 'touch three' })]),
+    });
+    process.kill(home.relayPid(), 'SIGSTOP');
+    await terminal.shows(DIALOG);
+    process.kill(home.relayPid(), 'SIGCONT');
+    await client.expectRequests({ choices: [], unanswerable: 'Answer this in the terminal.' });
+    await terminal.pressUntil('1', () => home.read('three') === '');
+    await client.expectRequests();
+    await client.expectSessions({ state: 'finished' }, { state: 'finished' });
+  });
+
+  await test.step('a relay that is killed allows nothing, and the next one sees the dialog', async () => {
+    await claude.ask('Touch four', bash('touch four'));
+    await client.expectRequests({ title: 'Run a command' });
+    process.kill(home.relayPid(), 'SIGKILL');
+    await home.companion('pair');
+    await client.expectRequests({ title: 'Claude Code is asking in its terminal', choices: [] });
+    expect(home.read('four')).toBeUndefined();
+    await terminal.pressUntil('1', () => home.read('four') === '');
+    await client.expectRequests();
+    await ended(client);
+  });
+
+  await test.step('without a relay the terminal asks as usual', async () => {
+    await home.companion('stop');
+    await claude.ask('Touch five', bash('touch five'));
+    await terminal.shows(DIALOG);
+    await terminal.pressUntil('1', () => home.read('five') === '');
+    await terminal.shows(/Touch five.*· done/s);
+    expect(await terminal.screen()).not.toMatch(/hook|error/i);
+  });
+
+  await test.step('a terminal that is killed takes its request along', async () => {
+    await home.companion('pair');
+    await claude.ask('Touch six', bash('touch six'));
+    await client.expectRequests({ title: 'Run a command' });
+    process.kill(await terminal.pid(), 'SIGKILL');
+    await client.expectRequests();
+    await client.expectSessions();
+  });
+});

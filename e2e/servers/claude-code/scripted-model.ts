@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import { eventStream, LAST_WORDS, type Scripts } from '../relay/script';
+
+interface Message {
+  role: string;
+  content: string | { type: string; text?: string }[];
+}
+
+function textsOf({ role, content }: Message): string[] | null {
+  if (role === 'assistant') return null;
+  return typeof content === 'string' ? [content] : content.map(({ text }) => text ?? '');
+}
+
+/** Anthropic's Messages API, as far as Claude Code needs it. */
+export async function messagesApi(scripts: Scripts, request: Request): Promise<Response> {
+  if (new URL(request.url).pathname !== '/v1/messages') return new Response(null, { status: 404 });
+  const text = await request.text();
+  const { messages, tools, model } = JSON.parse(text);
+  // A request without tools is for a title or the like.
+  const reply = tools?.length ? scripts.next(messages.map(textsOf), text) : undefined;
+  if (typeof reply === 'number') {
+    const error = { type: 'invalid_request_error', message: 'No such model' };
+    return Response.json({ type: 'error', error }, { status: reply });
+  }
+  const blocks = reply?.map(({ name, input }) => [
+    { type: 'tool_use', id: `toolu_${randomUUID()}`, name, input: {} },
+    { type: 'input_json_delta', partial_json: JSON.stringify(input) },
+  ]) ?? [
+    [
+      { type: 'text', text: '' },
+      { type: 'text_delta', text: LAST_WORDS },
+    ],
+  ];
+  const usage = { input_tokens: 12, output_tokens: 3 };
+  const message = {
+    id: `msg_${randomUUID()}`,
+    type: 'message',
+    role: 'assistant',
+    content: [],
+    model,
+    usage,
+  };
+  return eventStream([
+    { type: 'message_start', message },
+    ...blocks.flatMap(([content_block, delta], index) => [
+      { type: 'content_block_start', index, content_block },
+      { type: 'content_block_delta', index, delta },
+      { type: 'content_block_stop', index },
+    ]),
+    { type: 'message_delta', delta: { stop_reason: reply ? 'tool_use' : 'end_turn' }, usage },
+    { type: 'message_stop' },
+  ]);
+}

@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import { expect } from '@playwright/test';
+import { WebSocket } from 'ws';
+
+// biome-ignore lint/suspicious/noExplicitAny: tests read the relay's JSON without the product's types
+export type Json = any;
+
+/** Pairs with a relay and talks to it as a browser does. */
+export class RelayClient {
+  readonly events: Json[] = [];
+
+  private constructor(
+    readonly url: string,
+    readonly token: string,
+  ) {}
+
+  static async pair(link: string): Promise<RelayClient> {
+    const { origin, hash } = new URL(link);
+    const { token } = await new RelayClient(origin, '').call('pair', {
+      code: hash.slice(1),
+      name: 'Test',
+    });
+    return new RelayClient(origin, token);
+  }
+
+  async call(path: string, body?: object): Promise<Json> {
+    const response = await fetch(`${this.url}/v1/${path}`, {
+      method: body ? 'POST' : 'GET',
+      headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' },
+      body: body && JSON.stringify(body),
+    });
+    return response.json();
+  }
+
+  /** The socket ends with the relay. */
+  async listen(): Promise<WebSocket> {
+    const socket = new WebSocket(`${this.url}/v1/events`, [
+      'session-companion.v1',
+      `bearer.${this.token}`,
+    ]);
+    socket.on('message', (data) => this.events.push(JSON.parse(String(data))));
+    await once(socket, 'open');
+    return socket;
+  }
+
+  async requests(): Promise<Json[]> {
+    return (await this.call('state')).requests;
+  }
+
+  async sessions(): Promise<Json[]> {
+    return (await this.call('state')).sessions;
+  }
+
+  /** Waits until exactly these requests wait, and resolves to the first. */
+  async expectRequests(...expected: object[]): Promise<Json> {
+    await expect.poll(() => this.requests(), { intervals: [25] }).toMatchObject(expected);
+    return (await this.requests())[0];
+  }
+
+  async expectSessions(...expected: object[]): Promise<Json> {
+    await expect.poll(() => this.sessions(), { intervals: [25] }).toMatchObject(expected);
+    return (await this.sessions())[0];
+  }
+
+  /** Picks the choice with this label, and expects the agent to take it. */
+  async answer(request: Json, label: string, rest: object = {}): Promise<void> {
+    const choiceId = request.choices.find((choice: Json) => choice.label === label)?.id;
+    const reply = await this.call(`requests/${request.id}/answer`, { choiceId, ...rest });
+    expect(reply).toEqual({ result: 'accepted' });
+  }
+
+  async expectOutcome(request: Json, resolution: string): Promise<void> {
+    await expect
+      .poll(() => this.call(`requests/${request.id}`), { intervals: [25] })
+      .toMatchObject({ isWaiting: false, resolution });
+  }
+}

@@ -1,0 +1,97 @@
+import { expect, test, vi } from 'vitest';
+import { ALLOW, type Card, code, DENY, mcpFormCard, SEND } from './card';
+import { Hub } from './hub';
+import { Refusal } from './refusal';
+
+const base = { title: 'Asks', details: [], warnings: [] };
+const approval: Card<string> = {
+  ...base,
+  kind: 'approval',
+  options: [ALLOW, DENY].map((choice) => ({ ...choice, reply: () => choice.id })),
+};
+const question: Card<string> = {
+  ...base,
+  kind: 'question',
+  questions: [
+    {
+      id: 'q',
+      text: 'Which?',
+      options: [{ label: 'A' }, { label: 'B' }],
+      multiple: false,
+      allowsOwnWords: false,
+    },
+  ],
+  options: [{ ...SEND, reply: () => 'sent' }],
+};
+const form = mcpFormCard('depot', 'Fill in', {
+  required: ['size'],
+  properties: { size: { type: 'string', enum: ['S'] }, count: { type: 'integer' } },
+});
+
+function ask(card: Card<unknown>, deliver = vi.fn(async (_: unknown) => true)) {
+  const hub = new Hub();
+  hub.addSession({ id: 's' });
+  const { id } = hub.requests.open({ sessionId: 's', card, deliver });
+  return { hub, requests: hub.requests, id, deliver };
+}
+
+test.each([
+  ['an option that was not offered', question, { replies: [{ picked: ['C'], ownWords: '' }] }],
+  ['two options for one', question, { replies: [{ picked: ['A', 'B'], ownWords: '' }] }],
+  ['own words where none are taken', question, { replies: [{ picked: [], ownWords: 'C' }] }],
+  ['no reply', question, {}],
+  ['a missing field', form, { values: {} }],
+  ['a value that was not offered', form, { values: { size: 'XL' } }],
+  ['a value of another type', form, { values: { size: 'S', count: '2' } }],
+  ['a field that was not asked for', form, { values: { size: 'S', admin: true } }],
+])('an answer with %s is refused', async (_, card, answer) => {
+  const { requests, id, deliver } = ask(card);
+  const delivery = await requests.answer(id, { choiceId: SEND.id, ...answer }, 'browser');
+  expect(delivery.result).toBe('refused');
+  expect(deliver).not.toHaveBeenCalled();
+  expect(requests.state(id)).toEqual({ isWaiting: true });
+});
+
+test('an answer that the agent refuses can be given again', async () => {
+  const { requests, id, deliver } = ask(approval);
+  deliver.mockRejectedValueOnce(new Refusal('Not now'));
+  expect(await requests.answer(id, { choiceId: 'deny' }, 'a')).toEqual({
+    result: 'refused',
+    message: 'Not now',
+  });
+  expect(await requests.answer(id, { choiceId: 'deny' }, 'a')).toEqual({ result: 'accepted' });
+});
+
+test('what the agent did overrules an answer that lost to the terminal', async () => {
+  const { requests, id } = ask(approval);
+  await requests.answer(id, { choiceId: 'deny' }, 'a');
+  requests.confirm(id, 'denied-or-stopped');
+  expect(requests.state(id)).toEqual({ isWaiting: false, resolution: 'denied', answeredBy: 'a' });
+  requests.confirm(id, 'allowed');
+  expect(requests.state(id)).toEqual({ isWaiting: false, resolution: 'allowed' });
+});
+
+test('past the limit on size, a request counts and cannot be answered unseen', () => {
+  const large = { ...approval, details: [code('Text', 'x'.repeat(9 * 2 ** 20))] };
+  const { requests } = ask(large);
+  requests.open({ sessionId: 's', card: large });
+  expect(requests.list().map(({ choices, details }) => [choices.length, details.length])).toEqual([
+    [2, 1],
+    [0, 0],
+  ]);
+});
+
+test('a command runs once for each attempt, unless it was refused', async () => {
+  const hub = new Hub();
+  const message = vi.fn().mockRejectedValueOnce(new Refusal('Busy')).mockResolvedValue(undefined);
+  hub.addSession({ id: 's' }, { message });
+  const send = async (commandId: 'message' | 'stop') =>
+    (await hub.command('s', { commandId, text: 'Hi', attemptId: commandId })).result;
+  expect([
+    await send('message'),
+    await send('message'),
+    await send('message'),
+    await send('stop'),
+  ]).toEqual(['refused', 'accepted', 'accepted', 'refused']);
+  expect(message).toHaveBeenCalledTimes(2);
+});
