@@ -3,7 +3,8 @@ import type { Json, RelayClient } from './servers/relay/client';
 import type { RealAgent } from './servers/relay/real-agent';
 import { LAST_WORDS, type ToolCall } from './servers/relay/script';
 import { expect } from './support/fixtures';
-import { connectClient, expectFiles, promisedFiles, test } from './support/relay';
+import { connectClient, expectFiles, pairExtension, promisedFiles, test } from './support/relay';
+import { answerFromPopup } from './support/relay-popup';
 
 const DIALOG = /Do you want to proceed/;
 const call = (name: string, input: object): ToolCall[] => [{ name, input }];
@@ -169,7 +170,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     );
     const request = await client.expectRequests({ title: 'Run a command' });
     await terminal.shows(DIALOG);
-    await terminal.pressUntil('1', () => home.read('began') === '');
+    await terminal.pressUntil('Enter', () => home.read('began') === '');
     await client.expectRequests();
     await client.expectSessions({
       ...{
@@ -227,7 +228,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     await terminal.shows(DIALOG);
     process.kill(home.relayPid(), 'SIGCONT');
     await client.expectRequests({ choices: [], unanswerable: 'Answer this in the terminal.' });
-    await terminal.pressUntil('1', () => home.read('three') === '');
+    await terminal.pressUntil('Enter', () => home.read('three') === '');
     await client.expectRequests();
     await client.expectSessions({ state: 'finished' }, { state: 'finished' });
   });
@@ -239,7 +240,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     await home.companion('pair');
     await client.expectRequests({ title: 'Claude Code is asking in its terminal', choices: [] });
     expect(home.read('four')).toBeUndefined();
-    await terminal.pressUntil('1', () => home.read('four') === '');
+    await terminal.pressUntil('Enter', () => home.read('four') === '');
     await client.expectRequests();
     await ended(client);
   });
@@ -248,7 +249,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     await home.companion('stop');
     await claude.ask('Touch five', bash('touch five'));
     await terminal.shows(DIALOG);
-    await terminal.pressUntil('1', () => home.read('five') === '');
+    await terminal.pressUntil('Enter', () => home.read('five') === '');
     await terminal.shows(/Touch five.*· done/s);
     expect(await terminal.screen()).not.toMatch(/hook|error/i);
   });
@@ -257,8 +258,22 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     await home.companion('pair');
     await claude.ask('Touch six', bash('touch six'));
     await client.expectRequests({ title: 'Run a command' });
-    process.kill(await terminal.pid(), 'SIGKILL');
+    await terminal.kill();
     await client.expectRequests();
     await client.expectSessions();
+  });
+});
+
+test('Claude Code is answered from the popup', async ({ claude, home, extension }) => {
+  await pairExtension(extension, await home.setUp());
+  await claude.launch();
+  const file_path = home.path('greeting.txt');
+  await answerFromPopup(extension, claude, {
+    command: bash,
+    edit: [
+      call('Read', { file_path }),
+      call('Edit', { file_path, old_string: 'hello', new_string: 'goodbye' }),
+    ],
+    question: QUESTION,
   });
 });

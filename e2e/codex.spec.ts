@@ -1,7 +1,8 @@
 import type { Json, RelayClient } from './servers/relay/client';
 import { LAST_WORDS, type ToolCall } from './servers/relay/script';
 import { expect } from './support/fixtures';
-import { connectClient, expectFiles, promisedFiles, test } from './support/relay';
+import { connectClient, expectFiles, pairExtension, promisedFiles, test } from './support/relay';
+import { answerFromPopup } from './support/relay-popup';
 
 const call = (name: string, input: object, namespace?: string): ToolCall[] => [
   { name, input, namespace },
@@ -156,7 +157,7 @@ test('each tool of Codex does what its card said, also for a relay that joins la
   });
 
   await test.step('a daemon that restarts is joined again', async () => {
-    process.kill(await codex.terminal.pid(), 'SIGKILL');
+    await codex.terminal.kill();
     await home.run('codex', 'app-server', 'daemon', 'stop');
     await client.expectSessions();
     await codex.launch();
@@ -166,5 +167,20 @@ test('each tool of Codex does what its card said, also for a relay that joins la
     await ended(client, 'stopped');
     await client.expectOutcome(request, 'denied');
     expect(home.read('three')).toBeUndefined();
+  });
+});
+
+test('Codex is answered from the popup', async ({ codex, home, extension }) => {
+  await pairExtension(extension, await home.setUp());
+  await codex.launch();
+  await answerFromPopup(extension, codex, {
+    command: shell,
+    edit: [patch('*** Update File: greeting.txt', '@@', '-hello', '+goodbye')],
+    question: QUESTION,
+    // Codex has its question tool in Plan mode only.
+    beforeQuestion: () =>
+      codex.terminal.submit('/plan', async () =>
+        / {4}Plan mode/.test(await codex.terminal.screen()),
+      ),
   });
 });

@@ -17,7 +17,7 @@ export async function messagesApi(scripts: Scripts, request: Request): Promise<R
   const text = await request.text();
   const { messages, tools, model } = JSON.parse(text);
   // A request without tools is for a title or the like.
-  const reply = tools?.length ? scripts.next(messages.map(textsOf), text) : undefined;
+  const reply = tools?.length ? await scripts.next(messages.map(textsOf), text) : undefined;
   if (typeof reply === 'number') {
     const error = { type: 'invalid_request_error', message: 'No such model' };
     return Response.json({ type: 'error', error }, { status: reply });

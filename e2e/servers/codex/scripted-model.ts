@@ -21,7 +21,7 @@ export async function responsesApi(scripts: Scripts, request: Request): Promise<
   const text = await request.text();
   const body = JSON.parse(text);
   // A request with a format is for a title.
-  const reply = body.text?.format ? undefined : scripts.next(messagesOf(body.input), text);
+  const reply = body.text?.format ? undefined : await scripts.next(messagesOf(body.input), text);
   if (typeof reply === 'number') {
     return Response.json({ error: { message: 'No such model' } }, { status: reply });
   }

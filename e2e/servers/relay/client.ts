@@ -72,6 +72,6 @@ export class RelayClient {
   async expectOutcome(request: Json, resolution: string): Promise<void> {
     await expect
       .poll(() => this.call(`requests/${request.id}`), { intervals: [25] })
-      .toMatchObject({ isWaiting: false, resolution });
+      .toMatchObject({ isWaiting: false, outcome: { resolution } });
   }
 }

@@ -5,7 +5,7 @@ export interface ToolCall {
 }
 
 /** One reply of a model: tool calls, or an HTTP status to fail with. It may depend on the request. */
-export type Reply = ToolCall[] | number | ((request: string) => ToolCall[]);
+export type Reply = ToolCall[] | number | ((request: string) => ToolCall[] | Promise<ToolCall[]>);
 
 export const LAST_WORDS = 'That is done.';
 
@@ -13,6 +13,7 @@ export const LAST_WORDS = 'That is done.';
 export class Scripts {
   /** The body of the latest request that followed a script. */
   lastRequest = '';
+  endedTurns = 0;
   private readonly seen = new Set<string>();
   private readonly replies = new Map<string, Reply[]>();
 
@@ -25,7 +26,10 @@ export class Scripts {
   }
 
   /** `messages` holds, in order, the texts of each message of the user, and `null` for each reply with calls. */
-  next(messages: (string[] | null)[], request: string): ToolCall[] | number | undefined {
+  async next(
+    messages: (string[] | null)[],
+    request: string,
+  ): Promise<ToolCall[] | number | undefined> {
     const promptIn = (texts: string[] | null): string | undefined =>
       texts?.map((text) => text.trim()).findLast((text) => this.replies.has(text));
     const start = messages.findLastIndex(promptIn);
@@ -35,6 +39,7 @@ export class Scripts {
     this.lastRequest = request;
     const replies = this.replies.get(prompt);
     const reply = replies?.[messages.slice(start).filter((texts) => texts === null).length];
+    if (reply === undefined) this.endedTurns++;
     return typeof reply === 'function' ? reply(request) : reply;
   }
 }

@@ -96,12 +96,18 @@ export class Terminal {
     await this.pressUntil('Enter', isTaken);
   }
 
-  /** The process in the agent's window. */
-  async pid(): Promise<number> {
-    return Number(await this.tmux('display', '-p', '-t', WINDOW, '#{pane_pid}'));
+  /** Kills the agent, if it runs, and waits until its window has gone. */
+  async kill(): Promise<void> {
+    const pid = async (): Promise<string> =>
+      (await this.tmux('list-panes', '-t', WINDOW, '-F', '#{pane_pid}')).trim();
+    const running = await pid();
+    if (running) process.kill(Number(running), 'SIGKILL');
+    await expect.poll(pid, { intervals: [25] }).toBe('');
   }
 
   async close(): Promise<void> {
+    // An agent that is only hung up on goes on writing to its home.
+    await this.kill();
     await this.tmux('kill-server');
     this.model.close().closeAllConnections();
   }

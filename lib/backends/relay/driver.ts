@@ -1,11 +1,12 @@
 import type { Driver, DriverContext, ReportedRequest, Settlement } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
-import type { AgentRequest, RequestRef } from '@/lib/model/request';
+import type { AgentRequest, Answer, RequestRef } from '@/lib/model/request';
 import { subscribeWebSocket } from '@/lib/stream/websocket';
 import { deliver } from './answers';
 import { RelayApi } from './api';
 import { commandsFor } from './commands';
 import { sessionInfoOf } from './decoder';
+import { pairingNotices } from './notices';
 import { type CommandId, HEARTBEAT_MS, type Outcome, type RelayEvent } from './protocol';
 
 /** The stream tells of every change. A check only makes up for what went wrong. */
@@ -22,16 +23,19 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
   const api = new RelayApi(context, context.signal);
   const accepts = new Map<string, CommandId[] | undefined>();
 
-  function settlement({ sessionId, id }: RequestRef, outcome: Outcome): Settlement {
-    const { resolution, answeredBy } = outcome;
-    return { sessionId, id, resolution, ours: answeredBy === api.browserId };
+  /** An earlier answer of this browser's may have won, so only `sent` can prove to be the one. */
+  function settlement({ sessionId, id }: RequestRef, outcome?: Outcome, sent?: Answer): Settlement {
+    const { resolution, answer } = outcome ?? {};
+    const ours =
+      outcome && answer?.browserId === api.browserId && sent && answer.choiceId === sent.choiceId;
+    return { sessionId, id, resolution, ours };
   }
 
   return {
     maxBackoffMs: MAX_BACKOFF_MS,
 
     async snapshot() {
-      const { sessions, requests, problems } = await api.state();
+      const { sessions, requests, browsers, problems } = await api.state();
       const ids = new Set(sessions.map(({ id }) => id));
       for (const id of accepts.keys()) if (!context.session(id)) accepts.delete(id);
       for (const session of sessions) accepts.set(session.id, session.accepts);
@@ -41,13 +45,14 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
         requests: requests.map(reported),
         covers: () => true,
         blindSpot: problems[0] ? { cause: 'server-error', message: problems[0] } : undefined,
+        notices: pairingNotices(browsers, api.browserId),
         nextCheckMs: CHECK_MS,
       };
     },
 
-    async checkRequest(request) {
+    async checkRequest(request, sent) {
       const state = await api.requestState(request.id);
-      return state.isWaiting ? {} : { settled: [settlement(request, state)] };
+      return state.isWaiting ? {} : { settled: [settlement(request, state.outcome, sent)] };
     },
 
     streams: () => [
@@ -69,9 +74,11 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
     onEvent({ payload }, { sessionId }) {
       // A frame that cannot be read may have held a request.
       if (!payload) return { recheck: true };
-      const { session, request, settled, recheck } = payload;
+      const { session, steps, request, settled, recheck } = payload;
       if (session?.accepts) accepts.set(sessionId, session.accepts);
       return {
+        // The activity that a check found is past, and the engine reads the new one from the steps.
+        sessions: steps && context.session(sessionId) && [{ id: sessionId, activity: '' }],
         requests: request && [reported(request)],
         settled: settled && [settlement({ sessionId, id: settled.id }, settled)],
         recheck,

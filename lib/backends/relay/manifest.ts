@@ -3,8 +3,12 @@ import type { Manifest } from '@/lib/model/connection';
 /** The path of a pairing link. Its fragment is the code. */
 export const PAIRING_PATH = '/pair-session-companion';
 
-const SETUP = 'session-companion setup';
-const INSTRUCTION = 'Run this in a terminal, and paste the pairing link that it prints.';
+const INSTRUCTIONS = {
+  'Claude Code': 'It adds a plugin to Claude Code, and starts a small relay on this machine.',
+  Codex: 'It starts a small relay on this machine, and changes nothing in Codex.',
+};
+const WHERE_FROM =
+  'The command comes with the extension’s source: “npm link” there puts it on your PATH.';
 
 export const manifest: Manifest = {
   label: 'Relay',
@@ -17,10 +21,10 @@ export const manifest: Manifest = {
     },
   ],
   fields: [],
-  agents: ['Claude Code', 'Codex'].map((name) => ({
+  agents: Object.entries(INSTRUCTIONS).map(([name, instruction]) => ({
     name,
-    instruction: INSTRUCTION,
-    command: SETUP,
+    instruction: `${instruction} ${WHERE_FROM}`,
+    command: 'session-companion setup',
     pairs: true,
   })),
   isPairingLink: (link) => link.pathname === PAIRING_PATH,

@@ -31,8 +31,8 @@ export interface PairedBrowser {
 /** How a request ended, as far as the relay knows. */
 export interface Outcome {
   resolution?: Resolution;
-  /** The id of the browser whose answer ended it. */
-  answeredBy?: string;
+  /** The answer that ended it, if a browser's did. */
+  answer?: { browserId: string; choiceId: string };
 }
 
 export interface RelayState {
@@ -43,7 +43,11 @@ export interface RelayState {
   problems: string[];
 }
 
-export type RequestState = { isWaiting: true } | ({ isWaiting: false } & Outcome);
+export interface RequestState {
+  isWaiting: boolean;
+  /** Absent for a request that the relay does not remember, as after a restart. */
+  outcome?: Outcome;
+}
 
 /** One WebSocket message. The relay has already put the agent's event in the model's terms. */
 export interface RelayEvent

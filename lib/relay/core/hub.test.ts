@@ -66,9 +66,12 @@ test('what the agent did overrules an answer that lost to the terminal', async (
   const { requests, id } = ask(approval);
   await requests.answer(id, { choiceId: 'deny' }, 'a');
   requests.confirm(id, 'denied-or-stopped');
-  expect(requests.state(id)).toEqual({ isWaiting: false, resolution: 'denied', answeredBy: 'a' });
+  expect(requests.state(id).outcome).toEqual({
+    resolution: 'denied',
+    answer: { browserId: 'a', choiceId: 'deny' },
+  });
   requests.confirm(id, 'allowed');
-  expect(requests.state(id)).toEqual({ isWaiting: false, resolution: 'allowed' });
+  expect(requests.state(id).outcome).toEqual({ resolution: 'allowed' });
 });
 
 test('past the limit on size, a request counts and cannot be answered unseen', () => {

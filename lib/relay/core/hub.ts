@@ -5,7 +5,7 @@ import { oneLine } from '@/lib/model/text';
 import { BoundedMap } from './bounded-map';
 import { failedDelivery } from './refusal';
 import { RequestStore } from './request-store';
-import { summarize } from './session-summary';
+import { addUsage, summarize } from './session-summary';
 
 const MAX_SESSIONS = 1_000;
 const MAX_REMEMBERED_COMMANDS = 200;
@@ -72,14 +72,13 @@ export class Hub {
     const entry = this.entries.get(sessionId);
     if (!entry) return;
     const time = Date.now();
-    const facts = { ...entry.info.facts, ...event.session?.facts };
-    entry.info = {
-      ...summarize(entry.info, event.steps),
-      ...event.session,
-      facts,
-      updatedAt: time,
-    };
-    const session = event.session && { ...event.session, id: sessionId };
+    const { info } = entry;
+    const change = event.usage
+      ? { ...event.session, usage: addUsage(info, event.usage) }
+      : event.session;
+    const facts = { ...info.facts, ...change?.facts };
+    entry.info = { ...summarize(info, event.steps), ...change, facts, updatedAt: time };
+    const session = change && { ...change, id: sessionId, updatedAt: time };
     this.send({ ...event, summary: oneLine(event.summary), sessionId, session, time });
   }
 

@@ -37,7 +37,9 @@ function agrees(known: Resolution | undefined, found: Resolution): boolean {
 /** The requests that wait, and how the latest others ended. */
 export class RequestStore {
   private readonly pending = new Map<string, Pending>();
-  private readonly settled = new BoundedMap<string, Outcome & { sessionId: string }>(MAX_REQUESTS);
+  private readonly settled = new BoundedMap<string, { sessionId: string; outcome: Outcome }>(
+    MAX_REQUESTS,
+  );
 
   constructor(private readonly publish: (sessionId: string, event: RelayEvent) => void) {}
 
@@ -46,9 +48,7 @@ export class RequestStore {
   }
 
   state(id: string): RequestState {
-    if (this.pending.has(id)) return { isWaiting: true };
-    const { resolution, answeredBy } = this.settled.get(id) ?? {};
-    return { isWaiting: false, resolution, answeredBy };
+    return { isWaiting: this.pending.has(id), outcome: this.settled.get(id)?.outcome };
   }
 
   /** Returns the request with its random id. */
@@ -112,14 +112,15 @@ export class RequestStore {
     const known = this.settled.get(id);
     if (delivery) void delivery.then(() => this.confirm(id, resolution));
     else if (!known) this.settle(id, resolution);
-    else if (!agrees(known.resolution, resolution))
+    else if (!agrees(known.outcome.resolution, resolution))
       this.record(known.sessionId, id, { resolution });
   }
 
   async answer(id: string, answer: Answer, browserId: string): Promise<Delivery> {
     while (this.pending.get(id)?.delivery) await this.pending.get(id)?.delivery;
     const entry = this.pending.get(id);
-    if (!entry) return { result: 'already-settled', resolution: this.settled.get(id)?.resolution };
+    if (!entry)
+      return { result: 'already-settled', resolution: this.state(id).outcome?.resolution };
     const { request } = entry;
     const choice = request.choices.find((one) => one.id === answer.choiceId);
     if (!choice) {
@@ -128,7 +129,10 @@ export class RequestStore {
     const fault = faultOf(request, choice, answer);
     if (fault) return { result: 'refused', message: fault };
 
-    const outcome = { resolution: resolutionOf(request.kind, choice), answeredBy: browserId };
+    const outcome = {
+      resolution: resolutionOf(request.kind, choice),
+      answer: { browserId, choiceId: choice.id },
+    };
     entry.delivery = Promise.resolve()
       .then(() => entry.deliver(answer))
       .then((isTaken): Delivery => {
@@ -144,7 +148,7 @@ export class RequestStore {
   private record(sessionId: string, id: string, outcome: Outcome): void {
     const { resolution } = outcome;
     const action = this.pending.delete(id) ? 'end' : 'update';
-    this.settled.set(id, { ...outcome, sessionId });
+    this.settled.set(id, { sessionId, outcome });
     this.publish(sessionId, {
       type: 'relay/settled',
       family: 'request',

@@ -2,7 +2,11 @@ import { TARGET_KEYS } from '@/lib/backends/relay/decoder';
 import type { RelaySession } from '@/lib/backends/relay/protocol';
 import type { Step } from '@/lib/model/decoder';
 import { asRecord, asString } from '@/lib/model/json';
+import type { Usage } from '@/lib/model/session';
 import { oneLine, parseJson, tail } from '@/lib/model/text';
+
+const MAX_PROMPT = 4_000;
+const MAX_MESSAGE = 20_000;
 
 /** A tool and what it acts on, in one line. */
 export function describeCall({ label, text }: Pick<Step, 'label' | 'text'>): string {
@@ -23,8 +27,10 @@ function changeOf(step: Step): Partial<RelaySession> {
   if (kind === 'tool' && action !== 'delta') {
     return { activity: action === 'start' ? `in ${describeCall(step)}` : undefined };
   }
-  if (kind !== 'message' || action === 'delta' || !text) return {};
-  return label === 'user' ? { prompt: oneLine(text, 300) } : { lastMessage: tail(text) };
+  if (kind !== 'message' || action === 'delta') return {};
+  return label === 'user'
+    ? { prompt: text?.slice(0, MAX_PROMPT) }
+    : { lastMessage: text && tail(text, MAX_MESSAGE) };
 }
 
 /** Keeps what a browser that connects later needs for the session's row. */
@@ -36,4 +42,8 @@ export function summarize(session: RelaySession, steps: Step[] = []): RelaySessi
     Object.assign(summary, changeOf(step));
   }
   return summary;
+}
+
+export function addUsage({ usage: total }: RelaySession, { input, output }: Usage): Usage {
+  return { input: input + (total?.input ?? 0), output: output + (total?.output ?? 0) };
 }

@@ -4,21 +4,16 @@ import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
 import { type WebSocket, WebSocketServer } from 'ws';
-import {
-  HEARTBEAT_MS,
-  type RelayEvent,
-  SUBPROTOCOL,
-  TOKEN_PROTOCOL_PREFIX,
-} from '@/lib/backends/relay/protocol';
+import { SUBPROTOCOL, TOKEN_PROTOCOL_PREFIX } from '@/lib/backends/relay/protocol';
 import type { Hub } from '../core/hub';
 import type { Pairings } from '../state/pairings';
+import { streamEvents } from './event-stream';
 import { webPageFault } from './request-guard';
 import { createRoutes, NOT_PAIRED } from './routes';
 
 const MAX_CONNECTIONS = 256;
 /** A browser that is this far behind is dropped, and reads the state anew when it comes back. */
 const MAX_UNSENT_BYTES = 32 * 2 ** 20;
-const HEARTBEAT: RelayEvent = { type: 'relay/heartbeat', family: 'state', summary: 'Heartbeat' };
 
 export interface BrowserServer {
   port: number;
@@ -29,21 +24,6 @@ export interface BrowserServer {
 function refuseUpgrade(socket: Duplex, status: number, message: string): void {
   const head = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nconnection: close\r\n\r\n`;
   socket.on('error', () => {}).end(head + JSON.stringify({ message }), () => socket.destroy());
-}
-
-/** Sends a browser every event for as long as it is paired. It takes no messages. */
-function streamEvents(socket: WebSocket, hub: Hub, isPaired: () => boolean): void {
-  const send = (event: RelayEvent): void => {
-    if (!isPaired() || socket.bufferedAmount > MAX_UNSENT_BYTES) socket.terminate();
-    else socket.send(JSON.stringify(event));
-  };
-  const unsubscribe = hub.subscribe(send);
-  const heartbeat = setInterval(send, HEARTBEAT_MS, HEARTBEAT);
-  socket.on('error', () => socket.terminate());
-  socket.on('close', () => {
-    unsubscribe();
-    clearInterval(heartbeat);
-  });
 }
 
 /** Serves paired browsers on loopback. Port 0 takes a free one. */
@@ -73,8 +53,15 @@ export async function serveBrowsers(
     if (!id) return refuseUpgrade(socket, 401, NOT_PAIRED);
     sockets.handleUpgrade(request, socket, head, (client) => {
       browserIds.set(client, id);
-      client.on('close', () => browserIds.delete(client));
-      streamEvents(client, hub, () => pairings.isPaired(id));
+      const stop = streamEvents(hub, (message) => {
+        if (pairings.isPaired(id) && client.bufferedAmount < MAX_UNSENT_BYTES) client.send(message);
+        else client.terminate();
+      });
+      client.on('error', () => client.terminate());
+      client.on('close', () => {
+        stop();
+        browserIds.delete(client);
+      });
     });
   });
 

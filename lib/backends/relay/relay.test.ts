@@ -1,0 +1,130 @@
+import { expect, test } from 'vitest';
+import { finish, pass, Rig, useFakeClock } from '@/lib/inbox/testing/rig';
+import { relay } from '.';
+import { HEARTBEAT_MS } from './protocol';
+import { InProcessRelay } from './testing/in-process';
+
+async function connected(prepare?: (server: InProcessRelay) => void) {
+  useFakeClock();
+  const server = new InProcessRelay();
+  prepare?.(server);
+  const rig = await new Rig({ ...server }).boot();
+  await pass(1_000);
+  return { server, rig };
+}
+
+test('the token goes in no URL, and only to a relay that has proved itself', async () => {
+  const { server, rig } = await connected((impostor) => impostor.provesPort++);
+  expect(rig.status).toMatchObject({
+    problem: { message: expect.stringContaining('not the relay') },
+  });
+  expect(server.traffic.join()).not.toContain('secret');
+
+  server.provesPort--;
+  server.ask(0);
+  await pass(30_000);
+  expect(rig.status.state).toBe('online');
+  expect(server.traffic.join()).toContain('secret');
+  expect(server.traffic.join()).not.toMatch(/127\.0\.0\.1[^ "]*secret/);
+
+  server.provesPort++;
+  server.traffic.length = 0;
+  const [{ key }] = rig.inbox.waiting();
+  expect(await finish(rig.inbox.answer(key, { choiceId: 'allow' }))).toMatchObject({
+    status: 'failed',
+  });
+  expect(server.traffic.join()).not.toContain('secret');
+});
+
+test('a revoked browser is told to pair again', async () => {
+  const { rig } = await connected((server) => server.browsers.pop());
+  expect(rig.status).toMatchObject({
+    problem: { cause: 'wrong-secret', message: expect.stringContaining('pair') },
+  });
+});
+
+test('a link pairs at 127.0.0.1, and one that is spent or remote says why not', async () => {
+  const { fetch } = new InProcessRelay();
+  const pair = (link: string) => relay.pair?.(new URL(link), fetch);
+  expect(await pair('http://localhost:17420/pair#code')).toMatchObject({
+    url: 'http://127.0.0.1:17420',
+    secret: 'browser.secret',
+  });
+  await expect(pair('http://127.0.0.1:17420/pair#old')).rejects.toThrow('used or expired');
+  await expect(pair('http://example.com:17420/pair#code')).rejects.toThrow('SSH');
+});
+
+test('after an idle hour the socket is open, and a request shows without a check', async () => {
+  const { server, rig } = await connected();
+  const [socket] = server.sockets;
+  await pass(3_600_000 + HEARTBEAT_MS / 2);
+  expect([...server.sockets]).toEqual([socket]);
+  server.ask(0);
+  await pass(1);
+  expect(rig.badge?.text).toBe('1');
+});
+
+test('a request that is left to the terminal stays the same request', async () => {
+  const { server, rig } = await connected((relay) => relay.ask(0));
+  server.hub.requests.leaveToTerminal(server.hub.requests.list()[0].id);
+  await pass(10_000);
+  expect(rig.inbox.waiting()).toMatchObject([{ request: { choices: [] } }]);
+  expect([rig.alerted.length, rig.decisions.length]).toEqual([1, 0]);
+});
+
+test('another browser’s pairing is announced once, and an agent that cannot be joined is a problem', async () => {
+  const { server, rig } = await connected();
+  server.browsers.push({ id: 'other', name: 'Firefox', pairedAt: Date.now() });
+  server.hub.announce('Firefox was paired');
+  await pass(90_000);
+  expect(rig.alerted).toHaveLength(1);
+  expect(JSON.stringify([...rig.onScreen.values()])).toContain('revoke other');
+
+  server.hub.setProblem('Codex', 'Codex cannot be joined.');
+  await pass(10_000);
+  expect(rig.status).toMatchObject({ problem: { message: 'Codex cannot be joined.' } });
+});
+
+test('a row follows its session from a check through later events', async () => {
+  const call = (id: string, action: 'start' | 'whole') =>
+    ({ kind: 'tool', id, action, label: 'Bash', text: `{"command":"${id}"}` }) as const;
+  const { server, rig } = await connected(({ hub }) => {
+    hub.addSession({ id: 's' }, { message: async () => {}, stop: async () => {} });
+    hub.publish('s', {
+      type: 'a',
+      family: 'run',
+      summary: '',
+      steps: [{ kind: 'turn', action: 'start' }, call('make', 'start')],
+    });
+  });
+  const after = async (...steps: object[]) => {
+    server.hub.publish('s', {
+      type: 'b',
+      family: 'run',
+      summary: '',
+      steps: steps as never,
+      usage: { input: 2, output: 1 },
+    });
+    await pass(1_000);
+    return rig.inbox.sessions()[0].session;
+  };
+  expect(rig.inbox.sessions()[0].session.activity).toBe('in Bash: make');
+  expect(await after(call('make', 'whole'), call('test', 'start'))).toMatchObject({
+    activity: 'in Bash: test',
+    commands: [{ id: 'message' }, { id: 'stop' }],
+  });
+  expect(
+    await after({ kind: 'turn', action: 'end', ending: 'failed', output: 'No key' }),
+  ).toMatchObject({
+    ...{ state: 'failed', error: 'No key', usage: { input: 4, output: 2 } },
+    commands: [{ id: 'message', isReply: true }],
+  });
+});
+
+test.each([
+  ['{', 'not-json'],
+  ['{"type":"a","family":"run","steps":[{"kind":7}]}', 'unknown-type'],
+  ['{"type":"a","family":"run","session":{"facts":7}}', undefined],
+])('the frame %s decodes without a throw', (data, flaw) => {
+  expect(relay.decoder.decode({ data }).flaw).toBe(flaw);
+});
