@@ -1,3 +1,4 @@
+import { Proposal } from './servers/talos/proposal';
 import { button, card, expect, streamed, test } from './support/fixtures';
 import { DATABASE, edit, RELEASE_NAME, TARGETS, TICKET_FORM } from './support/requests';
 
@@ -25,6 +26,7 @@ test('an edit shows its diff, and is denied with no TALOS tab open', async ({
   extension,
   talos,
 }) => {
+  talos.version = '0.2.3';
   await talos.tab.close();
   const lines = Array.from({ length: 30 }, (_, index) => `line ${index + 1}\n`).join('');
   const wait = talos
@@ -159,6 +161,7 @@ test('a risky approval warns, and can be denied with a redirect', async ({ exten
   const wait = session.approval({ tipo: 'leggi', percorso: '.env', segreto: { percorso: '.env' } });
   const popup = await extension.openPopup();
   await expect(popup.getByText('may hold secrets: .env')).toBeVisible();
+  await button(popup, 'More choices').click();
   await expect(button(popup, 'Allow this path')).toBeVisible();
   await button(popup, 'Deny and redirect').click();
   await popup
@@ -167,6 +170,45 @@ test('a risky approval warns, and can be denied with a redirect', async ({ exten
   await button(popup, 'Deny and redirect').click();
   expect(await wait.outcome).toMatchObject({ approvato: false });
   expect(await heard).toBe('Use .env.example');
+});
+
+test('a hidden approval, a question with details and a workflow are answered in 0.2.3', async ({
+  extension,
+  talos,
+}) => {
+  talos.version = '0.2.3';
+  const session = await streamed(talos.start('Newer'));
+  const popup = await extension.openPopup();
+  const request = card(popup, 'Newer');
+
+  const argomenti = { comando: 'npm run build' };
+  const hidden = session.approval({
+    tipo: 'chiamata-dal-testo',
+    nome: 'shell',
+    argomenti,
+    semprePersona: true,
+  });
+  await expect(request).toContainText('npm run build');
+  await button(request, 'Allow once').click();
+  expect(await hidden.outcome).toMatchObject({ approvato: true });
+
+  const details = { label: 'The message', text: 'Dear Ada, the invoice is attached.' };
+  const options = [
+    { label: 'Send it', description: 'Now', requiresDetails: true },
+    { label: 'Hold it', description: 'For later' },
+  ];
+  const asked = session.question({ id: 'mail', question: 'Send this message?', details, options });
+  await expect(request).toContainText(details.text);
+  await request.getByRole('radio', { name: 'Send it' }).check();
+  await button(request, 'Send answer').click();
+  expect((await asked.outcome).answers).toEqual({ mail: 'Send it' });
+
+  new Proposal(session, 'Find unused packages');
+  await expect(request).toContainText('Read the imports (2 steps)');
+  await request.getByText('capabilityCeiling').scrollIntoViewIfNeeded();
+  await button(request, 'Approve and start').click();
+  await extension.expectBadge('');
+  expect(session.runs).toHaveLength(1);
 });
 
 test('"already answered" removes the card and says so', async ({ extension, talos }) => {

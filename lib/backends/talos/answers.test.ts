@@ -183,15 +183,37 @@ test.each([
   expect(rig.cards).toEqual([]);
 });
 
-test('any other 409 keeps the card, and says why', async () => {
-  const { server, session, rig, card, pick } = await setUp();
+test('a session that another TALOS process holds keeps its card, and says where to answer', async () => {
+  const { session, rig, card, pick } = await setUp({ version: '0.2.3' });
   session.approval('make');
+  session.leased = true;
   await card();
-  server.intercept = ({ method }) =>
-    method === 'POST' ? new Refusal(409, 'SESSION_LEASED').toResponse() : undefined;
   expect(await pick('Allow once')).toMatchObject({ status: 'failed' });
   await card();
-  expect(rig.inbox.waiting()[0].failure).toContain('Session leased.');
+  expect(rig.inbox.waiting()[0].failure).toContain('Another TALOS process');
+});
+
+test('an odd question is shown and answered as it was written', async () => {
+  const { session, card, pick } = await setUp();
+  const [question, label] = ['Run\n  rm -r build\nmake docs?', ' a,  b\n(Recommended)'];
+  const { outcome } = session.question({
+    id: 'constructor',
+    question,
+    options: [{ label, description: null }],
+  });
+  expect(await card()).toMatchObject({ questions: [{ text: question, options: [{ label }] }] });
+  await pick('Send answer', { replies: [{ picked: [label], ownWords: '' }] });
+  expect((await outcome).answers).toEqual({ constructor: label });
+});
+
+test('a form with a field of no known type is shown as it came, and can be declined', async () => {
+  const { session, card, pick } = await setUp();
+  session.elicit({ message: 'Where?', requestedSchema: { properties: { at: { type: 'point' } } } });
+  expect(await card()).toMatchObject({
+    details: [{ text: expect.stringContaining('point') }],
+    choices: [{ label: 'Decline' }],
+  });
+  expect(await pick('Decline')).toEqual(DONE);
 });
 
 test('a stale hash decides nothing, and the plan is read again', async () => {

@@ -1,12 +1,18 @@
 import type { Delivery } from '@/lib/engine/driver';
 import { asArray, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest, Answer } from '@/lib/model/request';
-import { REDIRECT } from './cards/approval';
+import { REDIRECT } from './cards/approval-choices';
 import type { Post } from './post';
 
+/** By choice. */
 const SCOPES = new Map([
   ['folder', 'cartella'],
   ['path', 'percorso'],
+  ['once', 'volta'],
+  ['tool', 'strumento'],
+  ['deny-tool', 'strumento'],
+  ['allow-group', 'risposta'],
+  ['deny-group', 'risposta'],
 ]);
 
 /** TALOS refuses unknown keys and nulls. Undefined ones are left out when this is serialised. */
@@ -22,7 +28,12 @@ export function answerBody(
         const own = ownWords.trim();
         return [id, multiple ? [...new Set([...picked, own].filter(Boolean))] : own || picked[0]];
       });
-      return ['question', { status: 'answered', answers: Object.fromEntries(answers) }];
+      // A version that has no details refuses the key.
+      const showsDetails = request.questions.some(({ details }) => details) || undefined;
+      return [
+        'question',
+        { status: 'answered', answers: Object.fromEntries(answers), showsDetails },
+      ];
     }
     case 'form': {
       const sendsContent = choiceId === 'accept' && request.url === undefined;
@@ -38,7 +49,7 @@ export function answerBody(
     }
     default:
       if (choiceId === REDIRECT.id) return ['redirect', { messaggio: note?.trim() }];
-      return ['approve', { approvato: choiceId !== 'deny', ambito: SCOPES.get(choiceId) }];
+      return ['approve', { approvato: !choiceId.startsWith('deny'), ambito: SCOPES.get(choiceId) }];
   }
 }
 

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Access } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
-import { asArray, asRecord, asTime, type JsonRecord } from '@/lib/model/json';
+import { asArray, asNumber, asRecord, asTime, type JsonRecord } from '@/lib/model/json';
 import { type Client, exchange } from '@/lib/stream/http';
 import type { StreamListener } from '@/lib/stream/reconnect';
 import { httpError, ServerError } from '@/lib/stream/server-error';
@@ -11,6 +11,8 @@ import type { Row } from './sessions/row';
 export const SIGN_IN = 'TALOS signed this browser out. In TALOS, choose “Apri nel browser”.';
 /** TALOS sends a heartbeat every 15 s. */
 const IDLE_TIMEOUT_MS = 35_000;
+
+const PAGE_SIZE = 50;
 
 const EnvelopeSchema = v.object({
   ok: v.boolean(),
@@ -46,6 +48,20 @@ export class TalosApi {
     return asRecord((await this.#get(this.url(path) + query)).data);
   }
 
+  /** Every item of a paged list. None, if TALOS has no such list. */
+  async readPages(path: string[]): Promise<JsonRecord[]> {
+    const items: unknown[] = [];
+    for (let offset = 0; ; ) {
+      const page = await this.read(path, `?offset=${offset}&limit=${PAGE_SIZE}`).catch(
+        ignoreNotFound,
+      );
+      items.push(...asArray(page?.items));
+      const next = asNumber(page?.nextOffset) ?? 0;
+      if (next <= offset) return items.map(asRecord);
+      offset = next;
+    }
+  }
+
   /** `at` is the server's own time for the list. */
   async list(): Promise<{ rows: Row[]; at: number }> {
     const { data, meta } = await this.#get(this.url(['sessions']));
@@ -53,6 +69,10 @@ export class TalosApi {
     if (!Array.isArray(items) || !items.every(isRow))
       throw new ServerError('wrong-server', 'TALOS sent a session list that cannot be read.');
     return { rows: items, at: asTime(meta.generatedAt) ?? Date.now() };
+  }
+
+  async row(sessionId: string): Promise<Row | undefined> {
+    return (await this.list()).rows.find((row) => row.sessionId === sessionId);
   }
 
   /** A session's whole history. Unlike a stream, this changes nothing in TALOS. */

@@ -1,7 +1,14 @@
 import type { Delivery } from '@/lib/engine/driver';
 import type { Command, CommandCall } from '@/lib/model/session';
 import type { Post } from './post';
-import { flaggedKinds, isRunning, type Row } from './sessions/row';
+import {
+  flaggedKinds,
+  isNewer,
+  isRunning,
+  type Row,
+  stateOf,
+  workingSubAgents,
+} from './sessions/row';
 
 const WHILE_RUNNING: Command[] = [
   {
@@ -16,14 +23,21 @@ const WHILE_RUNNING: Command[] = [
     takesText: true,
     consequence: 'Restarts the turn with your message, and denies whatever it waits for.',
   },
-  {
-    id: 'stop',
-    label: 'Stop',
-    needsConfirmation: true,
-    consequence:
-      'Ends the turn, denies whatever it waits for and pauses queued messages. Sub-agents carry on.',
-  },
 ];
+
+const STOP: Command = { id: 'stop', label: 'Stop', needsConfirmation: true };
+const STOP_TREE: Command = {
+  id: 'stop-tree',
+  label: 'Stop with sub-agents',
+  needsConfirmation: true,
+};
+
+/** By the state in which a sub-agent can take it. */
+const ON_SUB_AGENT: Partial<Record<string, Command>> = {
+  running: { id: 'pause', label: 'Pause' },
+  paused: { id: 'resume', label: 'Resume' },
+  failed: { id: 'retry', label: 'Retry' },
+};
 
 const SEND: Command = { id: 'send', label: 'Send message', takesText: true, isReply: true };
 
@@ -37,7 +51,14 @@ export const ON_QUEUED: Command[] = [
 ];
 
 /** By command id. */
-const ROUTES = new Map<string, { route: string; done: string }>([
+const ROUTES = new Map<string, { route: string; done: string; body?: object }>([
+  [
+    'stop-tree',
+    { route: 'stop', done: 'Stopped, with its sub-agents.', body: { figlie: 'tutte' } },
+  ],
+  ['pause', { route: 'delegation/pause', done: 'Pausing.' }],
+  ['resume', { route: 'delegation/resume', done: 'Resumed.' }],
+  ['retry', { route: 'delegation/retry', done: 'Trying again.' }],
   ['stop', { route: 'stop', done: 'Stopped.' }],
   ['queue', { route: 'queue', done: 'Queued.' }],
   ['redirect', { route: 'redirect', done: 'Redirect sent.' }],
@@ -53,9 +74,19 @@ const OTHER_COMMAND = new Map<unknown, string>([
 ]);
 
 export function commandsOf(row: Row): Command[] {
-  if (isRunning(row)) return WHILE_RUNNING;
-  if (flaggedKinds(row).length === 0) return [SEND];
-  return [{ ...SEND, consequence: 'Cancels the request that this session waits on.' }];
+  const state = stateOf(row);
+  const background = isNewer(row) ? ' and the background commands that it started' : '';
+  const stops = `Ends the turn${background}, denies whatever it waits for and pauses queued messages.`;
+  const cancels =
+    flaggedKinds(row).length > 0 ? 'Cancels the request that this session waits on.' : undefined;
+  const commands = isRunning(row)
+    ? [...WHILE_RUNNING, { ...STOP, consequence: `${stops} Sub-agents carry on.` }]
+    : [{ ...SEND, consequence: cancels }];
+  if (workingSubAgents(row) > 0)
+    commands.push({ ...STOP_TREE, consequence: `${stops} Stops every sub-agent below it too.` });
+  const hasControls = Boolean(row.padreId) && (isNewer(row) || state === 'paused');
+  const control = hasControls && (state !== 'running' || isRunning(row)) && ON_SUB_AGENT[state];
+  return control ? [...commands, control] : commands;
 }
 
 export async function sendCommand(
@@ -65,12 +96,12 @@ export async function sendCommand(
   isRetry = false,
 ): Promise<Delivery> {
   const { commandId, text, messageId: id } = call;
-  const { route, done } = ROUTES.get(commandId) ?? {};
+  const { route, done, body: fixed } = ROUTES.get(commandId) ?? {};
   // Without an id, TALOS would remove whichever queued message is newest.
   if (!route || (route.startsWith('queue/') && id === undefined))
     return { result: 'not-sent', message: 'TALOS has no such command.' };
   const takesText = ['queue', 'redirect', 'resume'].includes(route);
-  const body = takesText ? { messaggio: text?.trim() } : { id };
+  const body = takesText ? { messaggio: text?.trim() } : (fixed ?? { id });
   const { delivery, data, reason } = await post(
     sessionId,
     ['sessions', sessionId, ...route.split('/')],

@@ -8,7 +8,15 @@ import { talos } from '.';
 import { ADDRESS, signedIn } from './testing/setup';
 
 const ASKS: [WaitKind, (session: TalosSession, pick: number) => unknown][] = [
-  ['approval', (session, pick) => session.approval(`make ${pick}`)],
+  [
+    'approval',
+    (session, pick) =>
+      session.approval({
+        tipo: 'shell',
+        comando: `make ${pick}`,
+        semprePersona: session.isNewer && pick % 3 === 0,
+      }),
+  ],
   ['question', (session) => session.question({ id: 'q', question: 'Which?' })],
   ['elicitation', (session) => session.elicit({ message: 'Details?', requestedSchema: {} })],
   ['plan', (session, pick) => session.options.parent ?? session.plan(`Plan ${pick}`)],

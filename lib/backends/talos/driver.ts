@@ -9,32 +9,40 @@ import type {
   Update,
 } from '@/lib/engine/driver';
 import type { DecodedEvent } from '@/lib/model/decoder';
-import { asArray, asRecord, type JsonRecord } from '@/lib/model/json';
+import { asArray, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import type { Command, CommandCall, Session } from '@/lib/model/session';
 import { sendAnswer } from './answers';
 import { TalosApi } from './api';
-import { REDIRECT } from './cards/approval';
+import { reportCard } from './cards/base';
+import { WATCH_ONLY, watchOnlyCard, withCurrentChoices } from './cards/present';
+import { TRUST_ID, trustCard } from './cards/trust';
 import { commandsOf, ON_QUEUED, sendCommand } from './commands';
 import type { TalosEvent } from './events/event';
 import { createPost, type Post } from './post';
 import { RequestFinder } from './requests/request-finder';
 import { addedDetails, queueInfo } from './sessions/details';
 import { readHistory } from './sessions/history';
-import { isRunning, progressOf, stateOf } from './sessions/row';
+import {
+  flaggedKinds,
+  isNewer,
+  isRoot,
+  isRunning,
+  progressOf,
+  type Row,
+  stateOf,
+} from './sessions/row';
 import { type ListedSession, SessionList } from './sessions/session-list';
-import { isStreamed, PRIORITY, sessionStream } from './sessions/streams';
-import { Workflows } from './workflows';
+import { sessionStreams } from './sessions/stream-plan';
+import { isStreamed } from './sessions/streams';
+import { isWorkflowRequest, Workflows } from './workflows';
 
 /** While a session runs without a stream, only the list can tell that it asks. */
 const POLL_MS = { unstreamed: 260, busy: 500, idle: 1_000 };
-/** The list can show a turn as ended while its last events are still on their way. */
-const DRAIN_MS = 2_000;
 const QUEUE_AGAIN_MS = 3_000;
-/** Of the four, so that one is always left for a request that has to be read. */
-const MAX_WATCHED_STREAMS = 3;
 const MAX_MARKED = 100;
-const WATCH_ONLY = 'This connection is set to watch only.';
+/** A proposal has no event of its own, only a tool's result that names this schema. */
+const PROPOSAL_RECEIPT = 'talos.workflow-proposal-receipt';
 
 /** The list is the truth, and a few streams make it fast. */
 export class TalosDriver implements Driver<TalosEvent> {
@@ -64,18 +72,16 @@ export class TalosDriver implements Driver<TalosEvent> {
     const { rows, at } = await this.#api.list();
     const sessions = this.#list.update(rows);
     const { busy } = this.#list;
-    const { reads = [], ...requests } = findRequests(
-      busy.map(({ row }) => row),
-      at,
-    );
+    const found = findRequests(busy, at);
     const unstreamed = busy.filter(({ row }) => !isStreamed(this.context, row.sessionId));
     const isBusy = this.#finder.waiting.size > 0 || busy.some(({ row }) => isRunning(row));
     const mayAsk = unstreamed.some(({ row }) => isRunning(row));
     return {
       ...sessions,
-      ...requests,
+      requests: [...found.requests, ...this.#untrusted().map(trustCard).map(reportCard)],
+      covers: (request) => !this.#mayWait(request),
       reads: [
-        ...reads,
+        ...found.reads,
         ...unstreamed.flatMap((one) => this.#detailReads(one)),
         ...this.#workflows.reads(),
       ],
@@ -86,23 +92,9 @@ export class TalosDriver implements Driver<TalosEvent> {
   streams(): StreamSpec[] {
     const { context } = this;
     if (context.connection.options.pollOnly) return [];
-    const priorities = new Map<string, number>();
-    for (const { row, isEndingUnread, changedAt } of this.#list.busy) {
-      const drains = isEndingUnread && Date.now() - changedAt < DRAIN_MS;
-      if (isRunning(row) || (drains && isStreamed(context, row.sessionId)))
-        priorities.set(row.sessionId, PRIORITY.running);
-    }
-    const behind = [...this.#finder.waiting.values()].filter(({ isBehind }) => isBehind);
-    // Those that lack only a branch and last message go one at a time, or they would push out the rest.
-    const forContext = behind.find(
-      ({ row, eventKinds }) => eventKinds.length === 0 && isRunning(row),
-    );
-    for (const session of behind.filter((one) => one.eventKinds.length > 0 || one === forContext))
-      priorities.set(session.row.sessionId, PRIORITY.unread);
-    const watched = context.watched().filter((id) => this.#list.get(id));
-    for (const id of watched.slice(0, MAX_WATCHED_STREAMS)) priorities.set(id, PRIORITY.watched);
+    const waiting = [...this.#finder.waiting.values()];
     return [
-      ...[...priorities].map(([id, priority]) => sessionStream(this.#api, id, priority)),
+      ...sessionStreams(context, this.#api, this.#list, waiting),
       ...this.#workflows.streams(),
     ];
   }
@@ -114,13 +106,15 @@ export class TalosDriver implements Driver<TalosEvent> {
     const listed = this.#list.get(id);
     if (!listed) return undefined;
     if (type === 'run-update' || type === 'run-error')
-      return this.#workflows.onFrame(payload, id, source.streamKey);
+      return this.#workflows.onFrame(id, source.streamKey, payload);
     if (type === 'talos.coda') return this.#takeQueue(listed, payload.body);
     if (event.steps?.[0]?.kind === 'turn') {
       if (!live) return undefined;
       Object.assign(listed, { turnEventAt: Date.now(), isEndingUnread: false });
       return { recheck: true };
     }
+    if (isNew && asString(payload.body.content)?.includes(PROPOSAL_RECEIPT))
+      return this.#workflows.readNow(id);
     if (payload.body.approvabileFuori === true && isNew)
       this.#marked = [...this.#marked, payload.body.requestId].slice(-MAX_MARKED);
     const added =
@@ -135,29 +129,29 @@ export class TalosDriver implements Driver<TalosEvent> {
     return {};
   }
 
-  checkRequest(request: AgentRequest, sent?: Answer): Promise<Update> {
+  async checkRequest(request: AgentRequest, sent?: Answer): Promise<Update> {
     const { sessionId } = request;
-    return this.#finder.check(this.#list.get(sessionId)?.row ?? { sessionId }, request, sent);
+    if (isWorkflowRequest(request)) return this.#workflows.read(sessionId, [request]);
+    if (request.nonBlocking) return { recheck: true };
+    // A worker that has just started may have no list yet.
+    const row = this.#list.get(sessionId)?.row ?? (await this.#api.row(sessionId));
+    return this.#finder.check(row ?? { sessionId }, request, sent);
   }
 
   present(request: AgentRequest): AgentRequest {
-    if (this.#isWatchOnly)
-      return { ...request, choices: [], unanswerable: `${WATCH_ONLY} Answer in TALOS.` };
-    if (request.kind !== 'approval') return request;
-    const alsoSettles = this.context
-      .requests(request.sessionId)
-      .flatMap(({ id }) => (id === request.id ? [] : [id]));
-    return {
-      ...request,
-      needsCard: this.#marked.length > 0 && !this.#marked.includes(request.id),
-      choices: request.choices.map((one) =>
-        one.id === REDIRECT.id ? { ...one, alsoSettles } : one,
-      ),
-    };
+    if (this.#isWatchOnly) return watchOnlyCard(request);
+    const { sessionId, kind, id } = request;
+    const row = this.#list.get(sessionId)?.row ?? { sessionId };
+    const card = withCurrentChoices(request, row, this.context.requests(sessionId));
+    const marksApprovals = isNewer(row) || this.#marked.length > 0;
+    const isUnmarked = kind === 'approval' && marksApprovals && !this.#marked.includes(id);
+    return isUnmarked ? { ...card, needsCard: true } : card;
   }
 
   respond(request: AgentRequest, answer: Answer): Promise<Delivery> {
-    return sendAnswer(this.#post, request, answer);
+    return isWorkflowRequest(request)
+      ? this.#workflows.start(this.#post, request)
+      : sendAnswer(this.#post, request, answer);
   }
 
   commands({ id }: Pick<Session, 'id'>): Command[] {
@@ -174,6 +168,21 @@ export class TalosDriver implements Driver<TalosEvent> {
 
   checkpoint(): unknown {
     return { marked: this.#marked };
+  }
+
+  /** As far as the list can tell, which knows nothing of workflows. */
+  #mayWait(request: AgentRequest): boolean {
+    const row = this.#list.get(request.sessionId)?.row;
+    if (!row) return false;
+    if (isWorkflowRequest(request)) return true;
+    if (request.id === TRUST_ID) return row.fiduciaDaChiedere === true;
+    return flaggedKinds(row).some((kind) => kind === request.kind);
+  }
+
+  /** An upgrade of TALOS can leave every old session asking for trust, so only recent ones count. */
+  #untrusted(): Row[] {
+    const rows = new Set([...this.#list.busy.map(({ row }) => row), ...this.#list.recent]);
+    return [...rows].filter((row) => row.fiduciaDaChiedere === true && isRoot(row));
   }
 
   /** What a stream would have told of a session that has none. */

@@ -6,17 +6,35 @@ import { SIGN_IN, type TalosApi } from './api';
 /** Every version serves it, and loading it gives a tab TALOS's origin without starting the app. */
 const LANDING_PATH = '/styles.css';
 
-const NOT_SAVED = 'TALOS could not save your answer. Send it again.';
+const refused = (message: string): Delivery => ({ result: 'refused', message });
+const NOT_SAVED = refused('TALOS could not save your answer. Send it again.');
+const OUTDATED = refused('The workflow has changed since you read it.');
+const UNAVAILABLE = refused('Workflows are not available in TALOS at the moment.');
 
 /** By reason or else by code, the errors that TALOS's own message or status would misrepresent. */
 const ERRORS = new Map<unknown, Delivery>([
-  ['AUTH_REQUIRED', { result: 'refused', message: SIGN_IN }],
+  ['AUTH_REQUIRED', refused(SIGN_IN)],
+  ['PLAN_STALE', refused('The plan has changed since you read it. Nothing was decided.')],
+  ['SESSION_LEASED', refused('Another TALOS process holds this session. Answer in that one.')],
   [
-    'PLAN_STALE',
-    { result: 'refused', message: 'The plan has changed since you read it. Nothing was decided.' },
+    'permission-request-no-folder',
+    refused('This version of TALOS does not take that choice. Pick another.'),
   ],
-  ['PLAN_DECISION_NOT_SAVED', { result: 'refused', message: NOT_SAVED }],
-  ['answer-not-saved-question-open', { result: 'refused', message: NOT_SAVED }],
+  [
+    'DELEGATION_STATE_CONFLICT',
+    refused('The sub-agent’s state has changed, so that no longer applies.'),
+  ],
+  ['WORKFLOW_DEFINITION_HASH_MISMATCH', OUTDATED],
+  ['WORKFLOW_VERSION_SUPERSEDED', OUTDATED],
+  [
+    'WORKFLOW_START_UNSUPPORTED',
+    refused('TALOS cannot run steps that write, or steps of this kind.'),
+  ],
+  ['WORKFLOW_PROPOSAL_NOT_FOUND', { result: 'already-settled', resolution: 'withdrawn' }],
+  ['WORKFLOW_STORE_UNAVAILABLE', UNAVAILABLE],
+  ['WORKFLOW_RUNTIME_NOT_READY', UNAVAILABLE],
+  ['PLAN_DECISION_NOT_SAVED', NOT_SAVED],
+  ['answer-not-saved-question-open', NOT_SAVED],
   [
     'answer-not-saved-question-closed',
     {

@@ -116,9 +116,9 @@ test.each<[object, RegExp, string[]]>([
   [{ fuoriDalProgetto: { verificato: false, cartella: null } }, /could not check/, []],
   [{ contenutoSospetto: { fonte: 'web', motivi: ['orders'] } }, /injection.*web, orders/, []],
   [{ trifecta: true }, /could leak/, []],
-  [{ wslRoot: { distro: 'Debian' } }, /root in WSL \(Debian\).*rest of the session/, []],
+  [{ wslRoot: { distro: 'Debian' } }, /root in WSL \(Debian\)/, []],
   [{ percorsoDiRete: { ospite: 'nas' } }, /network share \(nas\)/, []],
-  [{ fileDiControllo: true }, /control file/, []],
+  [{ fileDiControllo: true }, /May change a control file/, []],
 ])('%j is a warning, with only the grants that work', async (marker, warning, grants) => {
   const { session, card } = await setUp();
   session.approval(shell(marker));

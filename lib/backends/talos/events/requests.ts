@@ -1,3 +1,4 @@
+import type { JsonRecord } from '@/lib/model/json';
 import type { Resolution } from '@/lib/model/resolution';
 import type { Kind, TalosEvent } from './event';
 
@@ -20,6 +21,15 @@ export interface RequestEvent {
   resolution?: Resolution;
 }
 
+function approvalResolution({ approvato, ambito, motivo }: JsonRecord): Resolution {
+  if (approvato === true) return 'allowed';
+  if (motivo === 'fermato') return 'withdrawn';
+  // The person edited what was proposed, and saved their own version in TALOS.
+  if (motivo === 'modificata-dalla-persona') return 'answered';
+  // In 0.1.25 a stop looks exactly like a plain denial.
+  return motivo || ambito ? 'denied' : 'denied-or-stopped';
+}
+
 export function requestEventOf({ type, body }: TalosEvent): RequestEvent | undefined {
   const id = body.requestId;
   if (typeof id !== 'string') return undefined;
@@ -32,8 +42,7 @@ export function requestEventOf({ type, body }: TalosEvent): RequestEvent | undef
     case 'ApprovalRequested':
       return { kind: 'approval', id };
     case 'ApprovalResolved':
-      // A stop looks exactly like a denial.
-      return { kind: 'approval', id, resolution: body.approvato ? 'allowed' : 'denied-or-stopped' };
+      return { kind: 'approval', id, resolution: approvalResolution(body) };
     case 'UserQuestionRequested':
       return { kind: 'question', id };
     case 'UserQuestionResolved':

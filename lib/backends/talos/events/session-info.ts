@@ -39,6 +39,7 @@ export function sessionInfoOf(
     const text = asString(asRecord(body.result).detto);
     return text ? { lastMessage: tail(text) } : undefined;
   }
+  if (type === 'RunError' && body.code === 'in-pausa') return { state: 'paused' };
   const label = FACT_LABELS.get(type);
   return label ? { facts: { [label]: summary } } : undefined;
 }

@@ -76,7 +76,7 @@ export function stepsOf(event: TalosEvent, summary: string): Step[] {
     case 'RunFinished':
       return [{ kind: 'turn', id, action: 'end', ending: 'finished' }];
     case 'RunError':
-      return body.code === 'fermato'
+      return body.code === 'fermato' || body.code === 'in-pausa'
         ? [{ kind: 'turn', action: 'end', ending: 'stopped' }]
         : [{ kind: 'turn', action: 'end', ending: 'failed', output: asString(body.message) }];
     case 'consumo-fornitore':

@@ -28,6 +28,20 @@ export function changedFile(pointer: unknown): string | undefined {
 
 export const MODES = { normale: 'normal mode', piano: 'plan mode' };
 
+/** Why an approval ended without a plain answer. */
+const REASONS = {
+  fermato: 'the turn was stopped',
+  'modificata-dalla-persona': 'edited and saved in TALOS',
+  regola: 'automatically, by a rule',
+  modalita: 'automatically, by the session’s mode',
+  classificatore: 'automatically, by the classifier',
+  'contratto-obiettivo': 'automatically, by the goal’s terms',
+  'confutatore-sola-lettura': 'automatically, as the reviewer may only read',
+  'nessuna-interfaccia': 'automatically, as nobody attends the session',
+};
+
+const ENDINGS = { fermato: 'Turn stopped', 'in-pausa': 'Turn paused' };
+
 const delta = (body: JsonRecord): string =>
   JSON.stringify(asString(body.delta)?.slice(0, 200) ?? '');
 
@@ -89,7 +103,8 @@ export const EVENT_TYPES: ReadonlyMap<string, EventType> = new Map(
     RunFinished: ['run', ({ result }) => line('Turn finished', asRecord(result).detto)],
     RunError: [
       'run',
-      ({ code, message }) => (code === 'fermato' ? 'Turn stopped' : line('Turn failed', message)),
+      ({ code, message }) =>
+        code === 'fermato' || code === 'in-pausa' ? ENDINGS[code] : line('Turn failed', message),
     ],
     RunRedirectRequested: ['run', ({ testo }) => line('Redirect sent', testo)],
     RunRedirectApplied: ['run', ({ testo }) => line('Redirect reached the model', testo)],
@@ -145,7 +160,10 @@ export const EVENT_TYPES: ReadonlyMap<string, EventType> = new Map(
         );
       },
     ],
-    ApprovalResolved: resolved,
+    ApprovalResolved: [
+      'request',
+      ({ motivo }, event) => line(resolutionText(event) ?? 'Resolved', translate(REASONS, motivo)),
+    ],
     UserQuestionRequested: [
       'request',
       (b) => line('Asks', ...asArray(b.questions).map((q) => asRecord(q).question)),

@@ -1,7 +1,7 @@
 import type { DriverContext, EventContext, Read, Update } from '@/lib/engine/driver';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import type { TalosApi } from '../api';
-import { END_OF_REPLAY, type Kind, type TalosEvent } from '../events/event';
+import { END_OF_REPLAY, type TalosEvent } from '../events/event';
 import { requestEventOf } from '../events/requests';
 import { readHistory } from '../sessions/history';
 import { flaggedKinds, type Row } from '../sessions/row';
@@ -27,12 +27,15 @@ export class RequestFinder {
   ) {}
 
   /** Call before asking for a list. The result takes its rows, and its time at the server. */
-  expectList(): (rows: Row[], listedAt: number) => Update {
+  expectList(): (
+    listed: { row: Row }[],
+    listedAt: number,
+  ) => Required<Pick<Update, 'requests' | 'reads'>> {
     const ended = new Map([...this.waiting].map(([id, { latest }]) => [id, latest.ended()]));
-    return (rows, listedAt) => {
+    return (listed, listedAt) => {
       const before = this.waiting;
       this.waiting = new Map();
-      for (const row of rows.filter((one) => flaggedKinds(one).length > 0)) {
+      for (const { row } of listed.filter((one) => flaggedKinds(one.row).length > 0)) {
         const session = before.get(row.sessionId) ?? new WaitingSession(row);
         session.update(row, listedAt, this.context.requests(row.sessionId));
         if (isStreamed(this.context, row.sessionId)) session.catchUp();
@@ -43,7 +46,6 @@ export class RequestFinder {
         requests: all.flatMap(([sessionId, { kinds }]) =>
           kinds.map((kind) => ({ sessionId, kind })),
         ),
-        covers: ({ sessionId, kind }) => !this.waiting.get(sessionId)?.kinds.includes(kind as Kind),
         reads: all.flatMap(([id, session]) => this.#reads(session, ended.get(id))),
       };
     };

@@ -4,7 +4,7 @@ import type { AgentRequest, Answer } from '@/lib/model/request';
 import { ignoreNotFound, type TalosApi } from '../api';
 import { cardFor } from '../cards';
 import { type Kind, readEvent, type TalosEvent } from '../events/event';
-import { flaggedKinds, type Row } from '../sessions/row';
+import { flaggedKinds, isNewer, type Row } from '../sessions/row';
 import type { LatestRequests } from './latest-requests';
 import { settlementOf } from './settlement';
 
@@ -12,6 +12,9 @@ const PENDING_KINDS = new Map<unknown, Kind>([
   ['approvazione', 'approval'],
   ['domanda', 'question'],
 ]);
+
+/** Reveals the approvals that only a person may answer. On a stream it would make TALOS raise more. */
+const SHOW_HIDDEN = '?capacita=chiamata-dal-testo';
 
 /** The kinds that the `pending` route shows. It never has a form or a plan. */
 export const isPendingKind = (kind: string): boolean => kind === 'approval' || kind === 'question';
@@ -21,7 +24,8 @@ export function reported(row: Row, kind: Kind, id: string, body: JsonRecord): Re
 }
 
 function inSlots(sessionId: string, kinds: string[]): (request: AgentRequest) => boolean {
-  return (request) => request.sessionId === sessionId && kinds.includes(request.kind);
+  return (request) =>
+    request.sessionId === sessionId && !request.nonBlocking && kinds.includes(request.kind);
 }
 
 /** The one request that a session holds of a kind. Nothing if TALOS cannot tell by this route. */
@@ -31,8 +35,10 @@ export async function readPending(
   kind: Kind,
 ): Promise<Update | undefined> {
   const { sessionId } = row;
+  const path = ['sessions', sessionId, 'pending'];
   // Releases before 0.1.25 lack the route.
-  const reply = await api.read(['sessions', sessionId, 'pending']).catch(ignoreNotFound);
+  let reply = await api.read(path).catch(ignoreNotFound);
+  if (reply && isNewer(row) && reply.pending === null) reply = await api.read(path, SHOW_HIDDEN);
   const pending = asRecord(reply?.pending);
   const shown = PENDING_KINDS.get(pending.tipo);
   const id = asString(pending.requestId);
@@ -91,7 +97,7 @@ export async function checkRequest(
   if (pending && isFound(pending)) return pending;
 
   const ended = latest.ended();
-  const row = pending ? known : (await api.list()).rows.find((one) => one.sessionId === sessionId);
+  const row = pending ? known : await api.row(sessionId);
   // A history can be too long to read, and TALOS itself refuses an answer that comes too late.
   const exported = await api.export(sessionId).catch(() => undefined);
   const events = readEvents(exported ?? [], latest);

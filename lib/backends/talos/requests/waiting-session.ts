@@ -56,10 +56,12 @@ export class WaitingSession {
   update(row: Row, listedAt: number, requests: AgentRequest[]): void {
     this.row = row;
     this.kinds = flaggedKinds(row);
-    const ofKind = (kind: Kind): AgentRequest[] => requests.filter((one) => one.kind === kind);
+    const ofKind = (kind: Kind): AgentRequest[] =>
+      requests.filter((one) => one.kind === kind && !one.nonBlocking);
     this.unread = this.kinds.filter((kind) => ofKind(kind).every(({ partial }) => partial));
     const age = asNumber(row.inAttesaApprovazioneDaMs);
-    const since = age === undefined ? 0 : listedAt - age;
+    const since =
+      asNumber(row.inAttesaApprovazioneDalle) ?? (age === undefined ? 0 : listedAt - age);
     const stamp = `${this.kinds} ${progressOf(row)}`;
     const isSame =
       stamp === this.#stamp &&

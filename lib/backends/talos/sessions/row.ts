@@ -1,6 +1,7 @@
-import { asString, asTime, type JsonRecord } from '@/lib/model/json';
+import { asNumber, asString, asTime, type JsonRecord } from '@/lib/model/json';
 import { sameJson } from '@/lib/model/same-json';
 import type { SessionInfo } from '@/lib/model/session';
+import { count } from '@/lib/model/text';
 import type { Kind } from '../events/event';
 import { usageOf } from '../events/session-info';
 import { MODES, translate } from '../events/summaries';
@@ -19,6 +20,7 @@ const FLAGS = [
 const SHOWN_FIELDS = [
   ...['conclusa', 'interrotta', 'ultimoEsito', 'motivoChiusura', 'ultimaRispostaAlle'],
   ...['nome', 'taskDelega', 'progetto', 'modello', 'modalitaOperativa', 'permessi'],
+  ...['discendentiAlLavoro', 'primoMessaggioAtteso', 'pienoTrattenuto'],
   ...['usage', 'usageSessione', ...FLAGS.map(([, flag]) => flag)],
 ];
 
@@ -31,12 +33,28 @@ export function flaggedKinds(row: Row): Kind[] {
 }
 
 export function isRunning(row: Row): boolean {
-  return row.conclusa !== true && row.interrotta !== true;
+  return row.conclusa !== true && row.interrotta !== true && row.primoMessaggioAtteso !== true;
+}
+
+export function isRoot(row: Row): boolean {
+  return !row.padreId && !row.passoWorkflow;
+}
+
+/** TALOS gives no version number. This field came before any of the newer keys that we send. */
+export function isNewer(row: Row): boolean {
+  return 'inAttesaApprovazioneDalle' in row;
+}
+
+export function workingSubAgents(row: Row): number {
+  return asNumber(row.discendentiAlLavoro) ?? 0;
 }
 
 export function stateOf(row: Row): NonNullable<SessionInfo['state']> {
+  if (row.primoMessaggioAtteso === true) return 'idle';
   if (row.interrotta === true) return 'interrupted';
-  if (isRunning(row)) return 'running';
+  // The results of its sub-agents will wake it again.
+  if (isRunning(row) || workingSubAgents(row) > 0) return 'running';
+  if (row.motivoChiusura === 'in-pausa') return 'paused';
   if (row.ultimoEsito !== 'errore') return 'finished';
   // The list counts a stop as an error too. Where it gives no reason, the events tell them apart.
   return row.motivoChiusura === 'fermata' ? 'stopped' : 'failed';
@@ -48,13 +66,16 @@ export function progressOf(row: Row): string {
 }
 
 export function describeRow(row: Row): SessionInfo {
+  const subAgents = workingSubAgents(row);
   const mode = [translate(MODES, row.modalitaOperativa), asString(row.permessi)];
   return {
     parentId: asString(row.padreId),
     title: asString(row.nome) || asString(row.taskDelega) || asString(row.taskId),
     project: asString(row.progetto),
     state: stateOf(row),
-    lastTurn: isRunning(row) ? undefined : progressOf(row),
+    lastTurn: stateOf(row) === 'running' ? undefined : progressOf(row),
+    activity:
+      subAgents > 0 && !isRunning(row) ? `waiting for ${count(subAgents, 'sub-agent')}` : '',
     error: row.motivoChiusura === 'giri-finiti' ? 'Reached the limit on steps.' : undefined,
     usage: usageOf(row.usageSessione) ?? usageOf(row.usage),
     updatedAt: asTime(row.ultimaRispostaAlle ?? row.avviataAlle),

@@ -1,6 +1,14 @@
 import type { DriverContext, Update } from '@/lib/engine/driver';
 import { isActive } from '@/lib/model/session';
-import { describeRow, flaggedKinds, isRunning, looksSame, progressOf, type Row } from './row';
+import {
+  describeRow,
+  flaggedKinds,
+  isRoot,
+  isRunning,
+  looksSame,
+  progressOf,
+  type Row,
+} from './row';
 
 /** How long a session stays in `busy` after its row changed. */
 const BUSY_MS = 30_000;
@@ -8,6 +16,8 @@ const BUSY_MS = 30_000;
 const CONFIRM_AFTER_MS = 1_000;
 /** A failure from before we connected is worth reading the reason for while it is this recent. */
 const RECENT_FAILURE_MS = 60 * 60_000;
+
+const RECENT_SESSIONS = 20;
 
 export interface ListedSession {
   row: Row;
@@ -24,6 +34,8 @@ export interface ListedSession {
 export class SessionList {
   /** Newest first. */
   rows: Row[] = [];
+  /** The latest few top-level sessions: no route lists what waits in all of them at once. */
+  recent: Row[] = [];
   /** Those that run, wait or have just changed. */
   busy: ListedSession[] = [];
   #byId?: Map<string, ListedSession>;
@@ -56,6 +68,7 @@ export class SessionList {
       byId.set(row.sessionId, listed);
     }
     this.rows = rows;
+    this.recent = rows.filter(isRoot).slice(0, RECENT_SESSIONS);
     this.#byId = byId;
     return { sessions, hasSession: (id) => byId.has(id) };
   }
@@ -78,7 +91,10 @@ export class SessionList {
   #describe(row: Row): NonNullable<Update['sessions']>[number] {
     const { sessionId: id } = row;
     const { usage, ...info } = describeRow(row);
-    const cost = usage?.cost ?? this.context.session(id)?.usage?.cost;
+    const known = this.context.session(id);
+    const cost = usage?.cost ?? known?.usage?.cost;
+    // A session that runs only through its sub-agents has begun no new turn.
+    if (info.activity) info.lastMessage = known?.lastMessage;
     // TALOS has no address for one session.
     return {
       ...info,

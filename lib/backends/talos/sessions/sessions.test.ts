@@ -41,6 +41,24 @@ describe.each([false, true])('with every stream taken: %s', (crowded) => {
     expect([view()?.state, rig.alerted]).toEqual(['stopped', []]);
   });
 
+  test('turns that fail between two checks each alert, with their own error', async () => {
+    const { server, session, rig, view } = await setUp({ crowded });
+    session.say('All green.');
+    session.finish('All green.');
+    await pass(4_000);
+    const fresh = server.start('Fresh');
+    fresh.fail('Unknown model');
+    session.begin('Again');
+    session.fail('401 from the provider');
+    await pass(4_000);
+    expect([view()?.error, view()?.lastMessage, view(fresh)?.error]).toEqual([
+      '401 from the provider',
+      undefined,
+      'Unknown model',
+    ]);
+    expect(rig.inbox.turns().map(({ ending }) => ending)).toEqual(['failed', 'failed']);
+  });
+
   test('an error is a failure only if no fallback follows', async () => {
     const { session, rig, view } = await setUp({ crowded });
     session.fail('Out of memory');
@@ -69,6 +87,15 @@ test('a queued message that has just left the queue is not reported as removed',
     status: 'failed',
     message: 'That message had already left the queue.',
   });
+});
+
+test('a recent failure from before we connected shows its error', async () => {
+  const { session, rig, view } = await setUp();
+  rig.kill();
+  session.fail('No credit');
+  await rig.restartBrowser();
+  await pass();
+  expect(view()).toMatchObject({ state: 'failed', error: 'No credit' });
 });
 
 test('a finished session shows its last words', async () => {

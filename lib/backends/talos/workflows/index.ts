@@ -1,23 +1,31 @@
-import type { DriverContext, EventContext, Read, StreamSpec, Update } from '@/lib/engine/driver';
-import { asArray, asRecord, asString } from '@/lib/model/json';
-import { ignoreNotFound, type TalosApi } from '../api';
+import type { Delivery, DriverContext, Read, StreamSpec, Update } from '@/lib/engine/driver';
+import { asRecord, asString } from '@/lib/model/json';
+import type { AgentRequest } from '@/lib/model/request';
+import type { TalosApi } from '../api';
+import { reportCard } from '../cards/base';
+import { TRUST_ID } from '../cards/trust';
 import type { TalosEvent } from '../events/event';
-import { isRunning, progressOf, type Row } from '../sessions/row';
+import type { Post } from '../post';
+import { flaggedKinds, isRoot, isRunning, progressOf, type Row } from '../sessions/row';
 import type { SessionList } from '../sessions/session-list';
 import { isStreamed, PRIORITY } from '../sessions/streams';
+import { attentionCard, proposalCard } from './cards';
+import { proposalPath, startProposal, waitingProposals } from './proposals';
 import { advanceRun, describeRun, isOver, type Run, readRun } from './runs';
 
-const LIST_AGAIN_MS = { inProgress: 3_000, running: 10_000 };
-/** No route lists all runs, so idle sessions older than these are not asked. */
-const RECENT_SESSIONS = 20;
+/** No event tells of a proposal that was answered in TALOS, so the lists are read again. */
+const LIST_AGAIN_MS = { inProgress: 3_000, other: 20_000 };
 
 const streamKeyOf = (run: Run): string => `run ${run.id}`;
-const canOwn = (row: Row): boolean => !row.padreId && !row.passoWorkflow;
+export const isWorkflowRequest = ({ id, nonBlocking }: AgentRequest): boolean =>
+  nonBlocking === true && id !== TRUST_ID;
 
-/** The workflow runs of a server's sessions. */
+/** The workflow runs and proposals of a server's sessions. */
 export class Workflows {
   /** By session, for those that have any. */
   readonly #runs = new Map<string, Run[]>();
+  /** How often a start has been tried from here, which makes the lists out of date. */
+  #starts = 0;
 
   constructor(
     private readonly context: DriverContext,
@@ -30,56 +38,68 @@ export class Workflows {
     for (const id of this.#runs.keys()) if (!list.get(id)) this.#runs.delete(id);
     const busy = list.busy.map(({ row }) => row);
     const unowned = this.#unownedRuns(busy);
-    const named = [...context.watched(), ...this.#runs.keys()].flatMap(
-      (id) => list.get(id)?.row ?? [],
-    );
-    const recent = list.rows.filter(canOwn).slice(0, unowned ? undefined : RECENT_SESSIONS);
-    return [...new Set([...named, ...busy, ...recent])].filter(canOwn).map((row) => {
+    const requests = context.requests().filter(isWorkflowRequest);
+    const asking = requests.map(({ sessionId }) => sessionId);
+    const inProgress = [
+      ...context.watched(),
+      ...requests.flatMap(({ sessionId, silent }) => (silent ? [] : sessionId)),
+      ...[...this.#runs].flatMap(([id, runs]) => (runs.every(isOver) ? [] : id)),
+    ];
+    const named = [...inProgress, ...asking].flatMap((id) => list.get(id)?.row ?? []);
+    const rows = new Set([...named, ...busy, ...(unowned ? list.rows : list.recent)]);
+    return [...rows].filter(isRoot).map((row) => {
       const { sessionId: id } = row;
-      const inProgress =
-        context.watched().includes(id) || this.#runs.get(id)?.some((run) => !isOver(run));
-      const again = isRunning(row) ? LIST_AGAIN_MS.running : undefined;
+      const mayPropose = isRunning(row) && flaggedKinds(row).length === 0;
+      const again = mayPropose || asking.includes(id) ? LIST_AGAIN_MS.other : undefined;
+      // Runs are not saved with the revisions, so the next worker must not take them for read.
+      const known = [this.#runs.has(id), this.#starts];
       return {
         key: `workflows ${id}`,
-        revision: `${isRunning(row) || progressOf(row)} ${unowned} ${this.#runs.has(id)}`,
-        maxAgeMs: inProgress ? LIST_AGAIN_MS.inProgress : again,
-        run: () => this.#read(id),
+        revision: [isRunning(row) || progressOf(row), unowned, ...known].join(' '),
+        maxAgeMs: inProgress.includes(id) ? LIST_AGAIN_MS.inProgress : again,
+        run: () => this.read(id),
       };
     });
   }
 
-  streams(): StreamSpec[] {
-    const { api, context, list } = this;
-    // The engine takes any stream of a session's to bring that session's own events.
-    const mayStream = (id: string): boolean => {
-      const row = list.get(id)?.row;
-      return (row !== undefined && !isRunning(row)) || isStreamed(context, id);
-    };
-    return [...this.#runs]
-      .filter(([sessionId]) => mayStream(sessionId))
-      .flatMap(([sessionId, runs]) =>
-        runs.filter(({ status }) => status === 'running').map((run) => ({ sessionId, run })),
-      )
-      .map(({ sessionId, run }, index) => ({
-        key: streamKeyOf(run),
-        origin: api.origin,
-        sessionId,
-        priority: index === 0 ? PRIORITY.firstRun : PRIORITY.otherRuns,
-        subscribe: (listener) =>
-          api.subscribe(['sessions', sessionId, 'workflows', run.id], listener),
-        onOpen: () =>
-          this.onFrame({ type: 'open', body: {}, custom: false }, sessionId, streamKeyOf(run)),
-      }));
+  start(post: Post, proposal: AgentRequest): Promise<Delivery> {
+    return startProposal(this.api, post, proposal).finally(() => this.#starts++);
   }
 
-  onFrame(
-    { type, body }: TalosEvent,
-    sessionId: string,
-    streamKey: EventContext['streamKey'],
-  ): Update {
+  /** For when an event hints that a session's lists have changed. */
+  readNow(sessionId: string): Update {
+    return { reads: [{ key: `workflows now ${sessionId}`, run: () => this.read(sessionId) }] };
+  }
+
+  streams(): StreamSpec[] {
+    const { api, context, list } = this;
+    const specs: StreamSpec[] = [];
+    for (const [sessionId, runs] of this.#runs) {
+      const isIdle = !isRunning(list.get(sessionId)?.row ?? { sessionId });
+      // The engine takes any stream of a session's to bring that session's own events.
+      if (!isIdle && !isStreamed(context, sessionId)) continue;
+      for (const run of runs.filter(({ status }) => status === 'running')) {
+        const key = streamKeyOf(run);
+        specs.push({
+          key,
+          origin: api.origin,
+          sessionId,
+          priority: isIdle && specs.length === 0 ? PRIORITY.firstRun : PRIORITY.otherRuns,
+          subscribe: (listener) =>
+            api.subscribe(['sessions', sessionId, 'workflows', run.id], listener),
+          onOpen: () => this.onFrame(sessionId, key),
+        });
+      }
+    }
+    return specs;
+  }
+
+  /** Without a frame, the stream has just opened. */
+  onFrame(sessionId: string, streamKey?: string, frame?: TalosEvent): Update {
     const run = this.#runs.get(sessionId)?.find((one) => streamKeyOf(one) === streamKey);
-    if (run) advanceRun(run, type, body);
-    return this.#describe(sessionId);
+    if (run) advanceRun(run, frame?.type, frame?.body ?? {});
+    const hint = run?.status === 'needs_attention' ? this.readNow(sessionId) : {};
+    return { ...this.#describe(sessionId), ...hint };
   }
 
   /** The runs whose steps are at work while we do not know whose they are. */
@@ -94,18 +114,38 @@ export class Workflows {
       .join();
   }
 
-  async #read(sessionId: string): Promise<Update> {
+  /** `asked` are the requests whose ending should be explained, if they no longer wait. */
+  async read(sessionId: string, asked = this.context.requests(sessionId)): Promise<Update> {
+    const { api } = this;
     const before = (this.#runs.get(sessionId) ?? []).map((run) => ({ run, updates: run.updates }));
-    const reply = await this.api.read(['sessions', sessionId, 'workflows']).catch(ignoreNotFound);
-    const runs = asArray(reply?.items).map((item) => {
-      const listed = readRun(asRecord(item));
+    // In this order, a proposal that is started meanwhile never looks as if it waited.
+    const proposals = await api.readPages(['sessions', sessionId, 'workflow-proposals']);
+    const items = await api.readPages(['sessions', sessionId, 'workflows']);
+    const runs = items.map(readRun).map((listed) => {
       const known = before.find(({ run }) => run.id === listed.id);
       // A frame that came meanwhile knows better than the list does.
       return known && known.run.updates > known.updates ? known.run : listed;
     });
-    if (runs.length + before.length === 0) return {};
-    this.#runs.set(sessionId, runs);
-    return this.#describe(sessionId);
+    if (runs.length + before.length > 0) this.#runs.set(sessionId, runs);
+
+    const cards = runs
+      .filter(({ status }) => status === 'needs_attention')
+      .map((run) => attentionCard(sessionId, run));
+    for (const item of waitingProposals(proposals, items)) {
+      const content = await api.read(proposalPath(item)).catch(() => undefined);
+      cards.push(proposalCard(sessionId, item, content));
+    }
+    const started = asked.filter(
+      ({ wire }) => wire && items.some((run) => run.workflowId === asRecord(wire).workflowId),
+    );
+    return {
+      ...this.#describe(sessionId),
+      requests: cards.map(reportCard),
+      covers: (request) => request.sessionId === sessionId && isWorkflowRequest(request),
+      settled: started
+        .filter(isWorkflowRequest)
+        .map(({ id }) => ({ sessionId, id, resolution: 'allowed' })),
+    };
   }
 
   #describe(id: string): Update {

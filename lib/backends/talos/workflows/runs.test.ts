@@ -46,7 +46,7 @@ test('a failed stream says so, until it is open again', async () => {
 test('a late list does not undo progress that the stream has shown', async () => {
   const { server, run, shown } = await withRun();
   server.intercept = async (request) => {
-    if (!request.url.endsWith('/workflows')) return undefined;
+    if (!request.url.includes('/workflows?')) return undefined;
     server.intercept = undefined;
     const stale = await server.handle(request);
     run.finishStep();
@@ -89,4 +89,20 @@ test('poll only follows a run by its list', async () => {
   run.finishStep();
   await pass(5_000);
   expect([shown(), reads('/events')]).toMatchObject([[{ done: 1 }], 0]);
+});
+
+test('a run that needs attention counts until it goes on, and may end with steps set aside', async () => {
+  const { rig, run, card, shown, reads } = await withRun();
+  run.heldAs = 'needs_attention';
+  run.finishStep();
+  expect(await card()).toMatchObject({ title: 'A workflow run needs attention', choices: [] });
+  await rig.boot();
+  Object.assign(run, { heldAs: undefined, finalStatus: 'succeeded_with_set_aside' });
+  run.finishStep();
+  run.finishStep();
+  await pass(5_000);
+  expect([rig.cards, shown()]).toMatchObject([[], [{ status: 'succeeded with steps set aside' }]]);
+  const listed = reads('/workflows');
+  await pass(30_000);
+  expect(reads('/workflows')).toBe(listed);
 });

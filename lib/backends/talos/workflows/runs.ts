@@ -2,7 +2,7 @@ import { asNumber, asRecord, asString, type JsonRecord, stringify } from '@/lib/
 import type { WorkflowRun } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
 
-const FINAL_STATUSES = new Set(['succeeded', 'failed', 'cancelled']);
+const FINAL_STATUSES = new Set(['succeeded', 'succeeded_with_set_aside', 'failed', 'cancelled']);
 
 /** A workflow run, with TALOS's own word for its status. */
 export interface Run extends WorkflowRun {
@@ -35,6 +35,7 @@ export function advanceRun(run: Run, name: string | undefined, frame: JsonRecord
 }
 
 export function describeRun({ id, title, status, done, total, streamError }: Run): WorkflowRun {
+  const words = status.replace('with_set_aside', 'with steps set aside').replaceAll('_', ' ');
   const failure = streamError ? ` (live progress failed: ${streamError})` : '';
-  return { id, title, done, total, status: status.replaceAll('_', ' ') + failure };
+  return { id, title, done, total, status: words + failure };
 }
