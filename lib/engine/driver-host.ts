@@ -1,24 +1,17 @@
-import type { Problem } from '@/lib/model/connection';
 import { type LoggedEvent, SERVER_EVENTS } from '@/lib/model/logged-event';
 import type { AgentRequest, Answer } from '@/lib/model/request';
+import { sameJson } from '@/lib/model/same-json';
 import { type Poller, poll } from '@/lib/stream/poller';
 import { problemOf } from '@/lib/stream/server-error';
 import type { EngineDeps } from './deps';
 import type { Access, Backend, Driver, DriverContext, Notice, Read, Update } from './driver';
 import { EventReader } from './event-reader';
+import { Health } from './health';
 import type { ServerState } from './server-state';
-import type { Evidence } from './status-tracker';
 import { sendPost } from './transport/post';
 import { ReadQueue, type SavedReads } from './transport/read-queue';
 import { STREAMS_PER_ORIGIN } from './transport/stream-pool';
 import { type Stream, Streams } from './transport/streams';
-
-/** Checks take at most a fifth of the time of a slow server, up to the longest pause below. */
-const SLOW_CHECK_FACTOR = 5;
-/** Also the pace of checks while a whole-server stream is down. */
-const MAX_PAUSE_MS = 3_000;
-/** How long a fault of our own is shown, although later checks succeed. */
-const FAULT_SHOWN_MS = 10_000;
 
 export interface SavedDriver {
   reads?: SavedReads;
@@ -37,12 +30,7 @@ export class DriverHost {
   readonly #reads: ReadQueue;
   readonly #events: EventReader;
   readonly #poller: Poller;
-  /** The last check that worked: the logical time of its start, and what it said. */
-  #checked?: { at: number; nextCheckMs: number; blindSpot?: Problem };
-  #checkFailure?: Evidence['failure'];
-  #fault?: { problem: Problem; until: number };
-  #isChecking = false;
-  #durations: number[] = [];
+  readonly #health: Health;
   /** Watched sessions whose history the log may lack. */
   readonly #unfilled = new Set<string>();
 
@@ -85,9 +73,10 @@ export class DriverHost {
       },
       saved.reads,
     );
+    this.#health = new Health(this.streams, this.#reads);
     this.#poller = poll({
       check: () => this.#check(),
-      intervalMs: () => this.#intervalMs(),
+      intervalMs: () => this.#health.intervalMs(),
       isDormant: deps.isDormant,
       maxBackoffMs: this.driver.maxBackoffMs ?? 30_000,
       onError: (error) => this.#onCheckFailed(error),
@@ -111,7 +100,7 @@ export class DriverHost {
 
   onWatched(added: string[]): void {
     for (const sessionId of added) this.#unfilled.add(sessionId);
-    if (this.#checked) this.#guard(() => this.#planStreams());
+    if (this.#health.lastCheck) this.#guard(() => this.#planStreams());
   }
 
   checkRequest(request: AgentRequest, sent?: Answer): Promise<void> {
@@ -151,7 +140,7 @@ export class DriverHost {
 
   async #check(): Promise<void> {
     const startedAt = Date.now();
-    this.#isChecking = true;
+    this.#health.isChecking = true;
     this.#reportStatus();
     await this.state.clock.during(async (at) => {
       const {
@@ -162,34 +151,21 @@ export class DriverHost {
         ...update
       } = await this.driver.snapshot();
       if (this.#controller.signal.aborted) return;
-      if (this.#checkFailure) this.#reads.forgetFailures();
+      if (this.#health.checkFailure) this.#reads.forgetFailures();
       this.#apply(update, at);
       this.#reads.replace(reads, this.deps.isDormant());
-      this.#checked = { at, nextCheckMs, blindSpot };
-      this.#checkFailure = undefined;
-      if (notices.length !== this.notices?.length) this.deps.onChange('sessions');
+      this.#health.onChecked({ at, nextCheckMs, blindSpot }, Date.now() - startedAt);
+      if (!sameJson(notices, this.notices)) this.deps.onChange('sessions');
       this.notices = notices;
-      this.#isChecking = false;
-      this.#durations = [...this.#durations.slice(-2), Date.now() - startedAt];
       this.state.sessions.watchedSince ??= startedAt;
       this.streams.retryDropped();
       this.#planStreams();
     });
   }
 
-  #intervalMs(): number {
-    // The quickest of the last few, so that one slow reply does not slow the checks after it.
-    const paced = Math.min(MAX_PAUSE_MS, Math.min(...this.#durations) * SLOW_CHECK_FACTOR);
-    const wanted = Math.max(this.#checked?.nextCheckMs ?? 0, paced);
-    return this.streams.failure() || this.#fault ? Math.min(wanted, MAX_PAUSE_MS) : wanted;
-  }
-
   #onCheckFailed(error: unknown): void {
-    const problem = problemOf(error);
-    const count = (this.#checkFailure?.count ?? 0) + 1;
+    const { problem, count } = this.#health.onCheckFailed(error);
     if (problem.cause === 'internal') this.#logFault(error);
-    this.#checkFailure = { problem, count };
-    this.#isChecking = false;
     // While checks fail, their retries are all that the server has to bear. A rate limit is about
     // new requests, so the streams that are open may stay.
     if (count > 1 && problem.cause !== 'rate-limited') {
@@ -201,7 +177,7 @@ export class DriverHost {
 
   #planStreams(): void {
     if (this.#controller.signal.aborted) return;
-    if (!this.#checkFailure) this.streams.want(this.driver.streams?.() ?? []);
+    if (!this.#health.checkFailure) this.streams.want(this.driver.streams?.() ?? []);
     for (const sessionId of this.#unfilled) this.#fillLog(sessionId);
     this.#unfilled.clear();
     this.#reportStatus();
@@ -285,29 +261,14 @@ export class DriverHost {
   #onClose({ spec }: Stream, dropped: boolean): void {
     if (this.#controller.signal.aborted) return;
     // The check tells a server that has gone from a stream that only dropped.
-    if (dropped) spec.sessionId === undefined ? this.#poller.recheck() : this.#poller.refresh();
+    if (dropped && spec.sessionId === undefined) this.#poller.recheck();
+    else if (dropped) this.#poller.refresh();
     this.deps.onChange('sessions');
     this.#reportStatus();
   }
 
   #reportStatus(): void {
-    if (this.#controller.signal.aborted) return;
-    if (this.#fault && this.#fault.until < Date.now()) this.#fault = undefined;
-    const checkedAt = this.#checked?.at ?? 0;
-    const isPending = this.streams.isRequired
-      ? !this.streams.coversServerSince(checkedAt)
-      : this.#isChecking || !this.#checked;
-    const failure = this.#checkFailure ?? this.#otherFailure(checkedAt);
-    this.state.status.update({ failure, isPending: isPending || this.#reads.hasBacklog() });
-  }
-
-  #otherFailure(checkedAt: number): Evidence['failure'] {
-    const lasting = this.#fault?.problem ?? this.#checked?.blindSpot;
-    if (lasting) return { problem: lasting, count: Number.POSITIVE_INFINITY };
-    const drop = this.streams.failure();
-    // A drop counts once a check since has shown that the stream is still wanted.
-    const failure = drop && drop.at < checkedAt ? drop : this.#reads.failure();
-    return failure && { problem: problemOf(failure.error), count: failure.count };
+    if (!this.#controller.signal.aborted) this.state.status.update(this.#health.evidence());
   }
 
   #guard(work: () => void): void {
@@ -320,8 +281,8 @@ export class DriverHost {
 
   /** A throw costs one event. The check that follows finds any request that it held. */
   #onFault(error: unknown): void {
-    if (!this.#fault) this.#logFault(error);
-    this.#fault = { problem: problemOf(error), until: Date.now() + FAULT_SHOWN_MS };
+    if (!this.#health.fault) this.#logFault(error);
+    this.#health.onFault(error);
     this.#reportStatus();
     this.#poller.recheck();
   }

@@ -30,14 +30,17 @@ export function saveWorkerState({ seen, dismissed, ...checkpoint }: Saved): void
   // As text, which takes less of the quota, is quicker to pass, and keeps lone surrogates.
   for (const [key, value] of Object.entries(checkpoint))
     write('session', key, JSON.stringify(value));
-  if (seen) write('local', 'waiting', { version: VERSION, requests: seen });
+  if (seen && Object.values(seen).flat().length > 0)
+    write('local', 'waiting', { version: VERSION, requests: seen });
+  else if (seen) write('local', 'waiting', undefined);
   if (dismissed) write('local', 'dismissed', { version: VERSION, keys: dismissed });
 }
 
 function write(area: 'session' | 'local', key: string, value: unknown): void {
   const text = typeof value === 'string' ? value : JSON.stringify(value);
-  if (written.get(key) === text) return;
+  if (written.has(key) && written.get(key) === text) return;
   written.set(key, text);
+  const remove = (): Promise<void> => browser.storage[area].remove(key);
   // Past the quota, starting afresh is safer than starting from an outdated copy.
-  browser.storage[area].set({ [key]: value }).catch(() => browser.storage[area].remove(key));
+  void (value === undefined ? remove() : browser.storage[area].set({ [key]: value }).catch(remove));
 }
