@@ -43,6 +43,7 @@ function checkAnswers({ gestures, endings, unprompted }: Player) {
     expect(attempts, `writes for one gesture on ${key}`).toBeLessThanOrEqual(1);
     if (wasCutOff) continue;
     expect(result, `the result for ${key}`).toBeDefined();
+    if (ending?.tookAfterwards?.yes === yes) continue;
     // A stop is a "no" to servers that report the two alike.
     if (result?.status === 'done')
       expect(
@@ -71,6 +72,8 @@ function checkHistory({ rig, gestures, endings, shown }: Player) {
     const ending = endings.get(key);
     const row = `“${decision}, ${where}” for ${key}`;
     expect(ending, `the ending behind ${row}`).toBeDefined();
+    if (ending?.tookAfterwards && (ending.tookAfterwards.yes ? SAYS_YES : SAYS_NO).test(decision))
+      continue;
     if (SAYS_YES.test(decision)) expect(ending?.yes, row).toBe(true);
     if (SAYS_NO.test(decision)) expect(ending?.yes, row).not.toBe(true);
     const own = gestures.filter((gesture) => gesture.key === key && gesture.attempts > 0);

@@ -30,6 +30,8 @@ export interface Ending {
   by?: Gesture;
   /** A write of ours for another request settled it. */
   isSideEffect?: boolean;
+  /** It was stopped, and the server then took this answer all the same. Either account is true. */
+  tookAfterwards?: Gesture;
 }
 
 export const keyOf = (ref: RequestRef) => requestKey('c1', ref);
@@ -57,7 +59,9 @@ export class Player {
       const answer =
         method !== 'GET' &&
         server.readAnswer({ url: new URL(url), method, body: body && JSON.parse(String(body)) });
-      if (!answer) return laggy(server.fetch, lag)(url, init);
+      // A write that is no answer, such as a stop, can end requests too.
+      const write = () => this.#observe({}, () => server.fetch(url, init));
+      if (!answer) return laggy(method === 'GET' ? server.fetch : write, lag)(url, init);
       const gesture = this.#gestureBehind(keyOf(answer), answer.yes);
       const fault = faults[answers++ % faults.length];
       return laggy(() => this.#deliver(() => server.fetch(url, init), gesture, fault), lag)(
@@ -159,7 +163,10 @@ export class Player {
       await wait(LATE_MS);
       this.#lateWrites--;
     }
+    const isAbandoned = this.server.abandoned?.().some((ref) => keyOf(ref) === gesture?.key);
     const response = await this.#observe({ yes: gesture?.yes, by: gesture }, send);
+    if (gesture && isAbandoned && response.ok)
+      this.endings.set(gesture.key, { tookAfterwards: gesture });
     if (fault === 'lostReply') throw new TypeError('Failed to fetch');
     return fault === 'badGateway' ? new Response('Bad gateway', { status: 502 }) : response;
   }

@@ -14,6 +14,8 @@ export interface ConformanceServer extends Pick<RigOptions, 'backend' | 'connect
   restart(): unknown;
   /** The requests that an agent really waits on, by the ids that their cards have. */
   waiting(): RequestRef[];
+  /** For servers that still take an answer to a request whose turn was stopped: those requests. */
+  abandoned?(): RequestRef[];
   /** Reads a raw write. Nothing, if it is not an answer. */
   readAnswer(write: {
     url: URL;
