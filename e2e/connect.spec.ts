@@ -232,15 +232,17 @@ for (const [fault, settings, words] of [
     await popup.close();
     const options = await extension.open('/options.html');
     await expect(options.getByRole('alert')).toContainText(words);
-    expect(await extension.stored()).toEqual({ settings });
+    expect((await extension.stored()).settings).toEqual(settings);
 
     await button(options, 'Start afresh').click();
     await button(options.getByRole('dialog'), 'Start afresh').click();
     await expect(button(options, 'Add TALOS')).toBeVisible();
-    expect(Object.values(await extension.stored())).toEqual([{ settings }]);
+    const storedValues = async () => Object.values(await extension.stored());
+    expect((await extension.stored()).settings).toBeUndefined();
+    expect(await storedValues()).toContainEqual({ settings });
     await button(options, 'Erase old settings').click();
     await button(options, 'Erase').click();
-    await expect.poll(() => extension.stored()).toEqual({});
+    await expect.poll(storedValues).not.toContainEqual({ settings });
   });
 }
 

@@ -26,7 +26,7 @@ test('only a short, plain request gets answer buttons', async ({ extension, talo
   expect(buttons.sort()).toEqual(['Allow,Deny', 'Review', 'Yes,No']);
 });
 
-test('a button’s failed answer is reported, and closing answers nothing', async ({
+test('a button’s unconfirmed answer is reported, and closing answers nothing', async ({
   extension,
   talos,
 }) => {
@@ -39,7 +39,7 @@ test('a button’s failed answer is reported, and closing answers nothing', asyn
   await fire(extension, 'onButtonClicked', id, 0);
   await expect
     .poll(async () => (await calls.alerts()).at(-1)?.title)
-    .toBe('Your answer did not arrive');
+    .toBe('Your answer was not confirmed');
 
   talos.intercept = undefined;
   await extension.probe.evaluate((id) => chrome.notifications.clear(id), id);

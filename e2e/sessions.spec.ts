@@ -44,7 +44,12 @@ test('the tree puts active sessions first, and says what each does', async ({
   await expect(popup.getByRole('listitem')).toHaveText([/Parent/, /Helper/]);
   parent.approval('make');
   await popup.getByRole('link', { name: 'Review: Run a command' }).click();
-  await expect(card(popup, 'Parent')).toBeVisible();
+  await expect(card(popup, 'Parent')).toBeFocused();
+  await card(popup, 'Parent')
+    .getByRole('button', { name: /context/i })
+    .click();
+  await card(popup, 'Parent').getByRole('link', { name: 'Show session' }).click();
+  await expect(popup.getByRole('button', { name: 'Parent', expanded: true })).toBeVisible();
 });
 
 test('an unfolded session gets a stream, and stays in place when it ends', async ({
