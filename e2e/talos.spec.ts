@@ -1,6 +1,15 @@
+import type { Locator } from '@playwright/test';
 import { Proposal } from './servers/talos/proposal';
 import { button, card, expect, streamed, test } from './support/fixtures';
 import { DATABASE, edit, RELEASE_NAME, TARGETS, TICKET_FORM } from './support/requests';
+
+/** On a tall card a yes first shows what is unread, so it is pressed until it has an effect. */
+async function pressUntil(yes: Locator, hasEffect: () => boolean | Promise<boolean>) {
+  await expect(async () => {
+    if (!(await hasEffect())) await yes.click({ timeout: 2_000 });
+    expect(await hasEffect()).toBe(true);
+  }).toPass({ intervals: [200] });
+}
 
 test('an approval goes from stream to badge to popup to server', async ({ extension, talos }) => {
   const session = await streamed(talos.start('Fix checkout', { branch: 'fix/vat' }));
@@ -57,19 +66,20 @@ test('three questions are answered together, and another is skipped', async ({
   for (const text of [
     'Database',
     'needs one',
-    'Recommended In memory',
+    'Recommended',
+    'In memory',
     'postgres://localhost/test',
   ]) {
     await expect(request).toContainText(text);
   }
   await request.getByRole('radio', { name: 'Postgres', exact: true }).check();
   await request.getByRole('checkbox', { name: 'Linux' }).check();
-  await button(request, 'Send answer').click();
-  await expect(request.getByText('This needs an answer.')).toHaveCount(1);
+  const send = button(request, 'Send answer');
+  await pressUntil(send, () => request.getByText('This needs an answer.').isVisible());
   const name = request.getByRole('textbox', { name: 'Your own answer' }).last();
   await expect(name).toBeFocused();
   await name.fill('  Aurora ');
-  await button(request, 'Send answer').click();
+  await pressUntil(send, () => talos.accepted.length > 0);
   expect((await asked.outcome).answers).toEqual({
     database: 'Postgres',
     targets: ['Linux'],
@@ -86,14 +96,14 @@ test('a form is checked here, and sent with real types', async ({ extension, tal
   const popup = await extension.openPopup();
   await popup.getByLabel('Points').fill('9');
   await expect(popup.getByText('Enter 8 or less.')).toBeVisible();
-  await button(popup, 'Send answer').click();
-  await expect(popup.getByText('This is required.')).toBeVisible();
+  const send = button(popup, 'Send answer');
+  await pressUntil(send, () => popup.getByText('This is required.').isVisible());
   expect(talos.accepted).toEqual([]);
 
   await popup.getByLabel('Title').fill('VAT is off');
   await popup.getByLabel('Points').fill(' 3 ');
   for (const label of ['Urgent', 'bug', 'Notify the team']) await popup.getByLabel(label).check();
-  await button(popup, 'Send answer').click();
+  await pressUntil(send, () => talos.accepted.length > 0);
   expect((await wait.outcome).content).toEqual({
     title: 'VAT is off',
     points: 3,
@@ -126,6 +136,7 @@ test('a page to visit shows its domain, and can be accepted, declined or cancell
       'href',
       url,
     );
+    if (action === 'cancel') await button(popup, 'More choices').click();
     await button(popup, label).click();
     expect(await wait.outcome).toMatchObject({ action });
   }
@@ -205,8 +216,7 @@ test('a hidden approval, a question with details and a workflow are answered in 
 
   new Proposal(session, 'Find unused packages');
   await expect(request).toContainText('Read the imports (2 steps)');
-  await request.getByText('capabilityCeiling').scrollIntoViewIfNeeded();
-  await button(request, 'Approve and start').click();
+  await pressUntil(button(request, 'Approve and start'), () => session.runs.length > 0);
   await extension.expectBadge('');
   expect(session.runs).toHaveLength(1);
 });

@@ -34,6 +34,19 @@ test('forty running sessions share four streams, and none misses a request', asy
   expect([most, server.streams.length]).toEqual([4, 4]);
 });
 
+test('the list is read four times a second only while a running session has no stream', async () => {
+  const { server, reads } = await setUp();
+  const inTenSeconds = async () => {
+    await pass();
+    const before = reads('/sessions');
+    await pass(10_000);
+    return reads('/sessions') - before;
+  };
+  expect(await inTenSeconds()).toBe(20);
+  for (let n = 0; n < 4; n++) server.start(`Session ${n}`);
+  expect(await inTenSeconds()).toBeOneOf([38, 39]);
+});
+
 test('no stream is open while nothing runs, and polling stops after a quarter of an hour', async () => {
   const { server, session, rig, reads } = await setUp();
   session.finish();

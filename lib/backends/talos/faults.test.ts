@@ -101,9 +101,12 @@ test('a plan behind a stream that keeps failing is read from the export, and ale
   expect(await card()).toMatchObject({ markdown: '# Steps' });
   await pass(55_000);
   expect(reads('/export')).toBe(1);
+  const labels = () => rig.session(session.id)?.facts?.map(({ label }) => label);
+  expect(labels()).toContain('Stream');
   expect(reads(`${session.id}/events`)).toBeLessThan(20);
   server.intercept = undefined;
   await pass(35_000);
+  expect(labels()).not.toContain('Stream');
   expect(rig.alerted).toHaveLength(1);
 });
 

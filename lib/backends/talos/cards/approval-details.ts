@@ -1,5 +1,6 @@
 import { asArray, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import type { Detail } from '@/lib/model/request';
+import { sameJson } from '@/lib/model/same-json';
 import { count } from '@/lib/model/text';
 import { MARKERS } from './approval-warnings';
 import { unknownFields } from './unknown-fields';
@@ -87,7 +88,9 @@ export function detailsOf(action: JsonRecord): Detail[] {
     typeof path === 'string' &&
     typeof after === 'string' &&
     (before === null || typeof before === 'string');
-  const fields: JsonRecord = isChange ? rest : action;
+  const fields: JsonRecord = isChange ? rest : { ...action };
+  const [firstCall] = asArray(asRecord(action.gruppo).chiamate);
+  if (sameJson(action.argomenti, asRecord(firstCall).argomenti)) delete fields.argomenti;
   return [
     ...(isChange ? [{ type: 'change', path, before, after } as const] : []),
     ...[...LABELS].flatMap(([field, label]) => knownField(field, label, fields[field])),

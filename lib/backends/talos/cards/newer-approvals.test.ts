@@ -106,7 +106,7 @@ test('grouped calls are listed, with how many are not, and a plain yes covers th
   const { session, rig, card, pick } = await setUp({ version });
   session.approval(grouped, { approvabileFuori: true });
   const { details, choices, needsCard } = await card();
-  expect(details.slice(-3)).toMatchObject([
+  expect(details.slice(2)).toMatchObject([
     { label: 'Call 1 of 5', text: '{\n  "nome": "a"\n}' },
     { label: 'Call 2 of 5' },
     { text: 'TALOS does not list the other 3 calls.' },

@@ -6,16 +6,15 @@ export const TRUST_ID = 'folder-trust';
 
 /** A yes grants Full access to the folder, so only TALOS's own window may give it. */
 export function trustCard(row: Row): AgentRequest {
-  const text =
-    'TALOS asks whether you trust this session’s folder. Until you answer in TALOS, Full access acts as “On request”.';
   return {
     kind: 'approval',
     id: TRUST_ID,
     sessionId: row.sessionId,
     title: 'Trust a folder',
-    details: [{ type: 'prose', label: 'Request', text }],
+    details: [{ type: 'prose', label: 'Until then', text: 'Full access acts as “On request”.' }],
     warnings: [],
     choices: [dismiss('TALOS goes on asking.')],
+    unanswerable: 'Say in TALOS whether you trust this session’s folder.',
     needsCard: true,
     nonBlocking: true,
     silent: !isRunning(row),

@@ -17,6 +17,8 @@ import {
 } from './request-reader';
 import { EXPORT_AGAIN_MS, READ_AGAIN_MS, WaitingSession } from './waiting-session';
 
+const NO_STREAM = 'Its stream did not open, so its request was read from its history.';
+
 /** The list says only that a session waits, and on which kind of request. This finds out on what. */
 export class RequestFinder {
   waiting = new Map<string, WaitingSession>();
@@ -53,11 +55,12 @@ export class RequestFinder {
 
   onEvent(event: TalosEvent, row: Row, { live }: EventContext): Update | undefined {
     const session = this.waiting.get(row.sessionId);
-    if (session && event.type === END_OF_REPLAY) {
-      session.catchUp();
+    if (event.type === END_OF_REPLAY) {
+      session?.catchUp();
       // Only a check hands its stream on to the next session whose request is unread.
       const recheck = [...this.waiting.values()].some((other) => other.lacksCard && other.isBehind);
-      return { ...fromEvents(row, session.eventKinds, session.latest), recheck };
+      const found = session && fromEvents(row, session.eventKinds, session.latest);
+      return { ...found, recheck, sessions: [{ id: row.sessionId, facts: { Stream: undefined } }] };
     }
     const request = requestEventOf(event);
     if (!request) return undefined;
@@ -95,7 +98,9 @@ export class RequestFinder {
       const run = async (): Promise<Update> => {
         readEvents(await readHistory(context, api, sessionId), latest);
         session.catchUp(revision);
-        return fromEvents(row, eventKinds, latest, ended);
+        const isFallback = !pollOnly && !isStreamed(context, sessionId);
+        const sessions = isFallback ? [{ id: sessionId, facts: { Stream: NO_STREAM } }] : [];
+        return { ...fromEvents(row, eventKinds, latest, ended), sessions };
       };
       reads.push({
         key: `export ${sessionId}`,
