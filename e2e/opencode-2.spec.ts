@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { script } from './servers/opencode/scripted-model';
 import { type RealOpenCode2, startOpenCode2 } from './servers/opencode-2/real';
 import { shell } from './servers/opencode-2/tools';
-import { button, card, expect as quickExpect, test } from './support/fixtures';
+import { test } from './support/firefox';
+import { button, card, expect as quickExpect } from './support/fixtures';
 
 // The real service is slow to start its first turn.
 const expect = quickExpect.configure({ timeout: 45_000 });
@@ -79,4 +80,15 @@ test('real OpenCode 2, paired by its link, obeys the popup and hears its answers
     await expect.poll(() => opencode.transcript(id)).toMatch(/Heard: [^}]*Blue[^}]*Lint, Types/);
     await extension.expectBadge('');
   });
+});
+
+test('Firefox pairs with it, and allows a command', async ({ firefox }) => {
+  await opencode.start(project, 'On Firefox', script(shell('touch firefox.txt')));
+  await firefox.submit('Pairing link', await opencode.pairingLink());
+  await expect.poll(() => firefox.badge()).toBe('1');
+  await firefox.openPopup();
+  expect(exists('firefox.txt')).toBe(false);
+  await firefox.press('Allow once', true);
+  await expect.poll(() => exists('firefox.txt')).toBe(true);
+  await expect.poll(() => firefox.badge()).toBe('');
 });

@@ -2,14 +2,15 @@ import type { DecodedEvent, Decoder } from '@/lib/model/decoder';
 import { asRecord } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
 import { parseJson } from '@/lib/model/text';
-import { decoder as version1 } from './v1/decoder';
+import { decodeParsed as decodeVersion1, decoder as version1 } from './v1/decoder';
 import { decodeParsed as decodeVersion2, decoder as version2 } from './v2/decoder';
 
 /** Version 2 puts an event's fields under `data`, and version 1 under `properties`. */
 function decode(frame: Frame): DecodedEvent {
-  const json = asRecord(parseJson(frame.data));
-  const isVersion2 = ('data' in json || 'created' in json) && !('properties' in json);
-  return isVersion2 ? decodeVersion2(json, frame) : version1.decode(frame);
+  const json = parseJson(frame.data);
+  const fields = asRecord(json);
+  const isVersion2 = ('data' in fields || 'created' in fields) && !('properties' in fields);
+  return isVersion2 ? decodeVersion2(fields, frame) : decodeVersion1(json, frame);
 }
 
 function ofBoth(field: 'targetKeys' | 'structure'): string[] {

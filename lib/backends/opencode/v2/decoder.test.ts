@@ -66,7 +66,7 @@ test.each([
   [
     'form.replied',
     { id: 'f', answer: { q0: ['a', 'b'] } },
-    { resolution: 'answered', output: 'Answered: a, b' },
+    { resolution: 'answered', output: 'a, b' },
   ],
 ])('%s with %j', (type, data, step) => {
   expect(decode(type, data).steps?.at(-1)).toMatchObject(step);

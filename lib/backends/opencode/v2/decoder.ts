@@ -18,7 +18,7 @@ const DESCRIBERS = new Map(
 
 /** The paths under `data`, by event type. A plugin's events may hold anything there. */
 const STRUCTURE = {
-  'session.*': `sessionID parentID assistantMessageID id inboxID ordinal item.type reason finish attempt
+  'session.*': `sessionID parentID assistantMessageID id inboxID ordinal item.type reason finish attempt started
     error.type error.status revert.messageID cost tokens.input tokens.output tokens.reasoning`,
   'session.tool.input.started': 'name',
   'session.tool.success': 'metadata.exit=number',
@@ -38,10 +38,10 @@ export function decodeParsed(json: JsonRecord, frame: Frame): DecodedEvent<Envel
     describeNotice(type, data) ?? { family: 'custom', summary: frame.data, flaw: 'unknown-type' };
   return {
     type,
-    time: asNumber(json.created),
     sessionId: sessionId && ownerOf(sessionId, directory),
     sessionTitle: sessionId === GLOBAL ? 'MCP servers' : undefined,
     ...meaning,
+    time: meaning.time ?? asNumber(json.created),
     summary: oneLine(meaning.summary, 200),
     payload: { data, directory },
   };

@@ -77,7 +77,7 @@ describe('answering', () => {
     const waits = [session.shell('make'), session.write('a.txt', 'a')];
     const rig = await connect();
     expect(rig.cards[0].stepId).toBe(rig.cards[1].stepId);
-    expect(rig.cards[0].choices[1].consequence).toContain('“a.txt”');
+    expect(rig.cards[0].choices[1].consequence).toContain('a.txt”');
     expect(await finish(rig.pick('Deny'))).toEqual({ status: 'done' });
     expect(waits.map(({ outcome }) => outcome)).toEqual(['denied', 'denied']);
     server.restart();
@@ -109,7 +109,7 @@ describe('answering', () => {
     const rig = await connect();
     const always = rig.cards.find(({ id }) => id === own.info.id)?.choices.at(-1);
     expect(always?.consequence).toMatch(
-      /“git \*”.*outlasts a restart.*2 other requests.*“git push”/,
+      /“git \*”.*outlasts a restart.*2 other requests.*git push”/,
     );
     await finish(rig.pick('Always allow', {}, own.info.id));
     await pass(5_000);

@@ -1,4 +1,5 @@
 import type { AgentRequest, Choice } from '@/lib/model/request';
+import { gist } from '@/lib/model/request-gist';
 import { count, oneLine } from '@/lib/model/text';
 import { matchesRule } from '../../wildcard';
 import { isMcpOwner, type Wire, wireOf } from '../wire';
@@ -11,13 +12,10 @@ const EVERYTHING = new Map([
   ['read', 'reading every file, secret ones too,'],
   ['webfetch', 'fetching every web address'],
 ]);
-const ENDS_TURN = 'Ends the turn, or tells the agent to end it if it has other work under way.';
+const ENDS_TURN = 'Ends the turn. If other work is under way, the agent is told to stop after it.';
 
 function describe(requests: AgentRequest[]): string {
-  const names = requests.map((request) => {
-    const resources = wireOf(request)?.rule?.resources.join('; ');
-    return `“${oneLine(resources && resources !== '*' ? resources : request.title, 60)}”`;
-  });
+  const names = requests.map((request) => `“${oneLine(gist(request), 80)}”`);
   return `${count(requests.length, 'other request')}: ${names.join(', ')}`;
 }
 
@@ -27,7 +25,7 @@ function ids(requests: AgentRequest[]): string[] | undefined {
 
 /** One refusal refuses every waiting permission of its session. */
 function refusals(siblings: AgentRequest[]): Choice[] {
-  const cascade = siblings.length > 0 ? `Also denies this session's ${describe(siblings)}. ` : '';
+  const cascade = siblings.length > 0 ? `Also denies ${describe(siblings)}. ` : '';
   const alsoSettles = ids(siblings);
   return [
     { id: 'reject', label: 'Deny', role: 'refuse', consequence: cascade + ENDS_TURN, alsoSettles },

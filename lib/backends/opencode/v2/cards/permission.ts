@@ -40,9 +40,6 @@ const OUTSIDE = new Map<unknown, string>([
   ['shell', 'Run a command'],
 ]);
 
-const PARTS_ONLY =
-  'OpenCode gave only the parts of this command that it checks, not the whole line.';
-
 type Body = Pick<AgentRequest, 'title' | 'details' | 'warnings' | 'partial'>;
 type Permission = v.InferOutput<typeof PermissionSchema> & { metadata: JsonRecord };
 
@@ -73,46 +70,50 @@ function describeChanges({ resources, metadata }: Permission, changes: FileChang
   };
 }
 
-/** A shell request holds only parts of its command: `cd .. && rm x` has just `rm x`. */
-function describeSubject({ action, resources }: Permission, call?: Call): Detail[] {
-  const subject = resources.join('\n');
-  const line = call?.name === 'shell' ? asString(call.input.command) : undefined;
-  if (action === 'shell') return [command(line ?? subject)];
-  const label = WORDING.get(action)?.[1] ?? 'Subject';
-  return [...(subject === '*' ? [] : code(label, subject)), ...(line ? [command(line)] : [])];
+/** The arguments of the call and what the request adds to them, but for those that are shown. */
+function describeArguments({ metadata }: Permission, shown: unknown[], call?: Call): Detail[] {
+  // The model reaches MCP tools from a script, and their arguments are in `metadata.input`.
+  const isScript = call?.name === 'execute';
+  const input = call?.input ?? {};
+  const repeats = (fields: JsonRecord): string[] =>
+    Object.keys(fields).filter((key) => shown.includes(fields[key]));
+  const sameAsInput = Object.keys(metadata).filter((key) => metadata[key] === input[key]);
+  return [
+    ...otherFields(input, isScript ? ['code'] : repeats(input)),
+    ...otherFields(metadata, [...repeats(metadata), ...sameAsInput]),
+    ...code('The script that asks', isScript ? input.code : undefined),
+  ];
+}
+
+function warningsFor({ action, resources, metadata }: Permission, call?: Call): string[] {
+  const isOnFiles = action === 'read' || action === 'edit';
+  return [
+    action === 'external_directory' && 'This is outside the project.',
+    action === 'edit' && 'OpenCode does not say what this would change there.',
+    action === 'shell' &&
+      call?.name !== 'shell' &&
+      'OpenCode gave only the parts of this command that it checks.',
+    Boolean(metadata.unattended) && 'This would run on a schedule, with nobody watching.',
+    ...secretWarnings(isOnFiles ? resources : [asString(call?.input.path) ?? '']),
+  ].filter((warning) => warning !== false);
 }
 
 function describeCall(permission: Permission, call?: Call): Body {
-  const { action, resources, metadata } = permission;
-  const subject = describeSubject(permission, call);
-  // An MCP tool's arguments are under `input`, and `execute` is the script that calls it.
-  const { code: script, ...input } = call?.input ?? {};
-  const fields = call?.name === 'execute' ? input : (call?.input ?? {});
-  const shown = subject.map((detail) => ('text' in detail ? detail.text : ''));
-  const repeats = (record: JsonRecord): string[] =>
-    Object.keys(record).filter((key) => shown.some((text) => text === record[key]));
-  const sameAsInput = Object.keys(metadata).filter((key) => metadata[key] === fields[key]);
-  const outside = action === 'external_directory';
-  const paths = ['read', 'edit'].includes(action) ? resources : [asString(fields.path) ?? ''];
-  return {
-    title:
-      outside && OUTSIDE.has(call?.name)
-        ? `${OUTSIDE.get(call?.name)} outside the project`
-        : titleOf(action),
-    details: [
-      ...subject,
-      ...otherFields(fields, repeats(fields)),
-      ...otherFields(metadata, [...repeats(metadata), ...sameAsInput]),
-      ...code('The script that asks', call?.name === 'execute' ? script : undefined),
-    ],
-    warnings: [
-      ...(outside ? ['This is outside the project.'] : []),
-      ...(action === 'shell' && call?.name !== 'shell' ? [PARTS_ONLY] : []),
-      ...(action === 'edit' ? ['OpenCode does not say what this would change there.'] : []),
-      ...secretWarnings(paths),
-      ...(metadata.unattended ? ['This would run on a schedule, with nobody watching.'] : []),
-    ],
-  };
+  const { action, resources } = permission;
+  const subject = resources.join('\n');
+  // A shell request holds only parts of its command: `cd .. && rm x` has just `rm x`.
+  const line = call?.name === 'shell' ? asString(call.input.command) : undefined;
+  const rest = describeArguments(permission, [line ?? subject], call);
+  const warnings = warningsFor(permission, call);
+  if (action === 'shell') {
+    return { title: titleOf(action), details: [command(line ?? subject), ...rest], warnings };
+  }
+  const named = subject === '*' ? [] : code(WORDING.get(action)?.[1] ?? 'Subject', subject);
+  const deed = action === 'external_directory' && OUTSIDE.get(call?.name);
+  const run = line === undefined ? [] : [command(line)];
+  return deed
+    ? { title: `${deed} outside the project`, details: [...run, ...rest, ...named], warnings }
+    : { title: titleOf(action), details: [...named, ...run, ...rest], warnings };
 }
 
 /** Only an edit that comes with its diff says by itself all that it would do. */

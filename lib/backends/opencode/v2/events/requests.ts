@@ -1,6 +1,7 @@
 import type { Step } from '@/lib/model/decoder';
 import { asArray, asRecord, asString, stringify } from '@/lib/model/json';
 import { RESOLUTION_TEXT, type Resolution } from '@/lib/model/resolution';
+import { fileChanges } from '../cards/file-changes';
 import { titleOf } from '../cards/permission';
 import { sourceOf } from '../wire';
 import type { Describers, Meaning } from './envelope';
@@ -12,18 +13,21 @@ function asked(request: unknown, label: string, text: string): Meaning {
   return { family: 'request', summary: `${label}: ${text}`, steps };
 }
 
-function ended(id: unknown, resolution: Resolution, detail?: string): Meaning {
-  const output = RESOLUTION_TEXT[resolution] + (detail ? `: ${detail}` : '');
+function ended(id: unknown, resolution: Resolution, output?: string): Meaning {
   const steps: Step[] = [{ kind: 'request', id: asString(id), action: 'end', resolution, output }];
-  return { family: 'request', summary: output, steps };
+  const summary = RESOLUTION_TEXT[resolution] + (output ? `: ${output}` : '');
+  return { family: 'request', summary, steps };
 }
 
 export const REQUEST_EVENTS: Describers = {
-  'permission.asked': (data) =>
-    asked(data, titleOf(stringify(data.action)), asArray(data.resources).map(stringify).join('\n')),
+  'permission.asked'(data, directory) {
+    const subject = asArray(data.resources).map(stringify).join('; ');
+    const changes = fileChanges(asRecord(data.metadata).files, directory);
+    return { ...asked(data, titleOf(stringify(data.action)), subject), changes };
+  },
   'permission.replied'({ requestID, reply }) {
     if (reply === 'reject') return ended(requestID, 'denied');
-    return ended(requestID, 'allowed', reply === 'always' ? 'always' : undefined);
+    return ended(requestID, 'allowed', reply === 'always' ? 'Always, in this project' : undefined);
   },
   'form.created'({ form }) {
     const { title, metadata, fields } = asRecord(form);

@@ -1,5 +1,5 @@
 import type { Step } from '@/lib/model/decoder';
-import { asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
+import { asNumber, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import type { Ending } from '@/lib/model/session';
 import { usageOf } from '../sessions';
 import { type Describers, errorMessage, type Meaning } from './envelope';
@@ -37,7 +37,9 @@ export const TURN_EVENTS: Describers = {
 
   'session.step.started'(data) {
     const label = asString(asRecord(data.model).id);
-    return run(`Calling ${label ?? 'the model'}`, { ...modelCall(data, 'start'), label });
+    const step = { ...modelCall(data, 'start'), label };
+    // The event is sent only once the model has begun to reply.
+    return { ...run(`Calling the model ${label ?? ''}`, step), time: asNumber(data.started) };
   },
   'session.step.first-token': () => run('The model began to reply'),
   // The step itself lasts until its tools have run, which includes any wait for a person.
