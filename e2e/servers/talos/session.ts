@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Json, Version } from './envelope';
-import { custom, isHidden, Journal } from './journal';
+import { custom, Journal } from './journal';
 import type { Proposal } from './proposal';
 import { type Wait, type WaitKind, WIRE } from './waits';
 import type { WorkflowRun } from './workflow-run';
@@ -231,47 +231,6 @@ export class TalosSession {
     this.waits.delete('elicitation');
     if (this.options.parent) this.cancelWaits('interrotta');
     if (this.running) this.state.interrotta = true;
-  }
-
-  row(): Json {
-    const { parent, project = 'storefront' } = this.options;
-    const approval = this.waits.get('approval');
-    return {
-      sessionId: this.id,
-      nome: parent ? null : this.title,
-      taskDelega: parent ? this.title : null,
-      progetto: project,
-      padreId: parent?.id ?? null,
-      profonditaDelega: this.ancestors.length,
-      inAttesaApprovazione: Boolean(approval),
-      inAttesaApprovazioneDaMs: approval ? Date.now() - approval.since : null,
-      inAttesaDomanda: this.waits.has('question'),
-      inAttesaRichiestaMcp: this.waits.has('elicitation'),
-      inAttesaPiano: this.waits.has('plan'),
-      permessi: 'On request',
-      modalitaOperativa: this.waits.has('plan') ? 'piano' : 'normale',
-      modello: 'demo-model',
-      ...(this.isNewer && {
-        inAttesaApprovazioneDalle: approval?.since ?? null,
-        discendentiAlLavoro: this.descendants.filter(({ running }) => running).length || undefined,
-      }),
-      ...this.state,
-    };
-  }
-
-  /** An approval hides a question, and plans and elicitations never show here. */
-  pending(showsHidden = true): Json | null {
-    const wait = this.waits.get('approval') ?? this.waits.get('question');
-    if (!wait || (isHidden(wait.asked) && !showsHidden)) return null;
-    const { id: requestId, asked, since } = wait;
-    return wait.kind === 'approval'
-      ? {
-          tipo: 'approvazione',
-          requestId,
-          azione: asked.azione,
-          inAttesaDa: new Date(since).toISOString(),
-        }
-      : { tipo: 'domanda', requestId, questions: asked.questions };
   }
 
   #ask(kind: WaitKind, asked: Json): Wait {

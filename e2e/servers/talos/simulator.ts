@@ -4,6 +4,7 @@ import { ANSWER_ROUTES } from './answer-routes';
 import { CONTROL_ROUTES } from './control-routes';
 import { demand, type Json, page, Refusal, success, type Version } from './envelope';
 import { type SessionOptions, TalosSession } from './session';
+import { pendingOf, rowOf } from './views';
 
 const PAGE = `<!doctype html><html lang="en" data-talos-entrypoint="app"><meta charset="utf-8">
 <title>TALOS simulator</title><link rel="stylesheet" href="/styles.css">
@@ -128,10 +129,10 @@ export class TalosSimulator {
     this.listReads++;
     const all = [...this.sessions.values()].reverse();
     const above = new Set(
-      all.filter((session) => session.pending()).flatMap(({ ancestors }) => ancestors),
+      all.filter((session) => pendingOf(session)).flatMap(({ ancestors }) => ancestors),
     );
     return success({
-      items: all.map((session) => ({ ...session.row(), inAttesaDiscendente: above.has(session) })),
+      items: all.map((session) => ({ ...rowOf(session), inAttesaDiscendente: above.has(session) })),
     });
   }
 
@@ -173,7 +174,7 @@ function read(
   const run = session.runs.find((candidate) => candidate.runId === runId);
   if (route === 'events') return session.journal.subscribe(cursor, session.queue);
   if (route === 'pending')
-    return success({ pending: session.pending(query.get('capacita') === 'chiamata-dal-testo') });
+    return success({ pending: pendingOf(session, query.get('capacita') === 'chiamata-dal-testo') });
   if (route === 'queue') return success(session.queue);
   if (route === 'export') return success({ eventi: session.journal.events });
   if (route === 'workflows' && !runId)

@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { custom } from '@/e2e/servers/talos/journal';
 import { TalosSimulator } from '@/e2e/servers/talos/simulator';
+import { Redactor } from '@/lib/inspector/files/redact';
+import type { DecodedEvent } from '@/lib/model/decoder';
 import { spoiled } from '../testing/spoiled';
 import { decoder } from './decoder';
 import { EVENT_TYPES } from './events/summaries';
@@ -11,8 +13,9 @@ const ALL = Object.entries(SAMPLES).flatMap(([family, samples]) =>
   samples.map(([type, fields, summary]) => ({ family, type, fields, summary })),
 );
 const read = (event: object) => decoder.decode({ data: JSON.stringify(event) });
-const described = (type: string, fields: object) =>
-  read(/^[a-z]/.test(type) ? custom(type, fields) : { ...fields, type });
+const asEvent = (type: string, fields: object) =>
+  /^[a-z]/.test(type) ? custom(type, fields) : { ...fields, type };
+const described = (type: string, fields: object) => read(asEvent(type, fields));
 
 test.each(ALL)('$type reads as $summary', ({ fields, ...expected }) => {
   expect(described(expected.type, fields)).toMatchObject({ ...expected, flaw: undefined });
@@ -90,4 +93,29 @@ test('a request names its call, and a call the sub-agent that it started', () =>
     described('ApprovalRequested', { requestId: 'r1', azione }).steps,
     described('ToolCallResult', { messageId: 'm1', toolCallId: 'c1', content }).steps,
   ]).toMatchObject([[{ id: 'r1', callId: 'c1' }], [{ id: 'c1', childSessionId: '7f-3a' }]]);
+});
+
+test('a redacted event keeps its type and outcome, and none of anybody’s text', () => {
+  const redactor = new Redactor();
+  const outcomes = ({ type, steps = [], usage }: DecodedEvent) => ({
+    type,
+    usage,
+    steps: steps.map(({ kind, id, action, ending, resolution, exitCode }) => ({
+      kind,
+      id,
+      action,
+      ending,
+      resolution,
+      exitCode,
+    })),
+  });
+  const redacted = ALL.map(({ type, fields }) => {
+    const data = JSON.stringify(asEvent(type, fields));
+    const kept = redactor.redact({ origin: 'live', data }, decoder);
+    expect(outcomes(decoder.decode(kept))).toEqual(outcomes(decoder.decode({ data })));
+    return kept.data;
+  });
+  expect(redacted.join()).not.toMatch(
+    /Left|Next|Why|Who|Lint|Ready|Chart|Slow|shop|a\/b|"ls"|"ok"/,
+  );
 });

@@ -148,7 +148,7 @@ describe.each([false, true])('sub-agents, with every stream taken: %s', (crowded
   });
 
   test('a whole tree is stopped at once', async () => {
-    const { server, session, child, command, view, sent } = await withChild();
+    const { server, session, rig, child, command, view, sent } = await withChild();
     const grandchild = server.start('Fix', { parent: child });
     session.finish();
     await pass();
@@ -159,7 +159,8 @@ describe.each([false, true])('sub-agents, with every stream taken: %s', (crowded
     expect(await command('stop-tree')).toMatchObject(DONE);
     await pass(3_000);
     expect(sent()).toEqual([['stop', { figlie: 'tutte' }]]);
-    expect([view(child)?.state, view(grandchild)?.state]).toEqual(['stopped', 'stopped']);
+    for (const each of [session, child, grandchild]) expect(view(each)?.state).toBe('stopped');
+    expect(rig.alerted).toEqual([]);
   });
 });
 

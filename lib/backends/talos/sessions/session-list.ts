@@ -8,6 +8,8 @@ import {
   looksSame,
   progressOf,
   type Row,
+  stateOf,
+  workingSubAgents,
 } from './row';
 
 /** How long a session stays in `busy` after its row changed. */
@@ -61,7 +63,12 @@ export class SessionList {
       if (hasChanged && progressOf(known.row) !== progressOf(row))
         listed.isEndingUnread = !isRunning(row) && listed.turnEventAt === undefined;
       if (confirms) listed.turnEventAt = undefined;
-      if (!known || hasChanged || confirms) sessions.push(this.#describe(row));
+      if (!known || hasChanged || confirms) {
+        const info = this.#describe(row);
+        const isStopped =
+          known && info.state === 'finished' && this.#wasTreeStopped(known.row, now);
+        sessions.push(isStopped ? { ...info, state: 'stopped' } : info);
+      }
       if (isRunning(row) || now - listed.changedAt < BUSY_MS || flaggedKinds(row).length > 0)
         this.busy.push(listed);
       listed.row = row;
@@ -71,6 +78,16 @@ export class SessionList {
     this.recent = rows.filter(isRoot).slice(0, RECENT_SESSIONS);
     this.#byId = byId;
     return { sessions, hasSession: (id) => byId.has(id) };
+  }
+
+  /** A parent that only waited for its sub-agents keeps its own turn's outcome when they are stopped. */
+  #wasTreeStopped(before: Row, now: number): boolean {
+    if (isRunning(before) || workingSubAgents(before) === 0) return false;
+    // Sub-agents are newer than their parent, so their rows have been taken already.
+    const ended = this.busy.filter(
+      ({ row, changedAt }) => row.padreId === before.sessionId && changedAt === now,
+    );
+    return ended.length > 0 && ended.every(({ row }) => stateOf(row) === 'stopped');
   }
 
   #firstSeen(row: Row): ListedSession {
