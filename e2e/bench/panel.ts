@@ -3,13 +3,20 @@ import { expect, type Page } from '@playwright/test';
 import type { TalosSession } from '../servers/talos/session';
 import { Extension } from '../support/extension';
 import { startTalos } from '../support/servers';
+import { logSlowly } from './panel-slow-log';
 
-const EVENTS = 200_000;
-const RUNS = 5;
+const EVENTS = 1_000_000;
+const RUNS = 3;
 const TAIL = { perSecond: 2_000, seconds: 5 };
 const SCROLL_FRAMES = 240;
 const NEEDLE = 'needle-in-the-log';
 const GRID = '[role="grid"]';
+const LISTS: Record<string, string> = {
+  Events: GRID,
+  Transcript: '.transcript',
+  Timeline: '.timeline-rows',
+};
+const STEPS_PER_TURN = 20;
 
 export interface Figure {
   measure: string;
@@ -26,6 +33,10 @@ declare global {
 function figure(measure: string, value: number, limit: number, unit = 'ms'): Figure {
   const result = `${Math.round(value)} ${unit}`;
   return { measure, result, target: `${limit} ${unit}`, met: value <= limit };
+}
+
+function untargeted(measure: string, ms: number): Figure {
+  return { ...figure(measure, ms, Infinity), target: 'none' };
 }
 
 /** The browser reports only tasks of 50 ms or more. */
@@ -50,6 +61,11 @@ function step(session: TalosSession): void {
   session.emit({ type: 'ArtifactCreated', titolo: 'Report' });
 }
 
+function nextTurn(session: TalosSession): void {
+  session.finish();
+  session.begin();
+}
+
 function observe(): void {
   globalThis.longestTask = 0;
   new PerformanceObserver((list) => {
@@ -68,7 +84,7 @@ async function expectRows(page: Page, atLeast: number): Promise<void> {
   await page.waitForFunction(
     ([grid, rows]) => Number(document.querySelector(grid)?.ariaRowCount) >= rows,
     [GRID, atLeast] as const,
-    { timeout: 120_000, polling: 20 },
+    { timeout: 300_000, polling: 20 },
   );
 }
 
@@ -96,8 +112,8 @@ async function longestTaskOf(page: Page, work: () => Promise<unknown>): Promise<
 }
 
 /** Alternates jumps across the whole list with wheel-sized steps. */
-function scroll(page: Page): Promise<void> {
-  return page.locator(GRID).evaluate(async (grid, frames) => {
+function scroll(page: Page, list: string): Promise<void> {
+  return page.locator(list).evaluate(async (grid, frames) => {
     for (let frame = 0; frame < frames; frame++) {
       if (frame % 4 === 0) grid.scrollTop = grid.scrollHeight * ((frame * 0.0917) % 1);
       else grid.scrollTop += 120;
@@ -106,7 +122,7 @@ function scroll(page: Page): Promise<void> {
   }, SCROLL_FRAMES);
 }
 
-async function tail(page: Page, session: TalosSession): Promise<void> {
+async function tail(session: TalosSession): Promise<void> {
   const { events } = session.journal;
   const [before, start] = [events.length, performance.now()];
   while (events.length - before < TAIL.perSecond * TAIL.seconds) {
@@ -114,49 +130,69 @@ async function tail(page: Page, session: TalosSession): Promise<void> {
     if (events.length - before < due) step(session);
     else await sleep(5);
   }
-  await expectRows(page, events.length);
 }
 
-async function measure(extension: Extension, session: TalosSession): Promise<Figure[]> {
-  const page = await extension.context.newPage();
-  await page.addInitScript(observe);
-  const url = extension.url(`/panel.html?connection=desk&session=${session.id}`);
+/** Opens a session several times, and leaves it open with all of its events listed. */
+async function measureOpening(page: Page, url: string, how: string): Promise<Figure[]> {
   await page.goto(url);
   await expectRows(page, EVENTS);
-
   const times = { first: [] as number[], all: [] as number[], text: [] as number[] };
   for (let run = 0; run < RUNS; run++) {
     await page.goto('about:blank');
     await page.goto(url);
     await expectRows(page, EVENTS);
     times.all.push(await page.evaluate(() => performance.now()));
-    // At once, while the events are still being read for the other views: the slowest moment.
+    // At once, while the events are still being decoded for the other views.
     times.text.push(await timeFilter(page, NEEDLE));
     times.first.push(await page.evaluate(() => firstRowsAt ?? Number.NaN));
   }
-  await page.getByRole('searchbox').fill('');
-  await expectRows(page, EVENTS);
-  const scrolling = await longestTaskOf(page, () => scroll(page));
-  await page.getByRole('button', { name: 'Follow the latest' }).click();
-  const tailing = await longestTaskOf(page, () => tail(page, session));
-
-  // Without a collection first, and with the typed arrays that live outside the heap proper.
-  const heap = await (await extension.context.newCDPSession(page)).send('Runtime.getHeapUsage');
-  const megabytes = (heap.usedSize + heap.backingStorageSize) / 2 ** 20;
+  await clearFilter(page);
   return [
-    figure('Panel: first rows of 200,000 events, from opening', median(times.first), 300),
-    {
-      ...figure('Panel: all 200,000 listed, from opening', median(times.all), Infinity),
-      target: 'none',
-    },
-    figure('Panel: text filter over 200,000 events', median(times.text), 1000),
-    taskFigure('scrolling', scrolling),
-    taskFigure('tailing 2,000 events a second', tailing),
-    figure('Panel: heap with 210,000 events', megabytes, 300, 'MB'),
+    figure(`Panel: first rows of a million events, ${how}`, median(times.first), 300),
+    untargeted(`Panel: all of them listed, ${how}`, median(times.all)),
+    figure(`Panel: text filter as soon as they are listed, ${how}`, median(times.text), 1000),
   ];
 }
 
-/** The inspector on one long session, streamed into the log by the built extension. */
+async function clearFilter(page: Page): Promise<void> {
+  await page.getByRole('searchbox').fill('');
+  await expectRows(page, EVENTS);
+}
+
+/** Scrolls a view, and then has it follow new events. */
+async function measureView(page: Page, session: TalosSession, view: string): Promise<Figure[]> {
+  const list = LISTS[view] ?? '';
+  await page.getByRole('tab', { name: view }).click();
+  await page.locator(list).waitFor();
+  const scrolling = await longestTaskOf(page, () => scroll(page, list));
+  await page.locator(list).evaluate((element) => element.scrollTo(0, element.scrollHeight));
+  const tailing = await longestTaskOf(page, () => tail(session));
+  return [
+    taskFigure(`scrolling ${view}`, scrolling),
+    taskFigure(`${view} tails 2,000 events a second`, tailing),
+  ];
+}
+
+async function measureUse(page: Page, session: TalosSession): Promise<Figure[]> {
+  await page.locator(`${GRID}[aria-busy="false"]`).waitFor({ timeout: 300_000 });
+  const figures = [
+    untargeted('Panel: all of them decoded', await page.evaluate(() => performance.now())),
+    figure('Panel: text filter once they are decoded', await timeFilter(page, NEEDLE), 1000),
+  ];
+  await clearFilter(page);
+  for (const view of Object.keys(LISTS)) figures.push(...(await measureView(page, session, view)));
+  await page.getByRole('tab', { name: 'Events' }).click();
+  await expectRows(page, session.journal.events.length);
+
+  // With the typed arrays that live outside the heap proper.
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('HeapProfiler.collectGarbage');
+  const heap = await devtools.send('Runtime.getHeapUsage');
+  const megabytes = (heap.usedSize + heap.backingStorageSize) / 2 ** 20;
+  return [...figures, figure('Panel: heap after all that, once collected', megabytes, 400, 'MB')];
+}
+
+/** The inspector on one long session, streamed through the built extension, then logged slowly. */
 export async function benchPanel(): Promise<Figure[]> {
   const talos = await startTalos();
   const extension = await Extension.launch();
@@ -166,12 +202,26 @@ export async function benchPanel(): Promise<Figure[]> {
     await extension.configure([talos.connection]);
     const session = talos.start('A long session');
     await expect.poll(() => session.journal.outlets.length, { timeout: 30_000 }).toBe(1);
-    while (session.journal.events.length < EVENTS) {
+    for (let steps = 1; session.journal.events.length < EVENTS; steps++) {
       step(session);
+      if (steps % STEPS_PER_TURN === 0) nextTurn(session);
       await sleep(1);
     }
     session.emit({ type: 'ArtifactCreated', titolo: NEEDLE });
-    return await measure(extension, session);
+    const page = await extension.context.newPage();
+    await page.addInitScript(observe);
+    const urlOf = (id: string): string =>
+      extension.url(`/panel.html?connection=desk&session=${id}`);
+    const figures = [
+      ...(await measureOpening(page, urlOf(session.id), 'streamed fast')),
+      ...(await measureUse(page, session)),
+    ];
+
+    await page.goto('about:blank');
+    await extension.configure([]);
+    const frames = session.journal.events.map((event) => JSON.stringify(event));
+    await logSlowly(extension.probe, { connectionId: 'desk', sessionId: 'slow' }, frames);
+    return [...figures, ...(await measureOpening(page, urlOf('slow'), 'streamed slowly'))];
   } finally {
     await extension.close();
     await talos.close();

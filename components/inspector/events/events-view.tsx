@@ -37,6 +37,7 @@ function StatusBar({ store }: { store: InspectorStore }): JSX.Element {
     `${rows.events === table.length ? '' : `${amount(rows.events)} of `}${count(table.length, 'event')}`,
     rows.length < rows.events && count(rows.length, 'row'),
     hidden > 0 && `${count(hidden, 'heartbeat')} hidden`,
+    store.hasSubAgents.value && !store.filter.showsSubAgents.value && 'sub-agents hidden',
     evicted > 0 && `${amount(evicted)} evicted`,
     index.isFarBehind && `decoding, ${Math.floor((100 * index.length) / table.length)}%`,
   ];

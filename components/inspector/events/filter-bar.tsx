@@ -1,4 +1,4 @@
-import { type Signal, useComputed } from '@preact/signals';
+import type { Signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { longTitleOf } from '@/lib/inspector/analysis/item-title';
 import type { EventCategory } from '@/lib/model/decoder';
@@ -17,11 +17,7 @@ const FAMILIES: EventCategory[] = [
 ];
 
 export function FilterBar({ store }: { store: InspectorStore }): JSX.Element {
-  const { filter } = store;
-  const hasSubAgents = useComputed(() => {
-    const key = store.chosenKey.value;
-    return key !== undefined && store.inspection.table.sessions.some((each) => each.key !== key);
-  });
+  const { filter, hasSubAgents } = store;
   const [range, item] = [filter.range.value, filter.item.value];
   return (
     <div class="bar">

@@ -103,16 +103,18 @@ function Sentence(props: {
         {named && <strong>{oneLine(subject.title, 80)}: </strong>}
         <VisibleText text={sentence} />
       </p>
-      {index !== undefined && condition !== 'fine' && (
-        <button type="button" onClick={() => store.reveal(index)}>
-          Go to its event
-        </button>
-      )}
-      {(named || cause !== subject) && (
-        <button type="button" onClick={() => store.chooseSession(cause)}>
-          {cause === subject ? 'Open session' : 'Open sub-agent'}
-        </button>
-      )}
+      <div class="row">
+        {index !== undefined && condition !== 'fine' && (
+          <button type="button" onClick={() => store.reveal(index)}>
+            Go to its event
+          </button>
+        )}
+        {(named || cause !== subject) && (
+          <button type="button" onClick={() => store.chooseSession(cause)}>
+            {cause === subject ? 'Open session' : 'Open sub-agent'}
+          </button>
+        )}
+      </div>
     </div>
   );
 }

@@ -60,17 +60,16 @@ function Group({ store, title, indexes, tone }: Props): JSX.Element {
         .map((index) => {
           const { type, summary } = inspection.describe(index);
           const item = inspection.index.itemAt(index);
-          const where = [
-            clockTime(inspection.index.timeAt(index)),
-            table.firsts.size > 1 && oneLine(table.session(index).title, 40),
-          ];
+          const session = table.session(index);
+          const isNamed = table.firsts.size > 1 && session.key !== store.chosenKey.value;
           return (
             <button key={index} type="button" onClick={() => store.reveal(index)}>
-              <span class="muted">{where.filter(Boolean).join(' · ')} </span>
+              <span class="muted">{clockTime(inspection.index.timeAt(index))} </span>
               <code>{oneLine(type, 60)}</code>{' '}
               <VisibleText
                 text={item?.failed && item.output ? oneLine(item.output, 200) : summary}
               />
+              {isNamed && <span class="muted"> · {oneLine(session.title, 60)}</span>}
             </button>
           );
         })}

@@ -51,6 +51,10 @@ export class InspectorStore {
     if (!file) return this.choice.value || undefined;
     return this.imported.value?.sessions[file.session ?? -1]?.key;
   });
+  readonly hasSubAgents = computed(() => {
+    const key = this.chosenKey.value;
+    return key !== undefined && this.inspection.table.sessions.some((each) => each.key !== key);
+  });
   /** Sub-agents' requests too: they are often why a session is stuck. */
   readonly waiting = computed(() => {
     const family = familyOf(this.choice.value, this.live.listed.value);
@@ -177,11 +181,18 @@ export class InspectorStore {
     return isOpen && state !== undefined && isActive(state);
   }
 
-  readonly #select: Selector = (records) => {
+  readonly #select: Selector = (logged) => {
     const choice = this.choice.peek();
+    const listed = this.live.listed.peek();
+    // A record that an earlier release wrote names no parent.
+    const parents = new Map(listed.map(({ key, session }) => [key, session.parentId]));
+    const records = logged.map((each) => ({
+      ...each,
+      parentId: each.parentId ?? parents.get(each.key),
+    }));
     if (!choice) return records;
     const links = records.map((each) => ({ key: each.key, parentKey: parentKeyOf(each) }));
-    const family = familyOf(choice, [...links, ...this.live.listed.peek()]);
+    const family = familyOf(choice, [...links, ...listed]);
     return records.filter(({ key }) => family.has(key));
   };
 

@@ -22,7 +22,8 @@ function timeText(bar: Bar): string {
   if (ms === undefined) return 'no times';
   if (extent?.isRunning) return `${duration(ms)} so far`;
   if (!extent?.isPartial) return duration(ms);
-  return ms > 0 ? `≥ ${duration(ms)}` : 'unknown';
+  if (ms > 0) return `≥ ${duration(ms)}`;
+  return item.first === item.end ? '' : 'unknown';
 }
 
 function titleOf({ item, partition }: Bar): string {

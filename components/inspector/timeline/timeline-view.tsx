@@ -34,7 +34,11 @@ function Timeline({ store }: { store: InspectorStore }): JSX.Element {
       {viewport ? (
         <>
           <div class="bar">
-            <Totals lanes={lanes} range={viewport.range} usage={store.inspection.index.usage} />
+            <Totals
+              lanes={lanes}
+              range={viewport.range}
+              usage={viewport.isZoomed ? undefined : store.inspection.index.usage}
+            />
             <Controls store={store} viewport={viewport} />
           </div>
           <Overview lanes={lanes} viewport={viewport} />

@@ -99,10 +99,11 @@ function Transcript({ store }: { store: InspectorStore }): JSX.Element {
             key={label}
             type="button"
             class="quiet"
+            aria-label={`${label} match`}
             disabled={matches.length === 0}
             onClick={() => goTo(current + step)}
           >
-            {label}
+            {step < 0 ? '↑' : '↓'}
           </button>
         ))}
       </div>
