@@ -1,20 +1,22 @@
-import { readFile } from 'node:fs/promises';
-import type { FrameLocator, Locator, Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import { OpenCodeStandIn } from './servers/opencode/stand-in';
 import { serve } from './servers/serve';
 import type { TalosSession } from './servers/talos/session';
 import type { Extension } from './support/extension';
 import { button, card, expect, expectAccessible, streamed, test } from './support/fixtures';
+import {
+  choose,
+  details,
+  expectDiagnosis,
+  filter,
+  grid,
+  importFile,
+  rows,
+  saved,
+  view,
+} from './support/panel';
 
 const MARKUP = '<img src="/x.png" onerror="document.title=1"><a href="/y">go</a>';
-
-const grid = (panel: Page | FrameLocator): Locator => panel.getByRole('grid', { name: 'Events' });
-const rows = (panel: Page | FrameLocator): Locator => grid(panel).getByRole('row');
-const filter = (panel: Page | FrameLocator): Locator =>
-  panel.getByRole('searchbox', { name: 'Filter events' });
-const details = (panel: Page | FrameLocator): Locator =>
-  panel.getByRole('region', { name: 'Event details' });
-const view = (panel: Page, name: string): Promise<void> => panel.getByRole('tab', { name }).click();
 
 function openOn(extension: Extension, session: TalosSession): Promise<Page> {
   return extension.open(`/panel.html?connection=desk&session=${session.id}`);
@@ -34,23 +36,13 @@ function work(session: TalosSession): void {
   session.spend(1200, 80, 0.01);
 }
 
-async function exported(panel: Page, by = 'Export'): Promise<Buffer> {
-  const [download] = await Promise.all([panel.waitForEvent('download'), button(panel, by).click()]);
-  return readFile(await download.path());
-}
-
-function importFile(panel: Page, name: string, content: string | Buffer): Promise<void> {
-  const file = { name, mimeType: 'text/plain', buffer: Buffer.from(content) };
-  return panel.getByLabel('Import', { exact: true }).setInputFiles(file);
-}
-
 test('the devtools panel lists a session live, filters it, and answers its request', async ({
   extension,
   talos,
 }) => {
   const session = await streamed(talos.start('Fix the cart'));
   const { devtools, panel } = await extension.openPanel();
-  await panel.getByRole('combobox', { name: 'Session' }).selectOption({ label: 'Fix the cart' });
+  await choose(panel, 'Fix the cart');
   await expect(rows(panel).first()).toContainText(/Replayed history.*–.*RunStarted/);
 
   const wait = session.approval('git push');
@@ -150,13 +142,13 @@ test('an export imports as the same events, and raises no request', async ({
   session.approval('git push');
   const panel = await openOn(extension, session);
   await expect(rows(panel).filter({ hasText: 'git push' })).toContainText('Waiting');
-  const file = await exported(panel);
+  const file = await saved(panel, 'Export');
 
   await importFile(panel, 'saved.jsonl', file);
   await expect(panel.getByRole('combobox', { name: 'Session' }).locator(':checked')).toHaveText(
     'saved.jsonl',
   );
-  expect((await exported(panel)).toString()).toBe(file.toString());
+  expect((await saved(panel, 'Export')).toString()).toBe(file.toString());
   await grid(panel).press('End');
   await expect(details(panel)).toContainText('git push');
   await expect(panel.getByRole('article')).toHaveCount(0);
@@ -166,7 +158,7 @@ test('an export imports as the same events, and raises no request', async ({
   await expect(panel.getByRole('dialog')).toContainText(
     /Only the fields below remain.*toolCallName\s*shell/,
   );
-  const redacted = await exported(panel, 'Save');
+  const redacted = await saved(panel, 'Save');
   expect(redacted.toString()).not.toMatch(/git push|npm test|cart/i);
   await importFile(panel, 'redacted.jsonl', redacted);
   await expect(panel.getByRole('alert')).toContainText('This file is redacted');
@@ -249,7 +241,7 @@ test('a 20 MB event and 50,000 small ones stop neither the badge nor the list', 
   await expect(rows(panel).last()).toContainText('First');
   await view(panel, 'Problems');
   await expect(panel.getByRole('alert')).toContainText('Paused');
-  expect((await exported(panel)).toString()).toContain('Second');
+  expect((await saved(panel, 'Export')).toString()).toContain('Second');
   await view(panel, 'Events');
   await button(panel, 'Resume').click();
   await expect(rows(panel).last()).toContainText('Second');
@@ -261,9 +253,18 @@ test('a 20 MB event and 50,000 small ones stop neither the badge nor the list', 
   }).toPass();
   await grid(panel).press('Home');
   await expect(rows(panel).first()).toContainText('earlier events evicted');
+
+  await test.step('a filter that is set while a file is imported shows the file’s matches', async () => {
+    const lines = ['hay', 'needle', 'hay'].map((event) => JSON.stringify({ type: 'RAW', event }));
+    await filter(panel).fill('word');
+    await filter(panel).fill('');
+    await importFile(panel, 'small.jsonl', lines.join('\n'));
+    await filter(panel).fill('needle');
+    await expect(rows(panel)).toHaveText([/#2.*RAW/]);
+  });
 });
 
-test('healthy OpenCode and Noorden sessions show no problems, and clearing the log empties the list', async ({
+test('OpenCode and Noorden sessions show no problems until one waits, and clearing the log empties the list', async ({
   extension,
   noorden,
 }) => {
@@ -279,19 +280,23 @@ test('healthy OpenCode and Noorden sessions show no problems, and clearing the l
   session.reply(session.bash('git status'), 'once');
 
   const panel = await extension.open('/panel.html');
-  const select = panel.getByRole('combobox', { name: 'Session' });
   const said = {
     'Refund an order': /find_order.*Order 42/,
     'Tidy the shop': /Please tidy up.*git status.*Done\./,
   };
   for (const [label, text] of Object.entries(said)) {
-    await select.selectOption({ label });
+    await choose(panel, label);
     await view(panel, 'Transcript');
     await expect(panel.getByRole('tabpanel')).toContainText(text);
     await view(panel, 'Problems');
     await expect(panel.getByRole('tabpanel')).toContainText('No problems found.');
   }
 
+  noorden.askConfirmation(id, 'bash', { command: 'refund 42' });
+  await choose(panel, 'Refund an order');
+  await expectDiagnosis(panel, /^Waiting for you.*refund 42/);
+
+  await choose(panel, 'Tidy the shop');
   await view(panel, 'Events');
   const ending = rows(panel).filter({ hasText: 'session.idle' });
   await expect(ending).toBeVisible();
@@ -301,4 +306,31 @@ test('healthy OpenCode and Noorden sessions show no problems, and clearing the l
   await button(options.getByRole('dialog'), 'Clear').click();
   await panel.bringToFront();
   await expect(ending).toHaveCount(0);
+});
+
+test('a full disk is reported truly, and a deleted log recovers', async ({ extension, talos }) => {
+  const session = await streamed(talos.start('Talker'));
+  const panel = await openOn(extension, session);
+  await expect(rows(panel).first()).toContainText('RunStarted');
+  await panel.evaluate(() => {
+    indexedDB.deleteDatabase('event-log');
+  });
+  await expect(rows(panel)).toHaveCount(0);
+  session.emit({ type: 'ArtifactCreated', titolo: 'First' });
+  await expect(rows(panel)).toHaveText([/removed from the log/, /First/]);
+
+  // No quota applies to the extension, so the disk's refusal is played in the worker.
+  const freeDisk = await extension.worker.evaluateHandle(() => {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException('No space.', 'QuotaExceededError');
+    };
+    return () => Object.assign(IDBObjectStore.prototype, { put }) && undefined;
+  });
+  session.say('one two three');
+  await expect(panel.getByRole('alert')).toContainText('5 events could not be stored');
+  await freeDisk.evaluate((free) => free());
+  session.emit({ type: 'ArtifactCreated', titolo: 'Second' });
+  await expect(rows(panel)).toHaveText([/removed/, /First/, /could not be stored/, /Second/]);
+  await expect(panel.getByRole('alert')).toContainText('5 events could not be stored');
 });

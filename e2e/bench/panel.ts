@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, type Page } from '@playwright/test';
 import type { TalosSession } from '../servers/talos/session';
@@ -192,6 +193,28 @@ async function measureUse(page: Page, session: TalosSession): Promise<Figure[]> 
   return [...figures, figure('Panel: heap after all that, once collected', megabytes, 400, 'MB')];
 }
 
+/** Exports the open session, and imports the file. Both must hold every event. */
+async function measureFiles(page: Page, events: number): Promise<Figure[]> {
+  const timeout = 300_000;
+  await page.locator(`${GRID}[aria-busy="false"]`).waitFor({ timeout });
+  const start = performance.now();
+  const [download] = await Promise.all([
+    page.waitForEvent('download', { timeout }),
+    page.getByRole('button', { name: 'Export' }).click(),
+  ]);
+  const file = await download.path();
+  const exported = performance.now();
+  await page.getByLabel('Import', { exact: true }).setInputFiles(file);
+  await expect(page.getByRole('option', { selected: true })).toHaveText(basename(file), {
+    timeout,
+  });
+  await expect(page.locator(GRID)).toHaveAttribute('aria-rowcount', String(events), { timeout });
+  return [
+    untargeted('Panel: export of a million events', exported - start),
+    untargeted('Panel: import of that file', performance.now() - exported),
+  ];
+}
+
 /** The inspector on one long session, streamed through the built extension, then logged slowly. */
 export async function benchPanel(): Promise<Figure[]> {
   const talos = await startTalos();
@@ -221,7 +244,8 @@ export async function benchPanel(): Promise<Figure[]> {
     await extension.configure([]);
     const frames = session.journal.events.map((event) => JSON.stringify(event));
     await logSlowly(extension.probe, { connectionId: 'desk', sessionId: 'slow' }, frames);
-    return [...figures, ...(await measureOpening(page, urlOf('slow'), 'streamed slowly'))];
+    figures.push(...(await measureOpening(page, urlOf('slow'), 'streamed slowly')));
+    return [...figures, ...(await measureFiles(page, frames.length))];
   } finally {
     await extension.close();
     await talos.close();

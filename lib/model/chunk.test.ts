@@ -1,19 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { eventAt, lengthOf, orderAt, pack } from './chunk';
-import type { LoggedEvent } from './logged-event';
+import { anyEvent } from '@/lib/inspector/testing/any-event';
+import { concat, eventAt, lengthOf, orderAt, pack, sliceFrom } from './chunk';
 
-const maybe = <T>(value: fc.Arbitrary<T>) => fc.option(value, { nil: undefined });
-const text = fc.string({ unit: 'binary' });
-const event: fc.Arbitrary<LoggedEvent> = fc.record({
-  origin: fc.constantFrom('live', 'replay', 'sent', 'reply', 'reconnect'),
-  data: text,
-  id: maybe(text),
-  name: maybe(text),
-  at: maybe(fc.maxSafeNat()),
-  seq: maybe(fc.nat()),
-  cutFrom: maybe(fc.nat()),
-});
+const event = anyEvent(fc.string({ unit: 'binary' }));
 
 it('gives back each event as it was packed, telling an empty field from an absent one', () => {
   const property = fc.property(fc.array(event), (events) => {
@@ -24,4 +14,13 @@ it('gives back each event as it was packed, telling an empty field from an absen
     expect(events.map((_, index) => orderAt(chunk, index))).toEqual(orders);
   });
   fc.assert(property, { seed: 5, numRuns: 200 });
+});
+
+it('joins and cuts chunks as if their events had been packed so', () => {
+  const property = fc.property(fc.array(event), fc.array(event), (first, second) => {
+    const joined = concat([pack(first, []), pack(second, [])]);
+    expect(joined).toEqual(pack([...first, ...second], []));
+    expect(sliceFrom(joined, first.length)).toEqual(pack(second, []));
+  });
+  fc.assert(property, { seed: 5, numRuns: 100 });
 });

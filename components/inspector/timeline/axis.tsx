@@ -6,6 +6,7 @@ import { percentOf } from './track';
 import { drag, fractionAt, type Viewport } from './viewport';
 
 const PIXELS_PER_TICK = 90;
+const PIXELS_PER_CHARACTER = 7;
 const [SECOND, MINUTE, DAY] = [1000, 60_000, 86_400_000];
 
 function labelOf(time: number, step: number): string {
@@ -29,6 +30,8 @@ export function Axis({ viewport, scale }: Props): JSX.Element {
   }, []);
   const offset = -new Date(range.from).getTimezoneOffset() * MINUTE;
   const { step, times } = ticksOf(range, width / PIXELS_PER_TICK, offset);
+  const hasRoom = (time: number): boolean =>
+    width * (1 - percentOf(time, range) / 100) > PIXELS_PER_CHARACTER * labelOf(time, step).length;
   return (
     <div class="axis timeline-columns" aria-hidden="true">
       <span>Name</span>
@@ -40,7 +43,7 @@ export function Axis({ viewport, scale }: Props): JSX.Element {
         }
         onWheel={(event) => viewport.wheel(event, fractionAt(event, event.currentTarget))}
       >
-        {times.map((time) => (
+        {times.filter(hasRoom).map((time) => (
           <span key={time} style={{ left: `${percentOf(time, range)}%` }}>
             {labelOf(time, step)}
           </span>

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { argumentsOf, changesToShow, withoutColours } from '@/lib/inspector/analysis/transcript';
 import { type Item, isPrompt } from '@/lib/inspector/events/item';
+import { RESOLUTION_TEXT } from '@/lib/model/resolution';
 import { oneLine } from '@/lib/model/text';
 import { FileDiff } from '../../content/file-diff';
 import { Markdown } from '../../content/markdown';
@@ -18,7 +19,8 @@ export function EntryBody({ item }: { item: Item }): JSX.Element {
 }
 
 function Text({ item }: { item: Item }): JSX.Element | null {
-  const { kind, text, output, turn } = item;
+  const { kind, text, turn, resolution } = item;
+  const output = resolution && item.output === RESOLUTION_TEXT[resolution] ? '' : item.output;
   if (kind === 'ending')
     return turn?.failed && turn.output ? <LongText text={turn.output} /> : null;
   if (kind === 'message' && !isPrompt(item)) return text ? <Markdown source={text} /> : null;

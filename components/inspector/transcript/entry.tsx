@@ -68,9 +68,9 @@ export function Entry({ store, item, pattern, withSession }: Props): JSX.Element
       </div>
       {excerpt && (
         <p class="excerpt">
-          {excerpt[0]}
+          <VisibleText text={excerpt[0]} />
           <mark>{excerpt[1]}</mark>
-          {excerpt[2]}
+          <VisibleText text={excerpt[2]} />
         </p>
       )}
       {body}

@@ -1,5 +1,5 @@
 import type { Interval, Item } from '../events/item';
-import { clip, partition, type Segment, totalsOf } from './segments';
+import { type Activity, clip, partition, type Segment, totalsOf } from './segments';
 
 /** When an item ran, as far as is known. */
 export interface Extent extends Interval {
@@ -65,6 +65,13 @@ function turnExtent(turn: Item, members: Bar[], clock: Clock): Extent | undefine
   return { from, to: now ?? to, isPartial: true, isRunning: now !== undefined };
 }
 
+function activityOf({ kind, request, durationMs }: Item): Activity | undefined {
+  if (kind !== 'tool') return kind === 'request' ? 'person' : undefined;
+  // An untimed wait cannot be told from the rest of its call.
+  const hidesWait = request && (request.startedAt ?? request.seenAt) === undefined;
+  return hidesWait && request.end !== undefined && durationMs === undefined ? 'unknown' : 'tool';
+}
+
 export function barOf(item: Item, clock: Clock): Bar[] {
   return BAR_KINDS.has(item.kind) ? [{ item, extent: extentOf(item, clock), partition: [] }] : [];
 }
@@ -77,8 +84,8 @@ export function barsOfTurn(turn: Item, clock: Clock, claims: Segment[]): Bar[] {
   const all = [...claims];
   for (const { item, extent: own } of members) {
     if (!own) continue;
-    if (item.kind === 'tool' || item.kind === 'request')
-      all.push({ from: own.from, to: own.to, activity: item.kind === 'tool' ? 'tool' : 'person' });
+    const activity = activityOf(item);
+    if (activity) all.push({ from: own.from, to: own.to, activity });
     // A request may wait beyond the turn that ended in order to ask it.
     if (item.kind === 'request') continue;
     own.from = Math.min(Math.max(own.from, extent.from), extent.to);

@@ -56,6 +56,13 @@ it('invents no time for a replay, and uses a duration that the server gave', asy
   expect(lane?.times).toEqual({ t: undefined, q: undefined, c: 70 });
 });
 
+it('does not give a call the time of a wait that has none', async () => {
+  const wait = [start(undefined, 'request', 'q', { callId: 'c' }), end(undefined, 'request', 'q')];
+  const call = [start(1, 'tool', 'c'), ...wait, end(26, 'tool', 'c')];
+  const lane = await laneOf([start(0, 'turn'), ...call, end(27, 'turn')]);
+  expect(lane?.totals).toEqual({ model: 2_000, tool: 0, person: 0, unknown: 25_000 });
+});
+
 it('measures nothing across a gap, unless both ends were seen', async () => {
   const before = [start(0, 'turn', 't'), start(1, 'request', 'q'), GAP];
   const unseen = await laneOf([...before, start(500, 'tool', 'c'), end(502, 'turn')], 900_000);

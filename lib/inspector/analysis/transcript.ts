@@ -49,7 +49,12 @@ function textsOf(item: Item): (string | null | undefined)[] {
       ? [change.path, change.patch]
       : [change.path, change.after, change.before],
   );
-  return [text, output, ...changed, item.kind === 'message' ? undefined : label];
+  return [
+    text,
+    output && withoutColours(output),
+    ...changed,
+    item.kind === 'message' ? undefined : label,
+  ];
 }
 
 export function holds(item: Item, pattern: RegExp): boolean {

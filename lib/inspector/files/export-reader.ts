@@ -13,7 +13,9 @@ export interface ExportHeader {
 
 export function readHeader({ version, redacted, sessions }: JsonRecord): ExportHeader {
   if (version !== VERSION)
-    throw new Error(`It is an export of version ${version}, and this reads version ${VERSION}.`);
+    throw new Error(
+      `It is an export of version ${JSON.stringify(version)}, and this reads version ${VERSION}.`,
+    );
   return {
     redacted: redacted === true,
     sessions: asArray(sessions)

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { decoders } from '@/lib/backends/decoders';
-import type { LoggedEvent } from '@/lib/model/logged-event';
 import { arrayElements, closeCutJson } from '../events/json-text';
+import { anyEvent } from '../testing/any-event';
 import { exported, open, partOf, RUN, sessionOf } from '../testing/samples';
 import { importEvents } from './import';
 
@@ -91,17 +91,7 @@ it('tells a capture’s server by its events, and parts its sessions', async () 
 
 it('imports exactly the events that were exported', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'a"\\\n\r\u2028é{', '\ud83d', '🙂', 'data:') });
-  const maybe = <T>(value: fc.Arbitrary<T>) => fc.option(value, { nil: undefined });
-  const event: fc.Arbitrary<LoggedEvent> = fc.record({
-    origin: fc.constantFrom('live', 'replay', 'sent', 'reply', 'reconnect'),
-    data: text,
-    id: maybe(text),
-    name: maybe(text),
-    at: maybe(fc.nat()),
-    seq: maybe(fc.nat()),
-    cutFrom: maybe(fc.nat()),
-  });
-  const property = fc.asyncProperty(fc.array(event, { minLength: 1 }), async (events) => {
+  const property = fc.asyncProperty(fc.array(anyEvent(text), { minLength: 1 }), async (events) => {
     const part = partOf(sessionOf('talos', { evicted: 3 }), events);
     const { loaded, sessions } = await open(await exported([part], false));
     expect(loaded).toEqual(events);
