@@ -6,10 +6,11 @@ import {
   readFileSync,
   rmSync,
   statSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { Extension } from './support/extension';
 import { button, expect, needs, test } from './support/fixtures';
 import type { Talos } from './support/servers';
@@ -66,17 +67,17 @@ test('the Chrome zip is small, asks for little, works unpacked, and keeps settin
   await doMainJob(await Extension.launch({ folder, profile }), talos);
 });
 
-test('the source zip holds all that a build needs', () => {
+test('the source zip rebuilds the Firefox zip byte for byte', () => {
   needs('unzip');
-  const files = run(outside, 'unzip', '-Z1', zip('sources')).split('\n');
-  expect(files).toEqual(
-    expect.arrayContaining([
-      'package-lock.json',
-      'wxt.config.ts',
-      'entrypoints/background.ts',
-      'README.md',
-    ]),
+  run(outside, 'unzip', '-q', zip('sources'));
+  expect(readFileSync(join(outside, 'package-lock.json'))).toEqual(
+    readFileSync('package-lock.json'),
   );
+  // Stands in for `npm ci`, which `.ci/package` runs for real.
+  symlinkSync(resolve('node_modules'), join(outside, 'node_modules'));
+  run(outside, 'npx', 'wxt', 'zip', '-b', 'firefox');
+  const rebuilt = readFileSync(join(outside, relative('.', zip('firefox'))));
+  expect(rebuilt.equals(readFileSync(zip('firefox')))).toBe(true);
 });
 
 test('npm pack gives a folder that loads', async ({ talosServer: talos }) => {

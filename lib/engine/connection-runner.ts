@@ -5,7 +5,7 @@ import type { SendResult } from '@/lib/model/request';
 import type { CommandCall } from '@/lib/model/session';
 import { problemOf, ServerError } from '@/lib/stream/server-error';
 import type { Change, EngineDeps } from './deps';
-import type { Delivery, Driver, Notice } from './driver';
+import type { Delivery, Notice } from './driver';
 import { DriverHost, type SavedDriver } from './driver-host';
 import { AnswerSender } from './requests/answer-sender';
 import { restoreRequests, type SavedRequests, saveRequests } from './requests/checkpoint';
@@ -80,7 +80,7 @@ export class ConnectionRunner {
         present: (request) => this.views.present(request),
         check: async (request, sent) => this.#runningHost().checkRequest(request, sent),
         dismiss: (request) => deps.dismissed.add(requestKey(connection.id, request)),
-        respond: (request, answer) => this.#write((driver) => driver.respond(request, answer)),
+        respond: (request, answer) => this.#write((host) => host.respond(request, answer)),
       },
       { onChange: () => this.#changed('requests'), beforeSending: deps.saveRequests },
     );
@@ -173,7 +173,7 @@ export class ConnectionRunner {
   }
 
   async command(sessionId: string, call: CommandCall): Promise<SendResult> {
-    const { result, message } = await this.#write((driver) => driver.command(sessionId, call));
+    const { result, message } = await this.#write(({ driver }) => driver.command(sessionId, call));
     if (result === 'accepted') return { status: 'done', message };
     return {
       status: result === 'unknown' ? 'unknown' : 'failed',
@@ -237,12 +237,12 @@ export class ConnectionRunner {
     return this.#host;
   }
 
-  async #write(write: (driver: Driver) => Promise<Delivery>): Promise<Delivery> {
+  async #write(write: (host: DriverHost) => Promise<Delivery>): Promise<Delivery> {
     const host = this.#host;
     if (!host) return { result: 'not-sent', message: NOT_RUNNING };
     const { posts } = host;
     try {
-      return await write(host.driver);
+      return await write(host);
     } catch (error) {
       const result = host.posts === posts ? 'not-sent' : 'unknown';
       return { result, message: problemOf(error).message };

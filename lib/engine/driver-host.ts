@@ -4,7 +4,16 @@ import { sameJson } from '@/lib/model/same-json';
 import { type Poller, poll } from '@/lib/stream/poller';
 import { problemOf } from '@/lib/stream/server-error';
 import type { EngineDeps } from './deps';
-import type { Access, Backend, Driver, DriverContext, Notice, Read, Update } from './driver';
+import type {
+  Access,
+  Backend,
+  Delivery,
+  Driver,
+  DriverContext,
+  Notice,
+  Read,
+  Update,
+} from './driver';
 import { EventReader } from './event-reader';
 import { Health } from './health';
 import type { ServerState } from './server-state';
@@ -31,6 +40,8 @@ export class DriverHost {
   readonly #events: EventReader;
   readonly #poller: Poller;
   readonly #health: Health;
+  /** The sessions whose answer under way holds a secret, which must stay out of the log. */
+  readonly #sendingSecret = new Set<string>();
   /** Watched sessions whose history the log may lack. */
   readonly #unfilled = new Set<string>();
 
@@ -107,6 +118,16 @@ export class DriverHost {
     return this.#read(() => this.driver.checkRequest(request, sent));
   }
 
+  async respond(request: AgentRequest, answer: Answer): Promise<Delivery> {
+    if (request.kind === 'question' && request.questions.some(({ secret }) => secret))
+      this.#sendingSecret.add(request.sessionId);
+    try {
+      return await this.driver.respond(request, answer);
+    } finally {
+      this.#sendingSecret.delete(request.sessionId);
+    }
+  }
+
   save(): SavedDriver {
     return { reads: this.#reads.save(), checkpoint: this.driver.checkpoint?.() };
   }
@@ -132,7 +153,10 @@ export class DriverHost {
       },
       post: (post) => {
         this.posts++;
-        return sendPost(post, deps.postFromTab, (event) => this.#log(post.sessionId, event));
+        const isSecret = this.#sendingSecret.has(post.sessionId);
+        return sendPost(post, deps.postFromTab, (event) =>
+          this.#log(post.sessionId, isSecret ? { ...event, data: '' } : event),
+        );
       },
       saveSecret: (secret) => deps.saveSecret(state.connectionId, secret),
     };

@@ -135,7 +135,11 @@ export class Inbox {
       this.#unchecked.set(runner, seen.unchecked);
       if (!runner.answers.isAnswering() && nextAt === Infinity) this.#retired.delete(runner);
       const turns = ended.flatMap((session) => runner.views.turn(session) ?? []);
-      return { settled: [...seen.settled, ...settled], turns, nextAt };
+      const marked = settled.map(({ waiting, ...rest }) => ({
+        ...rest,
+        waiting: waiting && this.#withDangers(waiting),
+      }));
+      return { settled: [...seen.settled, ...marked], turns, nextAt };
     });
     return {
       settled: reviews.flatMap(({ settled }) => settled),

@@ -194,3 +194,26 @@ it('raises an alert for an answer that fails with no inbox in view', async () =>
   await rig.companion.answer('c1/s1/a', { choiceId: 'yes' });
   expect(rig.onScreen.get('c1/s1/a')).toMatchObject({ message: 'It broke.' });
 });
+
+it.each([
+  [false, true],
+  [true, false],
+])('logs an answer unless it is a secret (secret: %s)', async (secret, isLogged) => {
+  const questions = [
+    { id: 'q', text: 'PIN?', options: [], multiple: false, allowsOwnWords: true, secret },
+  ];
+  const { rig, server } = await waitingOn(approval('a', { kind: 'question', questions }));
+  server.deliver = async () => {
+    await server.contexts[0].post({
+      sessionId: 's1',
+      url: ADDRESS,
+      body: { pin: '4711' },
+      via: { landingPath: '/' },
+    });
+    return { result: 'accepted' };
+  };
+  await rig.pick('Allow once');
+  expect(
+    rig.logged.filter(({ origin }) => origin === 'sent').map(({ data }) => data.includes('4711')),
+  ).toEqual([isLogged]);
+});
