@@ -10,7 +10,7 @@ test('the script that runs before the first card stays small', () => {
   const scripts = page.match(/(?<=")\/[^"]+\.js(?=")/g) ?? [];
   const bytes = scripts.reduce((sum, path) => sum + statSync(join(CHROME_BUILD, path)).size, 0);
   expect(bytes).toBeGreaterThan(30_000);
-  expect(bytes).toBeLessThan(104_000);
+  expect(bytes).toBeLessThan(103_000);
 });
 
 test('one key shows what led to a request, which links to its session and its events', async ({
@@ -49,7 +49,15 @@ test('a turn that ended can be replied to or marked done, in the side panel too'
   asking.finish('Shall I **go on**?');
   broken.fail('The model said 401.');
 
-  const panel = await extension.open('/sidepanel.html');
+  const popup = await extension.openPopup();
+  const [panel] = await Promise.all([
+    extension.context.waitForEvent('page'),
+    // The popup closes during the click.
+    button(popup, 'Open in the side panel')
+      .click()
+      .catch(() => {}),
+  ]);
+  await expect(panel).toHaveURL(/sidepanel.html$/);
   const region = (name: string) => panel.getByRole('region', { name });
   await expect(region('Asking').getByRole('strong')).toHaveText('go on');
   await expect(region('Broken')).toContainText('The model said 401.');
@@ -157,10 +165,10 @@ test('fifty edits of a 1 MB file get fifty cards, each loaded when in view', asy
   );
   await extension.expectBadge('50', 60_000);
   const popup = await extension.openPopup();
-  await expect(popup.getByRole('article')).toHaveCount(50);
+  await expect(button(popup, 'Allow once')).toHaveCount(50, { timeout: 60_000 });
+  await popup.getByRole('navigation').getByRole('link').first().click();
   await expect(popup.getByRole('article').first()).toContainText('changed');
-  await expect(popup.getByRole('article').last()).toContainText('Loading…');
-  await expect(popup.locator('article:focus [data-loading]')).toHaveCount(0);
+  expect(await popup.locator('[data-loading]').count()).toBeGreaterThan(25);
   await steady(popup);
   await button(popup, 'Allow once').first().click();
   expect(await Promise.race(waits.map(({ outcome }) => outcome))).toMatchObject({

@@ -132,6 +132,6 @@ test('a command keeps its order in Hebrew, and a diff names its line endings', a
   const popup = await extension.openPopup();
   const left = async (word: string) =>
     (await card(popup, 'Hebrew').getByText(word, { exact: true }).boundingBox())?.x ?? Number.NaN;
-  expect(await left('קובץ')).toBeLessThan(await left('גיבוי'));
+  await expect.poll(async () => (await left('גיבוי')) - (await left('קובץ'))).toBeGreaterThan(0);
   await expect(popup.locator('.diff-line.removed')).toContainText('CRLF');
 });

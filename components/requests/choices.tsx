@@ -30,9 +30,8 @@ export function Choices(props: Props): JSX.Element {
     opened.includes(id) || own(draft.notes, id) !== undefined;
   const showsNote = (choice: Choice): boolean =>
     !!choice.note && (request.kind === 'plan' || hasNote(choice));
-  // What a no does to this approval alone can wait behind the disclosure.
-  const isMinor = (choice: Choice): boolean =>
-    request.kind === 'approval' && !choice.alsoSettles?.length && !showsNote(choice);
+  // What a no does to an approval can wait for the disclosure, or for its note.
+  const isMinor = (choice: Choice): boolean => request.kind === 'approval' && !showsNote(choice);
   const explained = main.filter(({ role, consequence }) => role !== 'accept' && consequence);
   const hasMore = rare.length > 0 || explained.some(isMinor);
   const isExpanded = expanded ?? (main.length === 0 || rare.some(hasNote));
@@ -111,7 +110,7 @@ export function Choices(props: Props): JSX.Element {
         )}
       </div>
       {explained.map((choice) => (
-        <Consequence key={choice.id} choice={choice} hidden={isMinor(choice) && !isExpanded} />
+        <Consequence key={choice.id} choice={choice} folded={isMinor(choice) && !isExpanded} />
       ))}
       {rare.map((choice) => (
         <div key={choice.id} class="rare-choice" hidden={!isExpanded}>
@@ -126,9 +125,11 @@ export function Choices(props: Props): JSX.Element {
   );
 }
 
-export function Consequence({ choice, hidden }: { choice: Choice; hidden?: boolean }): JSX.Element {
+/** Folded, it keeps its first line if one click on its choice would settle other requests too. */
+export function Consequence({ choice, folded }: { choice: Choice; folded?: boolean }): JSX.Element {
+  const reachesOthers = !!choice.alsoSettles?.length && !choice.note?.required;
   return (
-    <p class="hint" hidden={hidden}>
+    <p class={folded ? 'hint one-line' : 'hint'} hidden={folded && !reachesOthers}>
       <b>{choice.label}:</b> <VisibleText text={choice.consequence ?? ''} />
     </p>
   );

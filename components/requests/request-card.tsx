@@ -6,9 +6,9 @@ import { resolutionOf } from '@/lib/model/resolution';
 import { oneLine, tail } from '@/lib/model/text';
 import { VisibleText } from '../content/visible-text';
 import { IconButton } from '../ui/icon';
-import { lazy } from '../ui/lazy';
 import { report } from '../ui/status-line';
 import { answerFrom } from './body/answer';
+import { CardContext } from './card-context';
 import { CardHeading, sessionName } from './card-heading';
 import { Choices } from './choices';
 import { DeliveryNotice } from './delivery-notice';
@@ -22,8 +22,6 @@ import { RequestContent } from './request-content';
 import { RESULT_TEXT, sendAnswer } from './send-answer';
 import { useCardDraft } from './use-card-draft';
 import './request-card.css';
-
-const CardContext = lazy(async () => (await import('./card-context')).CardContext);
 
 const YES = ['allowed', 'answered', 'approved'];
 
@@ -91,19 +89,19 @@ export function RequestCard({ waiting, continues, children }: Props): JSX.Elemen
       onKeyDown={onKeyDown}
     >
       <CardHeading source={source} since={waiting.since} title={<Title request={request} />}>
+        {children}
         <IconButton
           icon="chevron"
           label="Context"
           expanded={showsContext}
           onClick={() => setShowsContext(!showsContext)}
         />
-        {children}
       </CardHeading>
       {showsContext && (
         <CardContext source={source} session={{ connectionId, sessionId: request.sessionId }} />
       )}
       {source.lastMessage && !showsContext && !continues && (
-        <blockquote class="last-said" dir="auto" data-optional>
+        <blockquote class="last-said one-line" dir="auto" data-optional>
           <VisibleText text={oneLine(tail(source.lastMessage, 220), 220)} />
         </blockquote>
       )}

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 
-/** "Claude Code" gives CC, "OpenCode" OC, "TALOS" TA and "Codex" Co. */
+/** "Claude Code" gives CC, "OpenCode" OC, "TALOS" TA and "Codex" C. */
 function initialsOf(agent: string): string {
   const capitals = agent.match(/\p{Lu}/gu) ?? [];
-  return (capitals.length > 1 ? capitals : [...agent]).slice(0, 2).join('');
+  return capitals.slice(0, 2).join('') || ([...agent][0] ?? '');
 }
 
 /** One of twelve hues. The factor keeps the agents that we know well apart. */

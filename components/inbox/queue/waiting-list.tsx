@@ -119,7 +119,9 @@ function Row({ cardKey, source, since, summary, flag, current }: RowProps): JSX.
             <VisibleText text={oneLine(source.ancestry.at(-1) ?? '')} />
           </bdi>{' '}
           <bdi class="row-project one-line hint">
-            <VisibleText text={oneLine(source.project ?? source.server)} />
+            <VisibleText
+              text={oneLine(source.project?.split(/[\\/]/).findLast(Boolean) ?? source.server)}
+            />
           </bdi>{' '}
           <span class="row-age hint">
             <Elapsed since={since} />

@@ -1,3 +1,4 @@
+import { sameJson } from '@/lib/model/same-json';
 import { scrollerOf } from './scrolling';
 import { forgetBelow, recordShown } from './shown';
 import { SETTLE_MS, type Steadiness, TYPING_PAUSE_MS } from './steadiness';
@@ -6,12 +7,15 @@ interface Layout {
   /** From the top of the page, which scrolling leaves alone. */
   top: number;
   scrollHeight: number;
+  /** Firefox fires `resize` in a popup after every change, so the size itself is compared. */
+  windowSize: string;
   isLoading: boolean;
 }
 
 const cards = new Map<HTMLElement, { steadiness: Steadiness; layout?: Layout }>();
 let typingUntil = 0;
 let watching = false;
+let hasChanged = false;
 
 function layoutOf(card: HTMLElement): Layout {
   let top = 0;
@@ -19,7 +23,8 @@ function layoutOf(card: HTMLElement): Layout {
     top += at.offsetTop;
   }
   const { scrollHeight } = scrollerOf(card);
-  return { top, scrollHeight, isLoading: card.querySelector('[data-loading]') !== null };
+  const isLoading = card.querySelector('[data-loading]') !== null;
+  return { top, scrollHeight, windowSize: `${innerWidth} ${innerHeight}`, isLoading };
 }
 
 function hasMoved(card: HTMLElement, before: Layout, now: Layout): boolean {
@@ -27,10 +32,18 @@ function hasMoved(card: HTMLElement, before: Layout, now: Layout): boolean {
   // At the end of a list, removing what lies below pulls everything down.
   const isAtEnd = scrollTop + clientHeight >= now.scrollHeight - 1;
   const wasPulled = isAtEnd && before.scrollHeight > now.scrollHeight;
-  return wasPulled || before.top !== now.top || before.isLoading !== now.isLoading;
+  return wasPulled || !sameJson({ ...before, scrollHeight: now.scrollHeight }, now);
 }
 
-function checkLayout(): void {
+/** Measuring forces a layout, so it waits for the frame, or for a press that comes first. */
+function noteChange(): void {
+  if (!hasChanged) requestAnimationFrame(checkLayout);
+  hasChanged = true;
+}
+
+export function checkLayout(): void {
+  if (!hasChanged) return;
+  hasChanged = false;
   for (const [card, entry] of cards) {
     const layout = layoutOf(card);
     if (entry.layout && hasMoved(card, entry.layout, layout)) entry.steadiness.disturb();
@@ -43,21 +56,13 @@ function recordAll(): void {
   for (const card of cards.keys()) recordShown(card);
 }
 
-function disturbAll(ms?: number): void {
-  for (const { steadiness } of cards.values()) steadiness.disturb(ms);
-}
-
 function watchPage(): void {
   const options = { capture: true, passive: true };
-  new MutationObserver(checkLayout).observe(document.body, { subtree: true, childList: true });
+  new MutationObserver(noteChange).observe(document.body, { subtree: true, childList: true });
   addEventListener('scroll', recordAll, options);
-  addEventListener('visibilitychange', recordAll, options);
-  addEventListener('resize', () => {
-    disturbAll();
-    checkLayout();
-  });
+  addEventListener('visibilitychange', noteChange, options);
+  addEventListener('resize', noteChange);
   addEventListener('click', onClick, options);
-  queueMicrotask(checkLayout);
 }
 
 function onClick({ target }: Event): void {
@@ -70,6 +75,7 @@ export function watchCard(card: HTMLElement, steadiness: Steadiness): () => void
   if (!watching) watchPage();
   watching = true;
   cards.set(card, { steadiness });
+  noteChange();
   steadiness.disturb(Math.max(SETTLE_MS, typingUntil - performance.now()));
   return () => {
     steadiness.stop();
@@ -85,7 +91,7 @@ export function disturb(card: HTMLElement): void {
 /** Text is being typed where no box takes it, so the keys that follow are no decisions either. */
 export function noteStrayTyping(): void {
   typingUntil = performance.now() + TYPING_PAUSE_MS;
-  disturbAll(TYPING_PAUSE_MS);
+  for (const { steadiness } of cards.values()) steadiness.disturb(TYPING_PAUSE_MS);
 }
 
 export function isStrayTyping(): boolean {

@@ -2,7 +2,7 @@ import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { sameJson } from '@/lib/model/same-json';
 import { isTextBox } from '../keys/keyboard';
-import { watchCard } from './disturbances';
+import { checkLayout, watchCard } from './disturbances';
 import { isInFrame, isTall } from './scrolling';
 import { forgetShown, showNext, unshownIn } from './shown';
 import { Steadiness } from './steadiness';
@@ -44,6 +44,7 @@ export function useAnswerGuard(
 
   function press(event: MouseEvent, meaning: 'yes' | 'no', answer: () => void): void {
     const card = ref.current;
+    checkLayout();
     // The second click of a double click was aimed at whatever the first one answered.
     if (!card || steadiness.unsteady.peek() || event.detail > 1) return;
     const button = event.currentTarget as HTMLElement;

@@ -1,1 +1,0 @@
-export { DetailView } from './body/detail-view';
