@@ -4,7 +4,7 @@ import { asRecord, asString } from '@/lib/model/json';
 import type { AgentRequest, Answer, FieldValue } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
 import { type Api, inFolder, sessionPath, unlessMissing } from './api';
-import { readCalls } from './calls';
+import { readCalls } from './state/calls';
 import { GLOBAL, isMcpOwner, type Wire, wireOf } from './wire';
 
 /**

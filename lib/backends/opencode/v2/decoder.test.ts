@@ -80,6 +80,12 @@ test("a finished call's changes show where a file moved", () => {
   ]);
 });
 
+test('an input that is nested very deep is decoded', () => {
+  const input = `${'['.repeat(10_000)}${']'.repeat(10_000)}`;
+  const data = `{"type":"session.tool.called","data":{"id":"c","input":{"a":${input}}}}`;
+  expect(decoder.decode({ data }).steps).toMatchObject([{ kind: 'tool', id: 'c' }]);
+});
+
 test('no shape of data makes it throw', () => {
   const types = `session.created session.execution.failed session.step.ended session.text.delta
     session.inbox.enqueued session.tool.called session.tool.success session.retry.scheduled

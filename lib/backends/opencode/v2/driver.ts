@@ -1,16 +1,17 @@
-import type { Driver, DriverContext, StreamSpec, Update } from '@/lib/engine/driver';
+import type { Driver, DriverContext, Snapshot, StreamSpec, Update } from '@/lib/engine/driver';
 import type { DecodedEvent } from '@/lib/model/decoder';
 import { asRecord } from '@/lib/model/json';
+import type { AgentRequest } from '@/lib/model/request';
 import { subscribeSse } from '@/lib/stream/sse';
 import { readOutcome, respond } from './answers';
 import { Api, sessionPage } from './api';
 import { choicesFor } from './cards/choices';
 import { commandsFor, runCommand } from './commands';
-import { queueRead } from './details';
 import type { Envelope } from './events/envelope';
 import { renewal } from './pairing';
-import { RequestReader } from './requests';
-import { takeSnapshot } from './snapshot';
+import { queueRead } from './state/details';
+import { RequestReader } from './state/requests';
+import { takeSnapshot } from './state/snapshot';
 import { wireOf } from './wire';
 
 /** The service sends a heartbeat every 15 s. */
@@ -72,11 +73,11 @@ export function connect(context: DriverContext): Driver<Envelope> {
   }
 
   return {
-    async snapshot() {
+    async snapshot(): Promise<Snapshot> {
       const snapshot = await takeSnapshot(api, context, reader);
       return { ...snapshot, reads: [...(snapshot.reads ?? []), ...renewal(api, context)] };
     },
-    async checkRequest(request, sent) {
+    async checkRequest(request, sent): Promise<Update> {
       const directory = reader.folderOf(request);
       if (directory === undefined) return { recheck: true };
       // The whole folder, because a denial or a grant settles other requests too.
@@ -89,11 +90,11 @@ export function connect(context: DriverContext): Driver<Envelope> {
       };
     },
     streams: () => [stream],
-    onEvent(event, { sessionId }) {
+    onEvent(event, { sessionId }): Update | undefined {
       reader.calls.apply(event);
       return react(event, sessionId);
     },
-    present(request) {
+    present(request): AgentRequest {
       const wire = wireOf(request);
       return wire
         ? { ...request, choices: choicesFor(request, wire, context.requests()) }

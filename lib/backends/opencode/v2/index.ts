@@ -4,10 +4,9 @@ import { Api } from './api';
 import { decoder } from './decoder';
 import { connect } from './driver';
 import type { Envelope } from './events/envelope';
-import { pair } from './pairing';
 
 async function test(access: Access): Promise<void> {
   await new Api(access).record('/api/session/active');
 }
 
-export const v2 = { manifest, decoder, test, pair, connect } satisfies Backend<Envelope>;
+export const v2: Backend<Envelope> = { manifest, decoder, test, connect };

@@ -1,17 +1,11 @@
 import type { AgentRequest, Choice } from '@/lib/model/request';
 import { gist } from '@/lib/model/request-gist';
 import { count, oneLine } from '@/lib/model/text';
-import { matchesRule } from '../../wildcard';
+import { describeGrant, idsOf, mayRelease } from '../../cards/grants';
 import { isMcpOwner, type Wire, wireOf } from '../wire';
 
 type Rule = NonNullable<Wire['rule']>;
 
-const EVERYTHING = new Map([
-  ['shell', 'every command'],
-  ['edit', 'every change to every file'],
-  ['read', 'reading every file, secret ones too,'],
-  ['webfetch', 'fetching every web address'],
-]);
 const ENDS_TURN = 'Ends the turn. If other work is under way, the agent is told to stop after it.';
 
 function describe(requests: AgentRequest[]): string {
@@ -19,14 +13,10 @@ function describe(requests: AgentRequest[]): string {
   return `${count(requests.length, 'other request')}: ${names.join(', ')}`;
 }
 
-function ids(requests: AgentRequest[]): string[] | undefined {
-  return requests.length > 0 ? requests.map(({ id }) => id) : undefined;
-}
-
 /** One refusal refuses every waiting permission of its session. */
 function refusals(siblings: AgentRequest[]): Choice[] {
   const cascade = siblings.length > 0 ? `Also denies ${describe(siblings)}. ` : '';
-  const alsoSettles = ids(siblings);
+  const alsoSettles = idsOf(siblings);
   return [
     { id: 'reject', label: 'Deny', role: 'refuse', consequence: cascade + ENDS_TURN, alsoSettles },
     {
@@ -41,23 +31,18 @@ function refusals(siblings: AgentRequest[]): Choice[] {
   ];
 }
 
-/** One match is enough: rules that we cannot see may cover the other resources. */
-function mayRelease({ action, save }: Rule, other?: Rule): boolean {
-  if (other?.action !== action) return false;
-  return other.resources.some((resource) => save.some((rule) => matchesRule(resource, rule)));
-}
-
-function allowAlways({ action, save }: Rule, directory: string, released: AgentRequest[]): Choice {
-  const what = save.includes('*')
-    ? (EVERYTHING.get(action) ?? `every use of ${action}`)
-    : [...new Set(save)].map((pattern) => `“${pattern}”`).join(', ');
+function allowAlways({ action, save }: Rule, directory: string, others: AgentRequest[]): Choice {
+  const released = others.filter((other) => {
+    const { rule, directory: folder } = wireOf(other) ?? {};
+    return folder === directory && rule?.action === action && mayRelease(save, rule.resources);
+  });
   const releases = released.length > 0 ? ` Can also allow ${describe(released)}.` : '';
   return {
     id: 'always',
     label: 'Always allow',
     role: 'other',
-    consequence: `Allows ${what} without asking, in every session of the project at ${directory}. OpenCode saves the rule, so it outlasts a restart.${releases}`,
-    alsoSettles: ids(released),
+    consequence: `Allows ${describeGrant(action, save)} without asking, in every session of this project. OpenCode saves the rule, so it outlasts a restart.${releases}`,
+    alsoSettles: idsOf(released),
   };
 }
 
@@ -78,9 +63,5 @@ export function choicesFor(request: AgentRequest, wire: Wire, open: AgentRequest
   const noes = refusals(others.filter(({ sessionId }) => sessionId === request.sessionId));
   if (request.partial) return noes;
   const choices: Choice[] = [{ id: 'once', label: 'Allow once', role: 'accept' }, ...noes];
-  if (rule.save.length === 0) return choices;
-  const released = others.filter(
-    (other) => wireOf(other)?.directory === directory && mayRelease(rule, wireOf(other)?.rule),
-  );
-  return [...choices, allowAlways(rule, directory, released)];
+  return rule.save.length > 0 ? [...choices, allowAlways(rule, directory, others)] : choices;
 }

@@ -19,6 +19,15 @@ function outputOf(content: unknown): string {
   return parts.map(({ text, name, mime }) => stringify(text ?? name ?? mime)).join('\n');
 }
 
+function argumentsOf(input: unknown): string | undefined {
+  try {
+    return JSON.stringify(input);
+  } catch {
+    // JSON can be parsed to a greater depth than it can be written.
+    return 'arguments that are nested too deep to show';
+  }
+}
+
 export const TOOL_EVENTS: Describers = {
   'session.tool.input.started': (data) =>
     call(data, `Calling ${stringify(data.name)}`, { action: 'start', label: asString(data.name) }),
@@ -26,7 +35,7 @@ export const TOOL_EVENTS: Describers = {
     call(data, stringify(data.delta), { action: 'delta', text: asString(data.delta) }),
   'session.tool.input.ended': () => ({ family: 'tool', summary: 'The arguments are complete' }),
   'session.tool.called'(data) {
-    const text = JSON.stringify(data.input);
+    const text = argumentsOf(data.input);
     return call(data, `Called with ${text ?? 'no arguments'}`, { action: 'update', text });
   },
   'session.tool.progress'(data) {

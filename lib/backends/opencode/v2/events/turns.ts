@@ -1,7 +1,7 @@
 import type { Step } from '@/lib/model/decoder';
 import { asNumber, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import type { Ending } from '@/lib/model/session';
-import { usageOf } from '../sessions';
+import { usageOf } from '../state/sessions';
 import { type Describers, errorMessage, type Meaning } from './envelope';
 
 const INTERRUPTIONS = new Map<unknown, string>([

@@ -2,11 +2,11 @@ import type { DriverContext, Read, ReportedRequest, Update } from '@/lib/engine/
 import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest, RequestRef } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
-import { type Api, inFolder, unlessMissing } from './api';
+import { type Api, inFolder, unlessMissing } from '../api';
+import { formCard } from '../cards/form';
+import { needsCall, permissionCard } from '../cards/permission';
+import { type Call, GLOBAL, isMcpOwner, ownerOf, sourceOf, wireOf } from '../wire';
 import { OpenCalls, readCalls } from './calls';
-import { formCard } from './cards/form';
-import { needsCall, permissionCard } from './cards/permission';
-import { type Call, GLOBAL, isMcpOwner, ownerOf, sourceOf, wireOf } from './wire';
 
 /** Stands for a call that its message does not hold. */
 const UNKNOWN_CALL: Call = { name: '', input: {} };

@@ -1,8 +1,8 @@
 import type { DecodedEvent } from '@/lib/model/decoder';
 import { asArray, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
-import { type Api, sessionPath, unlessMissing } from './api';
-import type { Envelope } from './events/envelope';
-import type { Call, Source } from './wire';
+import { type Api, sessionPath, unlessMissing } from '../api';
+import type { Envelope } from '../events/envelope';
+import type { Call, Source } from '../wire';
 
 export interface RecordedCall extends Call {
   id: unknown;

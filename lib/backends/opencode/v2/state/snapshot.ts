@@ -2,7 +2,7 @@ import type { DriverContext, Read, Snapshot, Update } from '@/lib/engine/driver'
 import type { Problem } from '@/lib/model/connection';
 import { asString, type JsonRecord } from '@/lib/model/json';
 import { problemOf } from '@/lib/stream/server-error';
-import { type Api, sessionPage, sessionPath, unlessMissing } from './api';
+import { type Api, sessionPage, sessionPath, unlessMissing } from '../api';
 import { branchRead, messagesRead, queueRead } from './details';
 import { merge, type RequestReader } from './requests';
 import { type ListedSession, sessionOf } from './sessions';
@@ -46,7 +46,8 @@ function detailReads(api: Api, context: DriverContext, sessions: ListedSession[]
   const watched = context.watched();
   return sessions.flatMap(({ id, state, project, revision }, index) => {
     const isRunning = state === 'running';
-    if (!isRunning && index >= DETAILED_SESSIONS && !watched.includes(id)) return [];
+    const isWanted = isRunning || state === 'failed' || watched.includes(id);
+    if (!isWanted && index >= DETAILED_SESSIONS) return [];
     const mayHaveQueue = isRunning || state === 'stopped' || context.session(id)?.queue?.length;
     return [
       messagesRead(api, context, id, revision),

@@ -1,9 +1,9 @@
 import type { DriverContext, Read } from '@/lib/engine/driver';
 import { asArray, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import type { SessionInfo } from '@/lib/model/session';
-import { type Api, inFolder, sessionPath, unlessMissing } from './api';
-import { REMOVE_QUEUED } from './commands';
-import { errorMessage } from './events/envelope';
+import { type Api, inFolder, sessionPath, unlessMissing } from '../api';
+import { REMOVE_QUEUED } from '../commands';
+import { errorMessage } from '../events/envelope';
 
 const LOOK_BACK = 10;
 
@@ -20,7 +20,8 @@ function summarize(messages: JsonRecord[], wasRetrying: boolean): SessionInfo {
   const turn = start < 0 ? messages : messages.slice(0, start + 1);
   const [last = {}] = turn;
   const isWorking = last.type === 'assistant' && !asRecord(last.time).completed;
-  const retry = isWorking ? errorMessage(asRecord(last.retry).error) : undefined;
+  const isUnanswered = isWorking && asArray(last.content).length === 0;
+  const retry = isUnanswered ? errorMessage(asRecord(last.retry).error) : undefined;
   const resumed = wasRetrying && isWorking ? 'running' : undefined;
   return {
     state: retry ? 'retrying' : resumed,
