@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type RealOpenCode, startOpenCode } from './servers/opencode/real';
-import { bash, question, script, write } from './servers/opencode/scripted-model';
+import { freePort, type RealOpenCode, startOpenCode } from './servers/opencode/real';
+import { bash, patch, question, script, write } from './servers/opencode/scripted-model';
 import { button, card, openSession, expect as quickExpect, test } from './support/fixtures';
 
 // The real server is slow to start its first turn.
@@ -33,6 +33,7 @@ test('real OpenCode writes a file when allowed, and not when denied', async ({ e
   await button(options, 'Test').click();
   await expect(options.getByRole('form').getByRole('status')).toContainText('password');
   await options.getByLabel('Password').fill(opencode.password);
+  await options.getByLabel('Ports').fill(`${opencode.port} and ${await freePort()}`);
   await button(options, 'Save').click();
 
   const [allowed, denied] = ['allowed.txt', 'denied.txt'].map((name) =>
@@ -67,6 +68,25 @@ test('its question is answered, and its events are in the panel', async ({ exten
   const { panel } = await extension.openPanel();
   await panel.getByRole('searchbox', { name: 'Filter events' }).fill('type:question.replied');
   await expect(panel.getByRole('row', { name: 'question.replied' })).toHaveCount(1);
+});
+
+test('a patch shows where it moves a file, and requested changes reach the agent', async ({
+  extension,
+}) => {
+  await extension.configure([connection()]);
+  writeFileSync(join(opencode.project, 'greeting.txt'), 'hi\n');
+  const move = patch('*** Update File: greeting.txt', '*** Move to: .env', '@@', '-hi', '+ho');
+  const model = { providerID: 'local', modelID: 'gpt-scripted' };
+  const id = await opencode.start('Moving', script(move, bash('make docs')), { model });
+  await extension.expectBadge('2', 60_000);
+  const popup = await extension.openPopup();
+  const moving = card(popup, 'Moving').filter({ hasText: '.env usually holds secrets' });
+  await expect(moving).toContainText(/greeting\.txt.*\.env.*Moved/);
+  await button(moving, 'Request changes').click();
+  await moving.getByRole('textbox', { name: 'What should change' }).fill('Keep its name');
+  await button(moving, 'Request changes').click();
+  await expect.poll(() => transcript(id)).toContain('Heard: Keep its name');
+  expect(existsSync(join(opencode.project, '.env'))).toBe(false);
 });
 
 test('all three kinds of server feed one badge, and OpenCode takes a stop and a message', async ({

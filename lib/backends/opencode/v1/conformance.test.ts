@@ -1,6 +1,9 @@
 import { OpenCodeStandIn } from '@/e2e/servers/opencode/stand-in';
+import type { Asked } from '@/e2e/servers/opencode/stand-in-session';
 import { type ConformanceServer, testConformance } from '../../testing/conformance';
 import { accessTo } from './testing/simulated';
+
+const refOf = ({ session, id }: Asked) => ({ sessionId: session.id, id });
 
 function conformanceServer(): ConformanceServer {
   const server = new OpenCodeStandIn();
@@ -33,7 +36,11 @@ function conformanceServer(): ConformanceServer {
     },
     dropStreams: () => server.dropStreams(),
     restart: () => server.restart(),
-    waiting: () => waits().map(({ session, id }) => ({ sessionId: session.id, id })),
+    waiting: () => waits().map(refOf),
+    abandoned: () =>
+      server.sessions
+        .flatMap(({ listed }) => listed.filter(({ abandoned }) => abandoned))
+        .map(refOf),
     readAnswer({ url, body }) {
       const [, , id, verb] = url.pathname.split('/');
       const sessionId = sessionIds.get(id);

@@ -146,6 +146,18 @@ test.each([
   expect(rig.cards).toHaveLength(left);
 });
 
+test('a denial that lands between two of our reads is not taken for a stop', async () => {
+  const rig = await watching(server);
+  const asked = session.bash('make');
+  await pass(1_000);
+  server.streams[0].mute = true;
+  server.intercept = ({ url }) =>
+    void (url.includes('/message') && session.waits[0] && session.reply(asked, 'reject'));
+  expect(await finish(rig.pick('Allow once'))).toMatchObject({ status: 'gone' });
+  await pass(3_000);
+  expect(rig.decisions).toMatchObject([{ decision: 'Denied', where: 'elsewhere' }]);
+});
+
 test('a retried message is not sent twice', async () => {
   const rig = await watching(server);
   const send = () => finish(rig.command(session.id, 'message', { text: 'Hello' }));

@@ -70,12 +70,15 @@ function rowsOf(terminals: Terminals, context: DriverContext): Update {
 function neighboursOf(terminal: Terminal, request: AgentRequest): Neighbours {
   const { id, sessionId } = request;
   const key = folderKey(wireOf(request));
-  const open = terminal.context.requests().filter((other) => {
+  // Kilo's "always" releases other sessions' requests too, as does that of the second API.
+  const reach = terminal.isKilo || wireOf(request).apiVersion === 2 ? undefined : sessionId;
+  const open = terminal.context.requests(reach).filter((other) => {
     const wire = other.wire && terminal.folderOf(other) ? wireOf(other) : undefined;
     return other.id !== id && wire?.type === 'permission' && folderKey(wire) === key;
   });
   // Until the list is read, assume the worst: only an edit still takes effect after a stop.
-  const abandoned = terminal.folders.get(key)?.abandoned ?? [{ sessionId, name: 'edit' }];
+  const stale = terminal.folders.get(key)?.abandoned ?? [{ sessionId, name: 'edit' }];
+  const abandoned = stale.filter((each) => (reach ?? each.sessionId) === each.sessionId);
   return { isKilo: terminal.isKilo, open, abandoned };
 }
 

@@ -3,13 +3,13 @@ import { count, oneLine } from '@/lib/model/text';
 import { matchesRule } from '../../wildcard';
 import { type Rule, type Wire, wireOf } from './ask';
 
-/** What else the server holds in a request's folder, which decides what a choice reaches. */
+/** What else the server holds within the reach of a request's choices. */
 export interface Neighbours {
   isKilo: boolean;
   /** The other open permissions. */
   open: AgentRequest[];
   /** The permissions that stopped turns left listed. */
-  abandoned: { sessionId: string; name?: string }[];
+  abandoned: { name?: string }[];
 }
 
 export const REQUEST_CHANGES = 'request-changes';
@@ -61,7 +61,7 @@ function refusals({ apiVersion }: Wire, siblings: AgentRequest[]): Choice[] {
       label: 'Request changes',
       role: 'other',
       resolution: 'changes-requested',
-      consequence: `Denies this and ${others}. Then sends your note as a message, and the agent carries on.`,
+      consequence: 'Denies the same requests, then has the agent carry on with your note.',
       note: { ...NOTE, label: 'What should change', required: true },
       alsoSettles,
     },
@@ -85,12 +85,9 @@ function reachOf({ apiVersion, directory }: Wire, isKilo: boolean): string {
 function allowAlways(request: AgentRequest, { isKilo, open, abandoned }: Neighbours): Choice[] {
   const wire = wireOf(request);
   const { rule } = wire;
-  const inReach = ({ sessionId }: { sessionId: string }): boolean =>
-    sessionId === request.sessionId || isKilo || wire.apiVersion === 2;
   // It would release an abandoned edit too, and the file would change.
-  if (!rule?.always.length || abandoned.some((other) => inReach(other) && other.name === rule.name))
-    return [];
-  const released = open.filter((other) => inReach(other) && isReleased(other, rule));
+  if (!rule?.always.length || abandoned.some((other) => other.name === rule.name)) return [];
+  const released = open.filter((other) => isReleased(other, rule));
   const what = rule.always.includes('*')
     ? (EVERYTHING.get(rule.name) ?? `every use of ${rule.name}`)
     : rule.always.map((pattern) => `“${pattern}”`).join(', ');

@@ -110,11 +110,11 @@ function edit(permission: Permission): Wording {
   const targets = changes.flatMap(
     ({ path, action, movedTo }) => movedTo ?? (action === 'create' ? path : []),
   );
-  const text = `Replaces what is already at ${targets.join(', ')}, if anything is.`;
+  const text = `Any file that is already at ${targets.join(' or ')}.`;
   return {
     title,
     details:
-      targets.length > 0 ? [...changes, { type: 'prose', label: 'Existing files', text }] : changes,
+      targets.length > 0 ? [...changes, { type: 'prose', label: 'Replaces', text }] : changes,
     warnings: secretWarnings([...new Set([...patterns, ...targets])]),
     shown: ['filepath', 'diff', 'files', 'filediff'],
   };

@@ -80,7 +80,7 @@ const CASES: Record<string, Case> = {
     asks: 'edit',
     calls: [patch(...update('b.txt', 'bee', 'B').toSpliced(1, 0, '*** Move to: .env'))],
     title: 'Change a file',
-    shows: ['Replaces what is already at .env, if anything is.'],
+    shows: ['Any file that is already at .env.'],
     warnings: [SECRET],
   },
   'a patch of three files': {
@@ -98,7 +98,7 @@ const CASES: Record<string, Case> = {
     asks: 'edit',
     calls: [patch('*** Add File: b.txt', '+fresh')],
     title: 'Change a file',
-    shows: ['Replaces what is already at b.txt, if anything is.'],
+    shows: ['Any file that is already at b.txt.'],
   },
   'a read outside': {
     asks: 'external_directory',

@@ -11,7 +11,7 @@ import {
   seemsAllowed,
   settlementIn,
 } from './folder-state';
-import { folderKey, type Terminal } from './terminal';
+import { type ActiveFolder, folderKey, type Terminal } from './terminal';
 import { readEnding, type Turn } from './turn';
 
 function openCalls({ calls, openMessageId }: Turn): [key: string, call: Call][] {
@@ -23,10 +23,48 @@ function mayHideRequest({ context, runs }: Terminal, sessionId: string, turn: Tu
   const asking = context.requests(sessionId).map((request) => wireOf(request)?.call?.key);
   return openCalls(turn).some(
     ([key, { tool }]) =>
-      !runs.get(sessionId)?.calls.get(key)?.witnessed &&
+      !runs.get(sessionId)?.calls.get(key)?.heardFromStart &&
       !asking.includes(key) &&
       !['task', 'question'].includes(tool),
   );
+}
+
+/** Notes what a folder hides. Returns whether anything runs there. */
+function noteHidden(terminal: Terminal, folder: ActiveFolder, state: FolderState): boolean {
+  const { permission, question } = state.lists;
+  const busy = [...state.turns].flatMap(([id, turn]) =>
+    turn && state.running.has(id) ? { id, turn } : [],
+  );
+  const stale = permission?.filter((ask) => !isCallOpen(state, ask.sessionId, ask));
+  const unlisted = permission && question ? [] : busy;
+  folder.unlistedIn = unlisted.find(({ id, turn }) => mayHideRequest(terminal, id, turn))?.id;
+  // While nothing runs, the lists are not read.
+  folder.abandoned =
+    busy.length > 0
+      ? stale?.map(({ sessionId, rule }) => ({ sessionId, name: rule?.name }))
+      : undefined;
+  return busy.length > 0;
+}
+
+async function sessionsIn(
+  terminal: Terminal,
+  folder: Folder,
+  { running, turns }: FolderState,
+): Promise<Update['sessions']> {
+  const sessions: Update['sessions'] = [];
+  for (const [id, turn] of turns) {
+    if (!turn) continue;
+    const status = running.get(id) ?? (await readEnding(terminal.api, folder.directory, turn));
+    // While the stream follows a turn, it knows better what the session does.
+    const isUnheard = running.has(id) && terminal.track(id, folder).openMessageId === undefined;
+    const [, call] = openCalls(turn).at(-1) ?? [];
+    sessions.push({
+      id,
+      ...status,
+      ...(isUnheard && { ...turn.said, activity: call && `in ${callLine(call)}` }),
+    });
+  }
+  return sessions;
 }
 
 /** Reads what runs and waits in one folder. */
@@ -38,54 +76,27 @@ export async function checkFolder(terminal: Terminal, folder: Folder): Promise<U
     other !== undefined && folderKey(other) === folderKey(folder);
   const isHeld = (request: AgentRequest): boolean => isHere(terminal.folderOf(request));
   const known = context.requests().filter(isHeld);
-  const expected = [...runs].flatMap(([id, run]) =>
-    isHere(run) && terminal.isRunning(id) ? id : [],
-  );
-  const read = (): Promise<FolderState> =>
-    readFolder(api, folder, (id) => folder.apiVersion === 1 || isHere(runs.get(id)), [
-      ...expected,
-      ...known.map(({ sessionId }) => sessionId),
-    ]);
-  const first = await read();
+  const expected = [
+    ...[...runs.keys()].filter((id) => isHere(runs.get(id)) && terminal.isRunning(id)),
+    ...known.map(({ sessionId }) => sessionId),
+  ];
+  const inScope = (id: string): boolean => folder.apiVersion === 1 || isHere(runs.get(id));
+
+  let state = await readFolder(api, folder, inScope, expected);
   // An open call whose request is gone was allowed, unless a denial or a restart fell between our reads.
-  const state = known.some((request) => seemsAllowed(first, request)) ? await read() : first;
-  const {
-    running,
-    lists: { permission, question },
-  } = state;
-  const turns = [...state.turns].flatMap(([id, turn]) => (turn ? { id, turn } : []));
-  const isWhole = permission !== undefined && question !== undefined;
-  const live = [...(permission ?? []), ...(question ?? [])].filter(
-    (ask) => !ask.sessionId || isCallOpen(state, ask.sessionId, ask),
-  );
+  if (known.some((request) => seemsAllowed(state, request)))
+    state = await readFolder(api, folder, inScope, expected);
+  if (!noteHidden(terminal, active, state) && active.events === events)
+    terminal.folders.delete(folderKey(folder));
 
-  const busy = turns.filter(({ id }) => running.has(id));
-  const stale = permission?.filter((ask) => !live.includes(ask));
-  active.abandoned =
-    busy.length > 0
-      ? stale?.map(({ sessionId, rule }) => ({ sessionId, name: rule?.name }))
-      : undefined;
-  active.unlistedIn = busy.find(
-    ({ id, turn }) => !isWhole && mayHideRequest(terminal, id, turn),
-  )?.id;
-  if (busy.length === 0 && active.events === events) terminal.folders.delete(folderKey(folder));
-
+  const { lists, turns } = state;
   return {
-    sessions: await Promise.all(
-      turns.map(async ({ id, turn }) => {
-        if (!running.has(id)) return { id, ...(await readEnding(api, folder.directory, turn)) };
-        // While the stream follows a turn, it knows better.
-        if (terminal.track(id, folder).openMessageId !== undefined)
-          return { id, ...running.get(id) };
-        const [, call] = openCalls(turn).at(-1) ?? [];
-        return { id, ...running.get(id), ...turn.said, activity: call && `in ${callLine(call)}` };
-      }),
-    ),
-    hasSession: (id) => !state.turns.has(id) || state.turns.get(id) !== undefined,
-    requests: live.map((ask) =>
-      report(ask, state.turns.get(ask.sessionId)?.calls.get(ask.call?.key ?? '')),
-    ),
-    covers: (request) => isWhole && isHeld(request),
+    sessions: await sessionsIn(terminal, folder, state),
+    hasSession: (id) => !turns.has(id) || turns.get(id) !== undefined,
+    requests: [...(lists.permission ?? []), ...(lists.question ?? [])]
+      .filter((ask) => !ask.sessionId || isCallOpen(state, ask.sessionId, ask))
+      .map((ask) => report(ask, turns.get(ask.sessionId)?.calls.get(ask.call?.key ?? ''))),
+    covers: (request) => Boolean(lists.permission && lists.question) && isHeld(request),
     settled: known.flatMap((request) => settlementIn(state, request) ?? []),
   };
 }

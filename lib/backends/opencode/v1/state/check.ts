@@ -98,5 +98,6 @@ export async function checkTerminal(terminal: Terminal): Promise<Finding> {
     for (const { id } of finding.sessions ?? []) await find(terminal, id);
     findings.push(finding);
   }
+  terminal.forgetUnlisted();
   return merge([...findings, { blindSpot: unlistedProblem(terminal) }]);
 }

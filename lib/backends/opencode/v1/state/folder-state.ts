@@ -109,7 +109,8 @@ export function settlementIn(state: FolderState, request: AgentRequest): Settlem
   if (seemsAllowed(state, request))
     return { id, sessionId, resolution: wire.call && resolutionBy('ran', request) };
   if (!request.wire || isCallOpen(state, sessionId, wire)) return undefined;
-  if (isListed(state, request)) return { id, sessionId, resolution: 'withdrawn' };
   const call = state.turns.get(sessionId)?.calls.get(wire.call?.key ?? '');
-  return { id, sessionId, resolution: call && resolutionBy(call.outcome, request) };
+  // The call was read after the list, so it has the last word.
+  const isKnown = call || isListed(state, request);
+  return { id, sessionId, resolution: isKnown ? resolutionBy(call?.outcome, request) : undefined };
 }

@@ -12,7 +12,7 @@ import { resolutionBy } from './folder-state';
 import type { ActiveFolder, Run, Terminal } from './terminal';
 
 /** An event, and where it belongs. */
-interface Occasion {
+interface PlacedEvent {
   terminal: Terminal;
   event: Envelope;
   id: string;
@@ -21,7 +21,7 @@ interface Occasion {
 }
 
 /** No event closes the requests of a call, a turn or a session that was cut short. */
-export function close(
+export function closeRequests(
   { context }: Terminal,
   covers: (request: AgentRequest) => boolean,
   outcome?: Call['outcome'],
@@ -38,7 +38,7 @@ export function close(
 }
 
 /** Reports a request at once only if its message is under way: a stopped turn can still ask. */
-function onAsk({ terminal, event, id, run, folder }: Occasion): Update {
+function onAsk({ terminal, event, id, run, folder }: PlacedEvent): Update {
   const ask = askIn(event, terminal.api.url);
   const call = run.calls.get(ask.call?.key ?? '');
   const isLive = ask.call ? run.openMessageId === ask.call.messageId : terminal.isRunning(id);
@@ -55,16 +55,19 @@ function callIn({ type, properties }: Envelope): Call | undefined {
   return { tool: stringify(properties.tool), input: asRecord(properties.input) };
 }
 
-function onCall({ terminal, event, id, run }: Occasion, { id: key = '', action }: Step): Update {
+function onCall({ terminal, event, id, run }: PlacedEvent, { id: key = '', action }: Step): Update {
   const call = callIn(event);
   const isAsking = (request: AgentRequest): boolean =>
     request.sessionId === id && wireOf(request)?.call?.key === key;
   if (action === 'end') {
     run.calls.delete(key);
-    return close(terminal, isAsking, call?.outcome);
+    return closeRequests(terminal, isAsking, call?.outcome);
   }
   if (!call) return {};
-  run.calls.set(key, { ...call, witnessed: run.calls.get(key)?.witnessed ?? !call.input });
+  run.calls.set(key, {
+    ...call,
+    heardFromStart: run.calls.get(key)?.heardFromStart ?? !call.input,
+  });
   const completed = terminal.context
     .requests(id)
     .filter(isAsking)
@@ -75,24 +78,24 @@ function onCall({ terminal, event, id, run }: Occasion, { id: key = '', action }
   return { requests: completed };
 }
 
-function onTurnEnd({ terminal, event, id, run, folder }: Occasion, { ending }: Step): Update {
+function onTurnEnd({ terminal, event, id, run, folder }: PlacedEvent, { ending }: Step): Update {
   // A turn survives some errors, such as that of a second message which could not be sent.
   if (event.type === 'session.error' && ending === 'failed') return { recheck: true };
   Object.assign(run, { openMessageId: null, calls: new Map() });
   // Its requests stay listed, and only an edit still takes effect after a stop.
   if (ending !== 'finished') folder.abandoned?.push({ sessionId: id, name: 'edit' });
   return {
-    ...close(terminal, ({ sessionId }) => sessionId === id),
+    ...closeRequests(terminal, ({ sessionId }) => sessionId === id),
     sessions: [{ id, lastTurn: run.turnId }],
   };
 }
 
-function onStep(occasion: Occasion, step: Step): Update {
-  const { terminal, id, run } = occasion;
+function onStep(placed: PlacedEvent, step: Step): Update {
+  const { terminal, id, run } = placed;
   const { kind, action } = step;
-  if (kind === 'request' && action === 'start') return onAsk(occasion);
-  if (kind === 'tool') return onCall(occasion, step);
-  if (kind === 'turn' && action === 'end') return onTurnEnd(occasion, step);
+  if (kind === 'request' && action === 'start') return onAsk(placed);
+  if (kind === 'tool') return onCall(placed, step);
+  if (kind === 'turn' && action === 'end') return onTurnEnd(placed, step);
   if (kind === 'turn') run.turnId = step.id;
   if (kind !== 'model' || !terminal.isRunning(id)) return {};
   if (action !== 'end') run.openMessageId = step.id;
@@ -112,7 +115,7 @@ export function onEvent(
   if (type === 'session.deleted') {
     for (const peer of terminal.peers) peer.listed.delete(id);
     return {
-      ...close(terminal, ({ sessionId }) => sessionId === id),
+      ...closeRequests(terminal, ({ sessionId }) => sessionId === id),
       hasSession: (other) => other !== id,
     };
   }

@@ -13,8 +13,8 @@ const MAX_SAVED = 100;
 export interface Run extends Folder {
   /** The reply under way: null if there is none, undefined if we cannot know. */
   openMessageId?: string | null;
-  /** Its calls. If `witnessed`, the stream would have told us of any request that one waits on. */
-  calls: Map<string, Call & { witnessed?: boolean }>;
+  /** Its calls. If `heardFromStart`, the stream would have told us of any request that one waits on. */
+  calls: Map<string, Call & { heardFromStart?: boolean }>;
   /** The id of the user's last message. */
   turnId?: string;
 }
@@ -129,6 +129,13 @@ export class Terminal {
     this.dueAt = 0;
     for (const run of this.runs.values())
       Object.assign(run, { openMessageId: undefined, calls: new Map() });
+  }
+
+  forgetUnlisted(): void {
+    for (const known of [this.runs, this.heardUpdates]) {
+      for (const id of known.keys())
+        if (!this.listed.has(id) && !this.isRunning(id)) known.delete(id);
+    }
   }
 
   /** The next process on this port is another terminal. */

@@ -5,7 +5,7 @@ import { problemOf } from '@/lib/stream/server-error';
 import { Api } from '../api';
 import { noTerminal, problemAt, terminalUrls } from '../ports';
 import { checkTerminal, type Finding, merge } from './check';
-import { close } from './on-event';
+import { closeRequests } from './on-event';
 import { type Listed, type SavedTerminal, Terminal } from './terminal';
 
 export const CHECK_EVERY_MS = 30_000;
@@ -114,8 +114,8 @@ export class Terminals {
   /** Another machine that answers on no port may be out of reach, with all its terminals open. */
   async #requireMachine(closed: Terminal[]): Promise<void> {
     if (isLoopback(this.context.connection.url)) return;
-    const witness = this.open.find((terminal) => !closed.includes(terminal));
-    if (!(await witness?.api.isListening())) throw noTerminal();
+    const other = this.open.find((terminal) => !closed.includes(terminal));
+    if (!(await other?.api.isListening())) throw noTerminal();
   }
 
   /** Requests live in their process's memory, and go with it. */
@@ -124,7 +124,7 @@ export class Terminals {
     const held = new Set(this.context.requests().filter((request) => terminal.folderOf(request)));
     terminal.close();
     return {
-      settled: close(terminal, (request) => held.has(request)).settled,
+      settled: closeRequests(terminal, (request) => held.has(request)).settled,
       sessions: cutOff.map((id) => ({ id, state: 'interrupted' })),
     };
   }
