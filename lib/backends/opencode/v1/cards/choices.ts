@@ -1,6 +1,6 @@
 import type { AgentRequest, Choice } from '@/lib/model/request';
 import { count, oneLine } from '@/lib/model/text';
-import { matchesRule } from '../../wildcard';
+import { describeGrant, idsOf, mayRelease } from '../../cards/grants';
 import { type Rule, type Wire, wireOf } from './ask';
 
 /** What else the server holds within the reach of a request's choices. */
@@ -14,12 +14,6 @@ export interface Neighbours {
 
 export const REQUEST_CHANGES = 'request-changes';
 
-const EVERYTHING = new Map([
-  ['bash', 'every command'],
-  ['edit', 'every change to every file'],
-  ['read', 'reading every file, secret ones too,'],
-  ['webfetch', 'fetching every web address'],
-]);
 const NOTE = { label: 'Note for the agent', required: false, maxLength: 10_000 };
 const ALLOW: Choice = { id: 'once', label: 'Allow once', role: 'accept' };
 const SEND: Choice = { id: 'answer', label: 'Send answer', role: 'accept' };
@@ -33,10 +27,6 @@ const SKIP: Choice = {
 function named(requests: AgentRequest[]): string {
   const names = requests.map((request) => wireOf(request).rule?.patterns.join('; '));
   return names.map((name) => `“${oneLine(name ?? 'unreadable request', 60)}”`).join(', ');
-}
-
-function ids(requests: AgentRequest[]): string[] | undefined {
-  return requests.length > 0 ? requests.map(({ id }) => id) : undefined;
 }
 
 /** One denial denies all of a session's permissions. Only the first API takes a note. */
@@ -53,7 +43,7 @@ function refusals({ apiVersion }: Wire, siblings: AgentRequest[]): Choice[] {
     ];
   }
   const others = `${count(siblings.length, 'other request')} of this session: ${named(siblings)}`;
-  const alsoSettles = ids(siblings);
+  const alsoSettles = idsOf(siblings);
   return [
     { ...deny, consequence: `Also denies ${others}. Ends the turn.`, alsoSettles },
     {
@@ -68,11 +58,9 @@ function refusals({ apiVersion }: Wire, siblings: AgentRequest[]): Choice[] {
   ];
 }
 
-/** One match is enough: rules saved earlier, which we cannot see, may cover the other patterns. */
 function isReleased(request: AgentRequest, { name, always }: Rule): boolean {
   const other = wireOf(request).rule;
-  if (other?.name !== name) return false;
-  return other.patterns.some((pattern) => always.some((rule) => matchesRule(pattern, rule)));
+  return other?.name === name && mayRelease(always, other.patterns);
 }
 
 function reachOf({ apiVersion, directory }: Wire, isKilo: boolean): string {
@@ -88,19 +76,14 @@ function allowAlways(request: AgentRequest, { isKilo, open, abandoned }: Neighbo
   // It would release an abandoned edit too, and the file would change.
   if (!rule?.always.length || abandoned.some((other) => other.name === rule.name)) return [];
   const released = open.filter((other) => isReleased(other, rule));
-  const what = rule.always.includes('*')
-    ? (EVERYTHING.get(rule.name) ?? `every use of ${rule.name}`)
-    : rule.always.map((pattern) => `“${pattern}”`).join(', ');
-  const subject =
-    rule.name === 'external_directory' ? `every tool, writing ones too, to reach ${what}` : what;
   const releases = released.length > 0 ? ` Can also release: ${named(released)}.` : '';
   return [
     {
       id: 'always',
       label: 'Always allow',
       role: 'other',
-      consequence: `Allows ${subject} without asking, ${reachOf(wire, isKilo)}.${releases}`,
-      alsoSettles: ids(released),
+      consequence: `Allows ${describeGrant(rule.name, rule.always)} without asking, ${reachOf(wire, isKilo)}.${releases}`,
+      alsoSettles: idsOf(released),
     },
   ];
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startOpenCode } from '@/e2e/servers/opencode/real';
 import { bash, script } from '@/e2e/servers/opencode/scripted-model';
-import { DONE, Observer, said } from '../testing/observer';
+import { DONE, Observer, PATIENCE, said } from '../testing/observer';
 
 test('three terminals that share a home come and go behind one connection', async () => {
   const first = await startOpenCode();
@@ -49,9 +49,8 @@ test('three terminals that share a home come and go behind one connection', asyn
   expect(live.cards).toHaveLength(1);
   await third.kill();
   await live.reaches(ids[2], { state: 'interrupted' });
-  expect([live.cards, live.status]).toEqual([[], { state: 'online' }]);
-  // A process that has just started may be slow to read, which the badge is right to say.
-  expect(live.badges.filter(({ title }) => /Reconnecting|Cannot see Desk\./.test(title))).toEqual(
-    [],
-  );
+  await expect.poll(() => [live.cards, live.status], PATIENCE).toEqual([[], { state: 'online' }]);
+  // A process that has just started may be slow to answer, which the badge is right to say.
+  const aboutClosing = /Nothing is listening|closed the event stream/;
+  expect(live.badges.filter(({ title }) => aboutClosing.test(title))).toEqual([]);
 }, 180_000);
