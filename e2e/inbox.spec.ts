@@ -1,5 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { OpenCode2Simulator } from './servers/opencode-2/simulator';
+import { serve } from './servers/serve';
 import { CHROME_BUILD } from './support/chromium';
 import { button, card, expect, steady, streamed, test } from './support/fixtures';
 import { edit } from './support/requests';
@@ -174,4 +176,30 @@ test('fifty edits of a 1 MB file get fifty cards, each loaded when in view', asy
   expect(await Promise.race(waits.map(({ outcome }) => outcome))).toMatchObject({
     approvato: true,
   });
+});
+
+test('a step’s note reaches OpenCode, and its next step is allowed at once', async ({
+  extension,
+}) => {
+  const service = new OpenCode2Simulator();
+  const { url, close } = await serve(service);
+  const session = service.create('Rename');
+  const propose = () => ['a.ts', 'b.ts'].map((path) => session.write(path, 'text'));
+  const first = propose();
+  await extension.configure([
+    { id: 'code', kind: 'opencode', name: 'Code', url, secret: service.auth.password },
+  ]);
+  const page = await extension.open('/popup.html?window');
+  await expect(page.getByRole('article')).toHaveCount(2);
+  await button(page, 'Request changes').first().click();
+  await page.keyboard.type('Keep the old name.');
+  await button(page, 'Request changes').first().click();
+  await expect.poll(() => first[0].message).toContain('Keep the old name.');
+  await expect(page.getByRole('article')).toHaveCount(0);
+
+  const second = propose();
+  await expect(page.locator('.diff')).toHaveCount(2);
+  await button(page, 'Allow all 2').click();
+  await expect.poll(() => second.map(({ outcome }) => outcome)).toEqual(['allowed', 'allowed']);
+  await close();
 });
