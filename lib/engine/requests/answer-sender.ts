@@ -122,6 +122,12 @@ export class AnswerSender {
     this.events.beforeSending();
     const delivery = await this.channel.respond(this.channel.present(entry.request), answer);
     if (delivery.result === 'accepted') {
+      entry.accepted = attempt;
+      this.requests.close(entry);
+      // One of them may have been answered elsewhere since the check.
+      for (const other of others)
+        if (!other.resolution)
+          await this.channel.check(other.request, answer).catch(() => undefined);
       this.#accept(entry, attempt, choice, others);
       return { status: 'done', message: delivery.message };
     }

@@ -18,6 +18,9 @@ function mayBeOurs({ unconfirmed, ours, resolution }: Entry): boolean {
   // On the wire, a request for changes to an approval is a denial with a note.
   if (resolution === 'denied' || resolution === 'denied-or-stopped')
     return unconfirmed.resolution === 'denied' || unconfirmed.resolution === 'changes-requested';
+  // A server may report a skip, a refusal and a stop alike.
+  if (resolution === 'cancelled')
+    return ['skipped', 'declined', 'cancelled'].includes(unconfirmed.resolution);
   return resolution === undefined || resolution === unconfirmed.resolution;
 }
 

@@ -136,7 +136,9 @@ export class Player {
     const answer = card && answerTo(card, yes);
     if (!answer) return;
     const gesture: Gesture = { key: card.key, yes, attempts: 0 };
-    this.shown.add(card.key);
+    // A page is sent a card only when it is saved, a moment after the inbox has it.
+    if (this.rig.saved.get('requests')?.includes(JSON.stringify(card.key)))
+      this.shown.add(card.key);
     this.gestures.push(gesture);
     void this.rig.inbox.answer(card.key, answer).then((result) => {
       if (!gesture.wasCutOff) gesture.result = result;
