@@ -5,7 +5,7 @@ import type { Status } from './status';
 const SILENT_AFTER_MS = 15_000;
 
 /** In the order in which they deserve attention. */
-export const CONDITIONS = [
+const CONDITIONS = [
   'waiting',
   'failed',
   'retrying',

@@ -1,6 +1,6 @@
 /** The same for an export and an import, so that whatever is saved can be loaded. */
-export const MAX_FILE_EVENTS = 5_000_000;
-export const MAX_FILE_BYTES = 2 * 2 ** 30;
+const MAX_FILE_EVENTS = 5_000_000;
+const MAX_FILE_BYTES = 2 * 2 ** 30;
 /** A JSON array is read as one string, and a string holds little more. */
 export const MAX_ARRAY_BYTES = 500 * 2 ** 20;
 
