@@ -93,6 +93,19 @@ test('one slow list does not slow the checks after it', async () => {
   expect(rig.badge?.text).toBe('1');
 });
 
+test('requests that are slow to read are all read, though the ages in the list jitter', async () => {
+  const { server, rig } = await setUp();
+  const sessions = Array.from({ length: 12 }, (_, n) => server.start(`Edit ${n}`));
+  for (const session of sessions) session.approval('make');
+  server.intercept = async ({ url }) => {
+    if (url.endsWith('/events')) return never();
+    if (url.endsWith('/pending')) await wait(400);
+    else for (const { state } of sessions) state.inAttesaApprovazioneDaMs = 0;
+  };
+  await pass(12_000);
+  expect(rig.cards.filter(({ partial }) => !partial)).toHaveLength(12);
+});
+
 test('a plan behind a stream that keeps failing is read from the export, and alerts once', async () => {
   const { server, session, rig, card, reads } = await setUp({ crowded: true });
   server.intercept = ({ url }) => (url.endsWith('/events') ? broken() : undefined);

@@ -43,7 +43,10 @@ export class RequestFinder {
         if (isStreamed(this.context, row.sessionId)) session.catchUp();
         this.waiting.set(row.sessionId, session);
       }
-      const all = [...this.waiting];
+      // Unread ones first, oldest first: on a slow server, reading the others again could starve them.
+      const all = [...this.waiting]
+        .reverse()
+        .sort(([, a], [, b]) => b.unread.length - a.unread.length);
       return {
         requests: all.flatMap(([sessionId, { kinds }]) =>
           kinds.map((kind) => ({ sessionId, kind })),
