@@ -41,7 +41,7 @@ export function BarRow({ store, bar, range }: Props): JSX.Element {
   return (
     <button
       type="button"
-      class={`timeline-row timeline-columns ${item.kind}`}
+      class={`timeline-row timeline-columns for-${item.kind}`}
       title={title}
       onClick={() => store.revealItem(item)}
     >
