@@ -112,7 +112,7 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
   await test.step('a command, always', async () => {
     await claude.ask('Add the remote', bash('git remote add up ../up'));
     const request = await client.expectRequests({
-      details: [{ text: 'git remote add up ../up', isCommand: true }, {}, {}],
+      details: [{ text: 'git remote add up ../up', isCommand: true }, { label: 'Reason' }],
     });
     await client.answer(request, 'Always allow');
     await ended(client);
@@ -137,13 +137,15 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
       exit,
       exit,
       write('planned.txt'),
+      // The choices that switch to this mode say that it lets such commands through too.
+      bash('touch a.txt && mv a.txt e.txt && rm b.txt'),
     );
     const plan = { kind: 'plan', markdown: '# Greet\n' };
     await client.answer(await client.expectRequests(plan), 'Request changes', {
       note: 'Add tests',
     });
     await client.answer(await client.expectRequests(plan), 'Approve and accept edits');
-    await expectFiles(home, { 'planned.txt': 'new\n' });
+    await expectFiles(home, { 'planned.txt': 'new\n', 'a.txt': undefined, 'b.txt': undefined });
     await ended(client);
     expect(claude.scripts.lastRequest).toContain('Add tests');
   });

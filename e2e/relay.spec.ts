@@ -8,7 +8,8 @@ import { text } from 'node:stream/consumers';
 import { startHook } from './servers/claude-code/hook';
 import { RelayClient } from './servers/relay/client';
 import { Home, RELAY_PROGRAM } from './servers/relay/home';
-import { expect } from './support/fixtures';
+import { FIREFOX, FirefoxExtension, press } from './support/firefox';
+import { expect, needs } from './support/fixtures';
 import { connectClient, test } from './support/relay';
 
 const UPGRADE = {
@@ -252,4 +253,30 @@ test('the plugin outlives its package, starts the relay, and leaves the settings
   // Claude Code leaves its two keys behind, empty.
   expect(settings()).toEqual({ ...own, enabledPlugins: {}, extraKnownMarketplaces: {} });
   expect((await home.companion('status')).stdout).toContain('install claude-code');
+});
+
+test('Firefox pairs with the relay, and answers through it', async ({ home }) => {
+  needs(FIREFOX);
+  const link = await home.setUp();
+  const firefox = await FirefoxExtension.launch();
+  try {
+    const options = await firefox.open('/options.html');
+    await expect(() =>
+      options.evaluate((value) => {
+        const box = document.querySelector('[aria-label="Pairing link"]') as HTMLInputElement;
+        Object.assign(box, { value }).dispatchEvent(new Event('input'));
+      }, link),
+    ).toPass({ timeout: 30_000 });
+    await press(options, 'Pair');
+    await expect
+      .poll(async () => (await home.companion('status')).stdout)
+      .toMatch(/Firefox, .*, connected/);
+
+    const hook = startHook(home, { tool_name: 'Bash', tool_input: { command: 'make' } });
+    await expect.poll(() => options.evaluate(() => chrome.action.getBadgeText({}))).toBe('1');
+    await press(await firefox.open('/popup.html'), 'Allow once');
+    expect((await hook).stdout).toContain('"behavior":"allow"');
+  } finally {
+    await firefox.browser.close();
+  }
 });

@@ -84,9 +84,9 @@ export async function answerFromPopup(
     const select = panel.getByRole('combobox', { name: 'Session' });
     await select.selectOption({ label: 'Touch one' });
     const views = {
-      Transcript: /Touch two.*touch two.*goodbye/s,
-      Timeline: /touch three/,
-      Problems: /No problems found|took|waited/,
+      Transcript: /Postgres.*Answered|Answered.*done/s,
+      Timeline: /Answer a question/,
+      Problems: /Finished, with nothing waiting/,
     };
     await expect(panel.getByRole('grid', { name: 'Events' })).toContainText('Turn finished');
     for (const [name, text] of Object.entries(views)) {

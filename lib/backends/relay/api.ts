@@ -60,7 +60,7 @@ export async function pair(link: URL, fetch: Fetch): Promise<Pairing> {
   const reply = await call({ fetch, credentials: 'omit' }, new URL('/v1/pair', origin), body);
   const secret = asString(asRecord(reply).token);
   if (!secret) throw new ServerError('wrong-server', `${origin.host} is not the relay.`);
-  return { name: 'Claude Code and Codex', url: origin.origin, secret };
+  return { name: 'Terminals', url: origin.origin, secret };
 }
 
 /** The relay's routes. The token leaves only right after the relay has proved that it is the one. */

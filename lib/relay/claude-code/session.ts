@@ -5,7 +5,13 @@ import type { Ending, SessionInfo } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
 import type { HookCall } from '../agent';
 import type { AgentEvent, Hub } from '../core/hub';
-import { branchOf, describeFolder, outputOf, TMUX_WINDOW_FORMAT } from '../core/workspace';
+import {
+  branchOf,
+  describeFolder,
+  outputOf,
+  TITLE_LENGTH,
+  TMUX_WINDOW_FORMAT,
+} from '../core/workspace';
 import { Dialogs } from './dialogs';
 import { ASKING_EVENTS } from './hook-events';
 import type { HookInput, HookMessage } from './hook-message';
@@ -13,6 +19,7 @@ import { isAsking, isRunning, lastKeyTime, readStatus, type Status } from './sta
 import { ToolCalls } from './tool-calls';
 
 const AGENT = 'Claude Code';
+const MAX_ENDED_SUB_AGENTS = 10;
 /** After Esc no event comes. A `Stop` or `StopFailure` would have come within this time. */
 const STOPPED_AFTER_MS = 1_000;
 
@@ -63,6 +70,14 @@ export class ClaudeSession {
 
   onHook(message: HookMessage, call: HookCall): void {
     const { input } = message;
+    // A sub-agent that is first heard of as it stops is not worth a row.
+    if (
+      input.hook_event_name === 'SubagentStop' &&
+      !this.subAgentIds.has(`${this.id}/${input.agent_id}`)
+    ) {
+      call.reply();
+      return;
+    }
     const sessionId = this.sessionIdOf(input);
     if (!this.isLocated || input.hook_event_name === 'UserPromptSubmit') void this.locate(message);
     this.isLocated = true;
@@ -127,6 +142,11 @@ export class ClaudeSession {
         title: type || 'Sub-agent',
         ...folder,
       });
+      const ended = [...this.subAgentIds].filter((other) => !this.turns.has(other));
+      for (const old of ended.slice(0, -MAX_ENDED_SUB_AGENTS)) {
+        this.subAgentIds.delete(old);
+        this.hub.removeSession(old);
+      }
       this.subAgentIds.add(id);
     }
     return id;
@@ -181,7 +201,7 @@ export class ClaudeSession {
       return { family: 'run', summary: 'A background task ended', steps };
     }
     const session: SessionInfo = { facts: { Mode: input.permission_mode } };
-    if (!this.hasTitle) session.title = oneLine(text, 80);
+    if (!this.hasTitle) session.title = oneLine(text, TITLE_LENGTH);
     this.hasTitle = true;
     steps.push({ kind: 'message', id: crypto.randomUUID(), action: 'whole', label: 'user', text });
     return { family: 'text', summary: text, steps, session };

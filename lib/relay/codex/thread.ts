@@ -6,7 +6,7 @@ import { oneLine } from '@/lib/model/text';
 import type { Hub } from '../core/hub';
 import { Refusal } from '../core/refusal';
 import { summarize } from '../core/session-summary';
-import { branchOf, describeFolder } from '../core/workspace';
+import { branchOf, describeFolder, TITLE_LENGTH } from '../core/workspace';
 import { describeNotification } from './events';
 import { ThreadRequests } from './requests';
 import type { Message, Rpc } from './rpc';
@@ -52,7 +52,7 @@ export class CodexThread {
     private readonly info: ThreadInfo,
   ) {
     const { id, cwd = '', parentThreadId: parentId } = info;
-    const name = info.name || info.agentNickname || oneLine(info.preview ?? '', 80);
+    const name = info.name || info.agentNickname || oneLine(info.preview ?? '', TITLE_LENGTH);
     this.hasTitle = Boolean(name);
     const takesInput = info.canAcceptDirectInput !== false;
     this.requests = new ThreadRequests(hub, rpc, {
@@ -86,7 +86,7 @@ export class CodexThread {
     this.requests.onNotification(message);
     const event = describeNotification(message);
     const prompt = event.steps?.find(({ label }) => label === 'user')?.text;
-    if (prompt && !this.hasTitle) event.session = { title: oneLine(prompt, 80) };
+    if (prompt && !this.hasTitle) event.session = { title: oneLine(prompt, TITLE_LENGTH) };
     this.hasTitle ||= Boolean(event.session?.title);
     this.hub.publish(this.info.id, { ...event, type: method, raw: params });
   }

@@ -56,7 +56,9 @@ export function readCard<Reply>(agent: string, raw: unknown, read: () => Card<Re
   try {
     return read();
   } catch {
-    return terminalCard(`${agent} asks something that the relay cannot read`, otherFields(raw));
+    return terminalCard(`${agent} asks something that the relay cannot read`, [
+      code('Request', stringify(raw)),
+    ]);
   }
 }
 

@@ -3,6 +3,9 @@ import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { promisify } from 'node:util';
 import type { SessionInfo } from '@/lib/model/session';
 
+/** Of a title that is made from a prompt. */
+export const TITLE_LENGTH = 60;
+
 /** A program's output, or nothing if it is missing, fails or hangs. */
 export async function outputOf(program: string, args: string[]): Promise<string | undefined> {
   try {

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
 import type { AgentRequest } from '@/lib/model/request';
 import { ALLOW, type Card, code, command, DENY, otherFields, prose } from '../../core/card';
@@ -30,18 +30,28 @@ function tool<Entries extends v.ObjectEntries>(
   };
 }
 
+/** Also for a file that is yet to be created, in a folder that is a link. */
+function followLinks(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  return dirname(path) === path ? path : join(followLinks(dirname(path)), basename(path));
+}
+
 function pathWarnings(path: string, { cwd, folder }: Place): string[] {
   const given = resolve(cwd, path);
-  const real = existsSync(given) ? realpathSync(given) : given;
+  const real = followLinks(given);
   const link = real === given ? [] : [`${path} leads to ${real}.`];
   return [...link, ...outsideWarnings(folder, [real])];
 }
 
 const shell = tool(
   { command: v.string(), description: v.optional(v.string()), dangerouslyDisableSandbox: flag },
-  (input, { cwd }) => ({
+  (input, { cwd, folder }) => ({
     title: 'Run a command',
-    details: [command(input.command), ...prose('Reason', input.description), code('Folder', cwd)],
+    details: [
+      command(input.command),
+      ...prose('Reason', input.description),
+      ...(cwd === folder ? [] : [code('Folder', cwd)]),
+    ],
     warnings: input.dangerouslyDisableSandbox ? ['It runs outside the sandbox.'] : [],
   }),
 );

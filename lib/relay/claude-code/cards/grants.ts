@@ -2,6 +2,9 @@ import * as v from 'valibot';
 import type { Option } from '../../core/card';
 import type { Decision } from './decision';
 
+export const ACCEPTS_EDITS =
+  'Allows every edit in the working folders without asking, and commands such as touch, mv and rm there';
+
 const DESTINATIONS = {
   session: 'for the rest of this session',
   localSettings:
@@ -40,7 +43,7 @@ function describe(grant: v.InferOutput<typeof GrantSchema>): string {
     case 'addDirectories':
       return `Makes ${grant.directories.join(' and ')} a working folder, ${reach}.`;
     case 'setMode':
-      return `Accepts every edit in the working folders without asking, and commands such as touch, mv and rm there, ${reach}.`;
+      return `${ACCEPTS_EDITS}, ${reach}.`;
   }
 }
 

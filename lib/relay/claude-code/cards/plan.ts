@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { Choice } from '@/lib/model/request';
 import { type Card, NOTE, type Option, otherFields } from '../../core/card';
 import { type Decision, refusing } from './decision';
+import { ACCEPTS_EDITS } from './grants';
 
 const InputSchema = v.looseObject({ plan: v.string() });
 
@@ -39,8 +40,7 @@ export function planCard(toolInput: unknown): Card<Decision> {
       approving('acceptEdits', {
         label: 'Approve and accept edits',
         role: 'other',
-        consequence:
-          'Claude Code starts, and edits files without asking for the rest of this session.',
+        consequence: `Claude Code starts. ${ACCEPTS_EDITS}, for the rest of this session.`,
       }),
     ],
   };

@@ -33,7 +33,7 @@ const CommandSchema = v.object({
   proposedNetworkPolicyAmendments: v.optional(v.unknown()),
 });
 
-export function commandCard(params: JsonRecord, { takesInput }: CardContext): Card<Reply> {
+export function commandCard(params: JsonRecord, { folder, takesInput }: CardContext): Card<Reply> {
   const {
     kind,
     cwd,
@@ -51,7 +51,7 @@ export function commandCard(params: JsonRecord, { takesInput }: CardContext): Ca
       ...(network ? [code('Host', `${network.host} (${network.protocol})`)] : []),
       ...(request.command ? [command(request.command)] : []),
       ...prose('Reason', reason),
-      ...(cwd ? [code('Folder', cwd)] : []),
+      ...(cwd && cwd !== folder ? [code('Folder', cwd)] : []),
       ...(kind === 'command' ? [] : [code('kind', kind)]),
       ...otherFields(params, shown),
     ],
