@@ -23,13 +23,6 @@ const QUESTION = call('AskUserQuestion', {
 const consequenceOf = (request: Json, label: string) =>
   request.choices.find((choice: Json) => choice.label === label).consequence;
 
-/** The main session's turn has ended so. */
-async function ended(client: RelayClient, state = 'finished'): Promise<void> {
-  await expect
-    .poll(async () => (await client.sessions())[0].state, { intervals: [25] })
-    .toBe(state);
-}
-
 async function start(claude: RealAgent): Promise<RelayClient> {
   const client = await connectClient(claude.home);
   await claude.launch();
@@ -68,7 +61,7 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
       expect(Object.keys(promised)).toHaveLength(1);
       await client.answer(request, 'Allow once');
       await expectFiles(home, promised);
-      await ended(client);
+      await client.expectEnding();
     });
   }
 
@@ -79,7 +72,7 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
     const request = await client.expectRequests({ title: 'Read a file' });
     expect(request.warnings.join(' ')).toContain(`${home.path('~/diary.txt')} is outside`);
     await client.answer(request, 'Allow once');
-    await ended(client);
+    await client.expectEnding();
     expect(claude.scripts.lastRequest).toContain('Dear diary');
   });
 
@@ -104,7 +97,7 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
     );
     const form = await client.expectRequests({ fields: [{ type: 'one-of' }, { type: 'number' }] });
     await client.answer(form, 'Send answer', { values: { carrier: 'bike', parcels: 2 } });
-    await ended(client);
+    await client.expectEnding();
     expect(home.read(path)).toBe('x');
     expect(claude.scripts.lastRequest).toMatch(/carrier\W+bike\W+parcels\W+2/);
   });
@@ -115,7 +108,7 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
       details: [{ text: 'git remote add up ../up', isCommand: true }, { label: 'Reason' }],
     });
     await client.answer(request, 'Always allow');
-    await ended(client);
+    await client.expectEnding();
     const { allow } = JSON.parse(home.read('.claude/settings.local.json') ?? '').permissions;
     expect(consequenceOf(request, 'Always allow')).toBe(
       `Allows ${allow.join(' and ')} without asking, in every session of this project (saved in the project's .claude/settings.local.json).`,
@@ -138,7 +131,7 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
       exit,
       write('planned.txt'),
       // The choices that switch to this mode say that it lets such commands through too.
-      bash('touch a.txt && mv a.txt e.txt && rm b.txt'),
+      ...['touch f.txt', 'mv a.txt e.txt', 'rm b.txt'].map(bash),
     );
     const plan = { kind: 'plan', markdown: '# Greet\n' };
     await client.answer(await client.expectRequests(plan), 'Request changes', {
@@ -146,7 +139,7 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
     });
     await client.answer(await client.expectRequests(plan), 'Approve and accept edits');
     await expectFiles(home, { 'planned.txt': 'new\n', 'a.txt': undefined, 'b.txt': undefined });
-    await ended(client);
+    await client.expectEnding();
     expect(claude.scripts.lastRequest).toContain('Add tests');
   });
 
@@ -199,7 +192,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     await terminal.shows(DIALOG);
     await terminal.pressUntil('Escape', isClear);
     await client.expectOutcome(request, 'denied-or-stopped');
-    await ended(client, 'stopped');
+    await client.expectEnding('stopped');
   });
 
   await test.step('a sub-agent is answered after its parent has stopped', async () => {
@@ -244,7 +237,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     expect(home.read('four')).toBeUndefined();
     await terminal.pressUntil('Enter', () => home.read('four') === '');
     await client.expectRequests();
-    await ended(client);
+    await client.expectEnding();
   });
 
   await test.step('without a relay the terminal asks as usual', async () => {

@@ -1,4 +1,5 @@
-import type { Json, RelayClient } from './servers/relay/client';
+import type { Json } from './servers/relay/client';
+import type { RealAgent } from './servers/relay/real-agent';
 import { LAST_WORDS, type ToolCall } from './servers/relay/script';
 import { expect } from './support/fixtures';
 import { connectClient, expectFiles, pairExtension, promisedFiles, test } from './support/relay';
@@ -33,10 +34,9 @@ const QUESTION = call(
   'message_user',
 );
 
-async function ended(client: RelayClient, state = 'finished'): Promise<void> {
-  await expect
-    .poll(async () => (await client.sessions())[0].state, { intervals: [25] })
-    .toBe(state);
+/** Codex has its question tool in this mode only. */
+function enterPlanMode({ terminal }: RealAgent): Promise<void> {
+  return terminal.submit('/plan', async () => / {4}Plan mode/.test(await terminal.screen()));
 }
 
 test('each tool of Codex does what its card said, also for a relay that joins late', async ({
@@ -96,7 +96,7 @@ test('each tool of Codex does what its card said, also for a relay that joins la
     });
     expect(request.choices[2].consequence).toMatch(/“git remote”.*every project.*default\.rules/);
     await client.answer(request, 'Always allow');
-    await ended(client);
+    await client.expectEnding();
     expect(home.read('~/.codex/rules/default.rules')).toContain('["git", "remote"]');
     expect(home.read('.git/config')).toContain('../up');
   });
@@ -120,7 +120,7 @@ test('each tool of Codex does what its card said, also for a relay that joins la
     );
     const form = await client.expectRequests({ fields: [{ type: 'one-of' }, { type: 'number' }] });
     await client.answer(form, 'Send answer', { values: { carrier: 'bike', parcels: 2 } });
-    await ended(client);
+    await client.expectEnding();
     expect(home.read(path)).toBe('x');
     expect(codex.scripts.lastRequest).toMatch(/carrier\W+bike\W+parcels\W+2/);
   });
@@ -132,7 +132,7 @@ test('each tool of Codex does what its card said, also for a relay that joins la
     await client.expectRequests({ title: 'Run a command' });
     expect(await command(session, 'stop')).toEqual({ result: 'accepted' });
     await client.expectRequests();
-    await ended(client, 'stopped');
+    await client.expectEnding('stopped');
     expect(home.read('one')).toBeUndefined();
   });
 
@@ -164,9 +164,22 @@ test('each tool of Codex does what its card said, also for a relay that joins la
     await codex.ask('Touch three', shell('touch three'));
     const request = await client.expectRequests({ title: 'Run a command' });
     await client.answer(request, 'Deny and stop');
-    await ended(client, 'stopped');
+    await client.expectEnding('stopped');
     await client.expectOutcome(request, 'denied');
     expect(home.read('three')).toBeUndefined();
+  });
+
+  await test.step('no event repeats the answer to a question, which may be a secret', async () => {
+    await enterPlanMode(codex);
+    await codex.ask('Pick one', QUESTION);
+    const replies = [{ picked: [], ownWords: 'hunter2' }];
+    await client.answer(await client.expectRequests({ kind: 'question' }), 'Send answer', {
+      replies,
+    });
+    await client.expectEnding();
+    await expect.poll(() => JSON.stringify(client.events)).toMatch(/Pick one.*Turn finished/);
+    expect(codex.scripts.lastRequest).toContain('hunter2');
+    expect(JSON.stringify(client.events)).not.toContain('hunter2');
   });
 });
 
@@ -177,10 +190,6 @@ test('Codex is answered from the popup', async ({ codex, home, extension }) => {
     command: shell,
     edit: [patch('*** Update File: greeting.txt', '@@', '-hello', '+goodbye')],
     question: QUESTION,
-    // Codex has its question tool in Plan mode only.
-    beforeQuestion: () =>
-      codex.terminal.submit('/plan', async () =>
-        / {4}Plan mode/.test(await codex.terminal.screen()),
-      ),
+    beforeQuestion: () => enterPlanMode(codex),
   });
 });

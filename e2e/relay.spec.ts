@@ -5,12 +5,15 @@ import { request as httpRequest } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { mergeTests } from '@playwright/test';
 import { startHook } from './servers/claude-code/hook';
 import { RelayClient } from './servers/relay/client';
 import { Home, RELAY_PROGRAM } from './servers/relay/home';
-import { FIREFOX, FirefoxExtension, press } from './support/firefox';
-import { expect, needs } from './support/fixtures';
-import { connectClient, test } from './support/relay';
+import { test as firefoxTest } from './support/firefox';
+import { expect } from './support/fixtures';
+import { connectClient, test as relayTest } from './support/relay';
+
+const test = mergeTests(relayTest, firefoxTest);
 
 const UPGRADE = {
   connection: 'Upgrade',
@@ -255,28 +258,14 @@ test('the plugin outlives its package, starts the relay, and leaves the settings
   expect((await home.companion('status')).stdout).toContain('install claude-code');
 });
 
-test('Firefox pairs with the relay, and answers through it', async ({ home }) => {
-  needs(FIREFOX);
-  const link = await home.setUp();
-  const firefox = await FirefoxExtension.launch();
-  try {
-    const options = await firefox.open('/options.html');
-    await expect(() =>
-      options.evaluate((value) => {
-        const box = document.querySelector('[aria-label="Pairing link"]') as HTMLInputElement;
-        Object.assign(box, { value }).dispatchEvent(new Event('input'));
-      }, link),
-    ).toPass({ timeout: 30_000 });
-    await press(options, 'Pair');
-    await expect
-      .poll(async () => (await home.companion('status')).stdout)
-      .toMatch(/Firefox, .*, connected/);
-
-    const hook = startHook(home, { tool_name: 'Bash', tool_input: { command: 'make' } });
-    await expect.poll(() => options.evaluate(() => chrome.action.getBadgeText({}))).toBe('1');
-    await press(await firefox.open('/popup.html'), 'Allow once');
-    expect((await hook).stdout).toContain('"behavior":"allow"');
-  } finally {
-    await firefox.browser.close();
-  }
+test('Firefox pairs with the relay, and answers through it', async ({ home, firefox }) => {
+  await firefox.submit('Pairing link', await home.setUp());
+  await expect
+    .poll(async () => (await home.companion('status')).stdout)
+    .toMatch(/Firefox, .*, connected/);
+  const hook = startHook(home, { tool_name: 'Bash', tool_input: { command: 'make' } });
+  await expect.poll(() => firefox.badge()).toBe('1');
+  await firefox.openPopup();
+  await firefox.press('Allow once', true);
+  expect((await hook).stdout).toContain('"behavior":"allow"');
 });

@@ -62,6 +62,13 @@ export class RelayClient {
     return (await this.sessions())[0];
   }
 
+  /** Waits until the first session's turn has ended so. */
+  async expectEnding(state = 'finished'): Promise<void> {
+    await expect
+      .poll(async () => (await this.sessions())[0].state, { intervals: [25] })
+      .toBe(state);
+  }
+
   /** Picks the choice with this label, and expects the agent to take it. */
   async answer(request: Json, label: string, rest: object = {}): Promise<void> {
     const choiceId = request.choices.find((choice: Json) => choice.label === label)?.id;

@@ -1,6 +1,6 @@
 // Claude Code keeps a file for each running session. It is undocumented, so all that is read here
 // only makes things sooner or fuller: without it, the hooks alone decide.
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir, uptime } from 'node:os';
 import { join } from 'node:path';
 import * as v from 'valibot';
@@ -46,9 +46,11 @@ export function isAsking(status: Status | undefined): boolean {
   return status?.status === 'waiting' && status.waitingFor !== 'dialog open';
 }
 
+/** A killed process that its parent has not collected, as tmux may fail to, still takes signals. */
 export function isRunning(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    process.kill(pid, 0);
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
   } catch {
     return false;
   }
