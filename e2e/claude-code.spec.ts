@@ -131,14 +131,14 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
       exit,
       write('planned.txt'),
       // The choices that switch to this mode say that it lets such commands through too.
-      ...['touch f.txt', 'mv a.txt e.txt', 'rm b.txt'].map(bash),
+      bash('touch f.txt'),
     );
     const plan = { kind: 'plan', markdown: '# Greet\n' };
     await client.answer(await client.expectRequests(plan), 'Request changes', {
       note: 'Add tests',
     });
     await client.answer(await client.expectRequests(plan), 'Approve and accept edits');
-    await expectFiles(home, { 'planned.txt': 'new\n', 'a.txt': undefined, 'b.txt': undefined });
+    await expectFiles(home, { 'planned.txt': 'new\n', 'f.txt': '' });
     await client.expectEnding();
     expect(claude.scripts.lastRequest).toContain('Add tests');
   });

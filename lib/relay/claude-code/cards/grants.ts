@@ -3,7 +3,7 @@ import type { Option } from '../../core/card';
 import type { Decision } from './decision';
 
 export const ACCEPTS_EDITS =
-  'Allows every edit in the working folders without asking, and commands such as touch, mv and rm there';
+  'Allows every edit in the working folders without asking, and some file commands there, such as touch';
 
 const DESTINATIONS = {
   session: 'for the rest of this session',
