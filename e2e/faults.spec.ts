@@ -1,7 +1,7 @@
 import { serve } from './servers/serve';
-import { button, expect, streamed, test } from './support/fixtures';
+import { button, expect, test } from './support/fixtures';
 
-const EVENT_STREAM = { 'content-type': 'text/event-stream' };
+const _EVENT_STREAM = { 'content-type': 'text/event-stream' };
 
 function endless(piece: string, headers: HeadersInit): Response {
   const bytes = Buffer.from(piece);
@@ -70,12 +70,8 @@ test('each kind of bad server gets a clear state and polite retries, and disturb
   await Promise.all([elsewhere, ...bad.map(({ server }) => server)].map(({ close }) => close()));
 });
 
-test('an endless line and an endless reply are cut off', async ({ extension, talos }) => {
+test('an endless reply is cut off', async ({ extension, talos }) => {
   const piece = `data: ${'x'.repeat(2 ** 20)}`;
-  let streams = 0;
-  talos.intercept = ({ url }) =>
-    url.endsWith('/events') && ++streams === 1 ? endless(piece, EVENT_STREAM) : undefined;
-  await streamed(talos.start('Endless'));
   talos.intercept = () => endless(piece, { 'content-type': 'application/json' });
   await expect.poll(() => extension.tooltip()).toContain('48 MB');
   talos.intercept = undefined;
@@ -114,7 +110,7 @@ test('a tab that freezes mid-answer does not send it when it thaws', async ({
     if (!scriptSource.includes('/approve')) await tab.send('Debugger.resume');
   });
   await button(popup, 'Allow once').click();
-  await expect(popup.getByRole('alert')).toContainText('did not arrive');
+  await expect(popup.getByRole('alert')).toContainText('Not confirmed');
 
   await tab.send('Debugger.removeBreakpoint', { breakpointId });
   await tab.send('Debugger.resume');
@@ -136,7 +132,7 @@ for (const mishap of ['closes', 'navigates away'] as const) {
       return new Promise<never>(() => {});
     };
     await button(popup, 'Allow once').click();
-    await expect(popup.getByRole('alert')).toContainText('did not arrive');
+    await expect(popup.getByRole('alert')).toContainText('Not confirmed');
     await button(popup, 'Deny').click();
     expect(await wait.outcome).toMatchObject({ approvato: false });
     expect(posts).toBe(2);

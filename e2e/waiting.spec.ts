@@ -42,7 +42,7 @@ test('after a 500 and then a hang, the text is still there and one answer arrive
   const popup = await extension.openPopup();
   const box = popup.getByRole('textbox', { name: 'Your own answer' });
   await box.fill('Aurora');
-  for (const cause of ['status 500', 'did not reply in time']) {
+  for (const cause of ['(500)', 'did not reply in time']) {
     await button(popup, 'Send answer').click();
     await expect(popup.getByRole('alert')).toContainText(cause);
     await expect(box).toHaveValue('Aurora');

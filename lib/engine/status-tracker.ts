@@ -13,12 +13,16 @@ export interface Evidence {
 
 /** Turns evidence about a server into its status. It is online only on evidence that is recent. */
 export class StatusTracker {
+  /** It has been online, and not offline since. */
+  #wasOnline: boolean;
   #overdueTimer?: ReturnType<typeof setTimeout>;
 
   constructor(
     public current: ConnectionStatus,
     private readonly onChange: () => void,
-  ) {}
+  ) {
+    this.#wasOnline = current.state === 'online';
+  }
 
   update({ failure, isPending }: Evidence): void {
     if (failure) this.set(this.#failed(failure.problem, failure.count));
@@ -39,14 +43,15 @@ export class StatusTracker {
   #change(status: ConnectionStatus): void {
     if (sameJson(status, this.current)) return;
     this.current = status;
+    if (status.state !== 'connecting' && status.state !== 'reconnecting')
+      this.#wasOnline = status.state === 'online';
     this.onChange();
   }
 
   /** A server that worked gets one retry before it counts as offline, unless it refuses us. */
   #failed(problem: Problem, count: number): ConnectionStatus {
-    const { state } = this.current;
     const refuses = problem.cause === 'wrong-secret' || problem.cause === 'signed-out';
-    const mayPass = count === 1 && !refuses && (state === 'online' || state === 'reconnecting');
+    const mayPass = count === 1 && !refuses && this.#wasOnline;
     return { state: mayPass ? 'reconnecting' : 'offline', problem };
   }
 }
