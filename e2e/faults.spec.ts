@@ -1,8 +1,6 @@
 import { serve } from './servers/serve';
 import { button, expect, test } from './support/fixtures';
 
-const _EVENT_STREAM = { 'content-type': 'text/event-stream' };
-
 function endless(piece: string, headers: HeadersInit): Response {
   const bytes = Buffer.from(piece);
   return new Response(new ReadableStream({ pull: (body) => body.enqueue(bytes) }), { headers });

@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { chromiumPath } from '../support/chromium';
 import * as measures from './measures';
 import { benchPanel } from './panel';
+import { benchRelay } from './relay';
 import { type Subject, withSubject } from './subject';
 
 type Row = Awaited<ReturnType<typeof benchPanel>>[number];
@@ -129,6 +130,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
     ];
   },
   panel: benchPanel,
+  relay: benchRelay,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHES);
