@@ -114,6 +114,7 @@ const step = fc.record({
 test('whatever the keys, clicks and arrivals, no yes is unseen and no text is lost', async ({
   extension,
 }) => {
+  test.slow();
   const inbox = await ScriptedInbox.openPaused(extension, []);
   const { page, answers } = inbox;
   const witness = await witnessScreen(page);

@@ -9,7 +9,7 @@ const STYLE = `<style>
   .shot { height: 640px; max-width: 1180px; border-radius: 12px; object-fit: contain;
     box-shadow: 0 16px 48px rgb(0 0 0 / 40%); }
   .tile { display: grid; justify-items: center; gap: 12px; font-size: 30px; }
-  .tile img { border-radius: 18px; outline: 2px solid rgb(255 255 255 / 50%); }
+  .tile img { padding: 14px; border-radius: 22px; background: white; }
   .tile p { font-size: 17px; font-weight: 400; }
 </style>`;
 
@@ -33,7 +33,7 @@ export async function makeStorePictures(
     const picture = embedded(`docs/images/${name}.png`);
     await shoot(name, 1280, 800, `<h1>${caption}</h1><img class="shot" src="${picture}">`);
   }
-  const icon = `<img width="80" src="${embedded('public/icon/128.png')}">`;
+  const icon = `<img width="64" src="${embedded('public/icon/128.png')}">`;
   const words = '<h1>Session Companion</h1><p>Answer your AI agents from any tab</p>';
   await shoot('tile', 440, 280, `<div class="tile">${icon}${words}</div>`);
 }
