@@ -1,5 +1,8 @@
+const UNTIDY_SPACE = /[^\S ]| {2}|^ | $/;
+
 /** One line of at most `max` characters, ending in an ellipsis if it was cut. */
 export function oneLine(text: string, max = 120): string {
+  if (text.length <= max && !UNTIDY_SPACE.test(text)) return text;
   // Cut first: the text may be megabytes long.
   const head = text.slice(0, max * 4);
   const line = head.replace(/\s+/g, ' ').trim();

@@ -3,7 +3,7 @@ import { asRecord, asString } from '@/lib/model/json';
 import type { Ending, ToolCall } from '@/lib/model/session';
 import { oneLine, parseJson, tail } from '@/lib/model/text';
 
-const MAX_MESSAGE = 200_000;
+export const MAX_MESSAGE = 200_000;
 const MAX_PROMPT = 4_000;
 const MAX_ARGUMENTS = 4_000;
 const MAX_CALLS = 5;

@@ -1,7 +1,14 @@
 import type { Step } from '@/lib/model/decoder';
 import { isActive, type Session, type SessionInfo, type SessionState } from '@/lib/model/session';
 import { oneLine, tail } from '@/lib/model/text';
-import { activityOf, applyStep, type Progress, recentCalls, startTurn } from './progress';
+import {
+  activityOf,
+  applyStep,
+  MAX_MESSAGE,
+  type Progress,
+  recentCalls,
+  startTurn,
+} from './progress';
 
 export type SessionSummary = Omit<Session, 'commands'>;
 
@@ -82,7 +89,8 @@ export function applyInfo(
     session.sawEnding = false;
   }
   if (wasActive && !isRunning) session.progress.inTurn = false;
-  session.progress.message = lastMessage ?? session.progress.message;
+  session.progress.message =
+    lastMessage === undefined ? session.progress.message : tail(lastMessage, MAX_MESSAGE);
   session.progress.prompt = prompt ?? session.progress.prompt;
   session.progress.error = error ?? session.progress.error;
 }

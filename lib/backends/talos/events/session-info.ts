@@ -1,6 +1,5 @@
 import { asNumber, asRecord, asString } from '@/lib/model/json';
 import type { SessionInfo, Usage } from '@/lib/model/session';
-import { tail } from '@/lib/model/text';
 import type { TalosEvent } from './event';
 
 /** The events whose summary is worth a line beside their session, and the label of that line. */
@@ -37,7 +36,7 @@ export function sessionInfoOf(
   }
   if (type === 'RunFinished') {
     const text = asString(asRecord(body.result).detto);
-    return text ? { lastMessage: tail(text) } : undefined;
+    return text ? { lastMessage: text } : undefined;
   }
   if (type === 'RunError' && body.code === 'in-pausa') return { state: 'paused' };
   const label = FACT_LABELS.get(type);

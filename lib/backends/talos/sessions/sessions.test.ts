@@ -202,3 +202,14 @@ test.each<[string, string, Json]>([
   expect(view()?.facts).toContainEqual({ label, value: expect.stringContaining(words) });
   expect(session.journal.cursors).toEqual([null, '2']);
 });
+
+test.each([false, true])(
+  'an ended turn has its whole last message (crowded: %s)',
+  async (crowded) => {
+    const { session, rig } = await setUp({ crowded });
+    const message = `${'word '.repeat(500)}end`;
+    session.finish(message);
+    await pass(3_000);
+    expect(rig.inbox.turns()).toMatchObject([{ message }]);
+  },
+);
