@@ -52,6 +52,8 @@ test('Deny and Skip leave nothing to resume, where a bare refusal does', async (
   const [{ id }] = await cards();
   await service.call(`/api/session/${bare}/permission/${id}/reply`, { decision: 'reject' });
   const before = await Promise.all([denied, skipped, bare].map(ended));
+  // The stop can come too late to help, so it is the note that must be there.
+  expect(before.map((text) => text.includes('End your turn'))).toEqual([true, true, false]);
   await until(() => expect(rig.session(bare)?.state).toBe('stopped'));
   await start(shell('touch lost'));
   await cards();
