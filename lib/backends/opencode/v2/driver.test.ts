@@ -44,6 +44,18 @@ describe('finding what waits', () => {
     expect(rig.session(session.id)?.state).toBe('stopped');
   });
 
+  test("the late end of a turn does not withdraw the next turn's request", async () => {
+    const { server, connect } = simulated();
+    const session = server.create('Busy');
+    session.shell('make');
+    const rig = await connect();
+    rig.badges.length = 0;
+    server.emit('session.execution.interrupted', { sessionID: session.id, reason: 'user' });
+    await pass(5_000);
+    expect(rig.cards).toHaveLength(1);
+    expect(rig.badges.filter(({ text }) => text !== '1')).toEqual([]);
+  });
+
   test('an unreadable request counts, and a folder that cannot be listed hides no other', async () => {
     const { server, connect } = simulated();
     server.create('Odd').ask('shell', {}, { action: 7 });

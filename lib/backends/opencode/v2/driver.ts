@@ -1,7 +1,8 @@
 import type { Driver, DriverContext, Snapshot, StreamSpec, Update } from '@/lib/engine/driver';
 import type { DecodedEvent } from '@/lib/model/decoder';
-import { asRecord } from '@/lib/model/json';
+import { asRecord, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
+import { sameJson } from '@/lib/model/same-json';
 import { subscribeSse } from '@/lib/stream/sse';
 import { readOutcome, respond } from './answers';
 import { Api, sessionPage } from './api';
@@ -33,13 +34,17 @@ export function connect(context: DriverContext): Driver<Envelope> {
     onOpen: () => void reader.calls.clear(),
   };
 
-  /** The end of a turn removes its permissions without an event for them. */
-  function withdraw(sessionId: string): Update {
+  /**
+   * A stop removes permissions with no event but the failure of their calls. The end of the turn
+   * would not do: a stream can be behind, and by then the next turn may be asking.
+   */
+  function withdraw(sessionId: string, call: JsonRecord): Update {
+    const source = { messageId: call.assistantMessageID, callId: call.id };
     const settled = context
       .requests(sessionId)
-      .filter(({ kind }) => kind === 'approval')
+      .filter((request) => request.kind === 'approval' && sameJson(wireOf(request)?.source, source))
       .map(({ id }) => ({ sessionId, id, resolution: 'withdrawn' as const }));
-    return { settled, recheck: true };
+    return { settled };
   }
 
   function react({ type, payload }: DecodedEvent<Envelope>, id: string): Update | undefined {
@@ -51,15 +56,16 @@ export function connect(context: DriverContext): Driver<Envelope> {
         return directory ? reader.form(asRecord(data.form), directory) : { recheck: true };
       case 'session.created':
         return { sessions: [{ id, state: 'idle', url: sessionPage(context.connection.url, id) }] };
+      case 'session.tool.failed':
+        return withdraw(id, data);
       case 'session.execution.started':
-      case 'session.archived':
-      case 'location.shutdown':
-        return { recheck: true };
       case 'session.execution.succeeded':
       case 'session.execution.failed':
       case 'session.execution.interrupted':
+      case 'session.archived':
       case 'session.deleted':
-        return withdraw(id);
+      case 'location.shutdown':
+        return { recheck: true };
       case 'session.step.started':
         // Ends a retry that a read found. The engine ends those that the stream announced.
         return { sessions: context.session(id) ? [{ id, state: 'running' }] : [] };

@@ -190,6 +190,7 @@ test('a session takes a stop, and a message once, and a queued one can be remove
   await rig.command(id, 'stop');
   await cards(0);
   await until(() => expect(rig.session(id)).toMatchObject({ state: 'stopped', queue: [] }));
+  await until(() => expect(rig.decisions).toMatchObject([{ decision: 'Withdrawn' }]));
 
   const send = () => rig.command(id, 'message', { text: 'Try later', attemptId: 'reply' });
   expect([await send(), await send()]).toEqual([{ status: 'done' }, { status: 'done' }]);
