@@ -1,6 +1,5 @@
 import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { SessionInfo } from '@/lib/model/session';
-import { tail } from '@/lib/model/text';
 import { type Api, type ApiVersion, absentOn, inDirectory, sessionPath } from '../api';
 import { type Call, callKey, callOf } from '../events/calls';
 import { replyEnd, turnEnd } from '../events/sessions';
@@ -92,7 +91,7 @@ function turnOf(messages: Message[]): Turn {
   return {
     openMessageId,
     calls: new Map(calls),
-    said: { lastMessage: said && tail(said), prompt: prompt?.text },
+    said: { lastMessage: said, prompt: prompt?.text },
     unanswered: messages[0] === prompt ? prompt?.info : undefined,
     ending: {
       state: messages.length === 0 ? 'idle' : openMessageId ? 'interrupted' : ending,
