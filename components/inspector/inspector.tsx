@@ -1,21 +1,20 @@
 import type { JSX } from 'preact';
+import { lazy } from '../ui/lazy';
 import { StatusLine } from '../ui/status-line';
 import { EventsView } from './events/events-view';
 import { Notices } from './notices';
-import { ProblemsView } from './problems/problems-view';
 import { SidePane } from './side-pane';
 import type { InspectorStore } from './state/inspector-store';
 import { VIEW_LABELS } from './state/navigation';
-import { TimelineView } from './timeline/timeline-view';
 import { Toolbar } from './toolbar/toolbar';
-import { TranscriptView } from './transcript/transcript-view';
 import './inspector.css';
 
+/** Only the list is loaded before the first rows. */
 const VIEWS = {
   events: EventsView,
-  transcript: TranscriptView,
-  timeline: TimelineView,
-  problems: ProblemsView,
+  transcript: lazy(async () => (await import('./transcript/transcript-view')).TranscriptView),
+  timeline: lazy(async () => (await import('./timeline/timeline-view')).TimelineView),
+  problems: lazy(async () => (await import('./problems/problems-view')).ProblemsView),
 };
 
 export function Inspector({ store }: { store: InspectorStore }): JSX.Element {
