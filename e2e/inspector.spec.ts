@@ -59,6 +59,7 @@ test('the devtools panel lists a session live, filters it, and answers its reque
 
   await button(details(panel), 'Allow once').click();
   expect(await wait.outcome).toMatchObject({ approvato: true });
+  await expect(details(panel)).toBeFocused();
   for (const [link, type] of [
     ['answer', 'Sent'],
     ['reply', 'Reply'],
@@ -159,6 +160,7 @@ test('an export imports as the same events, and raises no request', async ({
     /Only the fields below remain.*toolCallName\s*shell/,
   );
   const redacted = await saved(panel, 'Save');
+  await expect(button(panel, 'Export')).toBeFocused();
   expect(redacted.toString()).not.toMatch(/git push|npm test|cart/i);
   await importFile(panel, 'redacted.jsonl', redacted);
   await expect(panel.getByRole('alert')).toContainText('This file is redacted');

@@ -25,6 +25,7 @@ export function SidePane({ store }: { store: InspectorStore }): JSX.Element | nu
   return (
     <section
       class="side"
+      tabIndex={-1}
       aria-label={isEvent ? 'Event details' : 'Waiting requests'}
       onKeyDown={(event) => {
         if (event.key !== 'Escape' || event.isComposing || event.defaultPrevented) return;

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { inboxUrl } from '@/lib/browser/page/links';
 import type { WaitingRequest } from '@/lib/model/inbox';
 import { lazy } from '../ui/lazy';
@@ -8,8 +9,17 @@ const RequestCard = lazy<{ waiting: WaitingRequest }>(
 );
 
 export function WaitingCard({ waiting }: { waiting: WaitingRequest }): JSX.Element {
+  const card = useRef<HTMLDivElement>(null);
+  // An answered card leaves the focus to its pane, and never to the next card's buttons.
+  useLayoutEffect(() => {
+    const element = card.current;
+    return () => {
+      if (element?.contains(document.activeElement))
+        element.closest<HTMLElement>('[tabindex]')?.focus({ preventScroll: true });
+    };
+  }, []);
   return (
-    <div class="stack tight waiting-card">
+    <div ref={card} class="stack tight waiting-card">
       <RequestCard waiting={waiting} />
       <a class="hint" href={inboxUrl({ request: waiting.key })} target="_blank" rel="noreferrer">
         Open in the inbox

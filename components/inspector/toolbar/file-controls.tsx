@@ -17,6 +17,7 @@ export function FileControls({ store }: { store: InspectorStore }): JSX.Element 
   const [busy, setBusy] = useState<string>();
   const [preview, setPreview] = useState<Exported>();
   const hasEvents = useComputed(() => store.inspection.table.length > 0).value;
+  const canExport = hasEvents && !busy;
 
   async function run(doing: string, failure: string, work: () => Promise<void>): Promise<void> {
     store.fileError.value = undefined;
@@ -40,7 +41,13 @@ export function FileControls({ store }: { store: InspectorStore }): JSX.Element 
         {busy}
       </span>
       <FileButton quiet label="Import" onFile={load} />
-      <button type="button" class="quiet" disabled={!hasEvents || Boolean(busy)} onClick={write}>
+      <button
+        type="button"
+        class="quiet"
+        // Not `disabled`, which would take the focus away during each export.
+        aria-disabled={!canExport}
+        onClick={canExport ? write : undefined}
+      >
         Export
       </button>
       <label title="Export only types, ids, times and outcomes, after a preview">

@@ -27,9 +27,10 @@ export function RedactionPreview({ exported, onSave, onClose }: Props): JSX.Elem
         <button
           type="button"
           class="primary"
-          onClick={() => {
+          onClick={({ currentTarget }) => {
             onSave();
-            onClose();
+            // Only a dialog that is closed, not removed, gives the focus back.
+            currentTarget.closest('dialog')?.close();
           }}
         >
           Save
