@@ -92,8 +92,8 @@ function whyEmpty({ inspection, loading, choice, inbox }: InspectorStore): strin
   if (loading.value || inspection.isFiltering || inspection.failure) return '';
   if (inspection.table.length > 0) return 'No event matches the filter.';
   if (inbox.ready.value && inbox.connections.value.length === 0)
-    return 'No server is connected. Add one in the extension’s options, or import a capture.';
+    return 'No server is connected. Add one in the extension’s settings, or import a capture.';
   return choice.value
-    ? 'No events yet. They appear as they arrive, unless the log is turned off in the options.'
+    ? 'No events yet. They appear as they arrive, unless the log is turned off in Settings.'
     : 'No events yet. Start an agent, choose a session to fetch its history, or import a capture.';
 }
