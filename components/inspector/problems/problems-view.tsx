@@ -17,7 +17,12 @@ export function ProblemsView({ store }: { store: InspectorStore }): JSX.Element 
   const { index, table } = store.inspection;
   const problems = store.problems.value;
   const gaps = index.notable.flatMap(({ kind, first }) => (kind === 'gap' ? first : []));
+  // It has no event to list. Among all sessions, nearly every old one would have it.
+  const endsInGap = table.sessions.some(
+    (session) => session.key === store.chosenKey.value && session.endsInGap,
+  );
   const isWell =
+    !endsInGap &&
     diagnoses.length > 0 &&
     diagnoses.every(({ condition }) => condition === 'fine' || condition === 'working');
   return (
@@ -27,6 +32,11 @@ export function ProblemsView({ store }: { store: InspectorStore }): JSX.Element 
       <WhenIndexed store={store}>
         {isWell && table.length > 0 && problems.length + gaps.length === 0 && (
           <p class="muted">No problems found.</p>
+        )}
+        {endsInGap && (
+          <p class="notice caution">
+            The log may lack this session’s latest events, so problems among them are not listed.
+          </p>
         )}
         {problems.map((group) => (
           <Group key={group.title} store={store} tone="danger" {...group} />
