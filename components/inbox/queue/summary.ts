@@ -37,8 +37,17 @@ function describeApproval({ title, details }: AgentRequest): Summary {
   const command = texts.find(({ isCommand }) => isCommand);
   if (command) return { kind: 'Command', icon: 'command', gist: command.text, isCode: true };
   const more = files.length > 0 ? ` +${files.length}` : '';
-  if (file) return { kind: 'Edit', icon: 'file', gist: file.path + more, isCode: true };
+  if (file) return { kind: 'Edit', icon: 'file', gist: pathEnd(file.path) + more, isCode: true };
   return { kind: 'Approval', icon: 'approval', gist: texts[0] ? `${title}: ${texts[0].text}` : '' };
+}
+
+/** A row is cut off at its end, where a long path has the file's name. */
+function pathEnd(path: string): string {
+  const end = path
+    .split(/(?=[\\/])/)
+    .slice(-2)
+    .join('');
+  return end === path ? path : `…${end}`;
 }
 
 /** Of Markdown, without the marks of headings, emphasis and code. */
