@@ -58,6 +58,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
     ]);
     await expect(popup.getByRole('article')).toHaveCount(7);
     await expect(popup.getByRole('table')).toBeVisible();
+    await expect(card(popup, 'Plain').getByRole('heading')).toHaveText(/^Unbrokenx+… › Plain$/);
     ended.fail('The model said 401.');
     await expect(popup.getByRole('region', { name: 'Ended' })).toBeVisible();
     await button(card(popup, 'Dangerous'), 'Context').click();

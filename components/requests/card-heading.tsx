@@ -5,12 +5,17 @@ import { VisibleText } from '../content/visible-text';
 import { AgentMark } from '../ui/agent-mark';
 import { Elapsed } from '../ui/elapsed';
 
+/** Sessions are often named after a whole prompt, which would push the request out of view. */
+const NAME_LENGTH = 60;
+
 export function sessionName({ ancestry }: RequestSource): string {
   return ancestry.join(' › ');
 }
 
 export function placeName({ server, project, branch }: RequestSource): string {
-  return [server, project, branch].flatMap((name) => (name ? oneLine(name, 60) : [])).join(' · ');
+  return [server, project, branch]
+    .flatMap((name) => (name ? oneLine(name, NAME_LENGTH) : []))
+    .join(' · ');
 }
 
 interface Props {
@@ -31,8 +36,8 @@ export function CardHeading({ source, since, title, children }: Props): JSX.Elem
       <h2>
         {ancestry.map((name, depth) => (
           <span key={depth} class={depth < ancestry.length - 1 ? 'ancestor' : undefined}>
-            <bdi>
-              <VisibleText text={name} />
+            <bdi title={name}>
+              <VisibleText text={oneLine(name, NAME_LENGTH)} />
             </bdi>
             {depth < ancestry.length - 1 && ' › '}
           </span>
