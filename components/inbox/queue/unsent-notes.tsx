@@ -55,10 +55,11 @@ function Note({ entry }: { entry: UnsentText }): JSX.Element {
   return (
     <div class="unsent box stack tight">
       <p role="alert">
+        The card of{' '}
         <b>
           <VisibleText text={session} />
         </b>{' '}
-        no longer waits for this, and is not known to have got it:
+        has gone, and this text is not known to have arrived:
       </p>
       <textarea
         dir="auto"
