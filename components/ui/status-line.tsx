@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
+import { VisibleText } from '../content/visible-text';
 
 const SHOWN_MS = 8_000;
 const status = signal<{ text: string; lasting: boolean }>();
@@ -18,7 +19,7 @@ export function report(text: string, lasting = false): void {
 export function StatusLine(): JSX.Element {
   return (
     <p role="status" class={status.value?.lasting ? 'status-line lasting' : 'status-line'}>
-      {status.value?.text}
+      <VisibleText text={status.value?.text ?? ''} />
     </p>
   );
 }

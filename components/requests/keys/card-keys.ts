@@ -97,8 +97,10 @@ function onShortcut(card: HTMLElement, event: KeyboardEvent, steadiness: Steadin
   if (!characterOf(event) && !startsText(event) && event.key !== 'Backspace') return;
   const key = shortcutOf(event) ?? '';
   if (steadiness.isHolding || isStrayTyping() || !SHORTCUTS.includes(key)) {
+    // A space between words would scroll the card away.
+    event.preventDefault();
     noteStrayTyping();
-    report('Ignored: that looked like typing.');
+    report('Ignored: that looked like typing. Keys work again after a pause.');
   } else if (key === 'a') {
     steadiness.hold(() => buttonOf(card, 'accept')?.click());
   } else if (key === 'd') {
