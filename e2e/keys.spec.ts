@@ -32,13 +32,22 @@ test('what is typed on a card arrives exactly, whatever it starts with', async (
 test('prose typed on an approval answers nothing, and a letter alone does', async ({
   extension,
 }) => {
-  const inbox = await ScriptedInbox.openPaused(extension, [waitingFor('Prose', command('make'))]);
+  const inbox = await ScriptedInbox.openPaused(extension, [
+    waitingFor('Prose\u202E', command('make')),
+  ]);
   const { page } = inbox;
+  const spaces = await page.evaluateHandle(() => {
+    const scrolls: boolean[] = [];
+    addEventListener('keydown', (event) => {
+      if (event.key === ' ') scrolls.push(!event.defaultPrevented);
+    });
+    return scrolls;
+  });
   for (const focus of [card(page, 'Prose'), button(page, 'Allow once')]) {
     for (const text of ['already done, do not run', 'a b', 'add', 'no d', 'do not\n']) {
       await focus.focus();
       await page.keyboard.type(text);
-      await expect(page.getByRole('status')).toContainText('looked like typing');
+      await expect(page.getByRole('status')).toContainText(/looked like typing.*after a pause/);
       await inbox.pause();
     }
   }
@@ -46,6 +55,25 @@ test('prose typed on an approval answers nothing, and a letter alone does', asyn
   await inbox.pause();
   await expect(page.getByRole('article')).toHaveCount(0);
   expect(inbox.answers.map(({ answer }) => answer.choiceId)).toEqual(['no']);
+  expect(new Set(await spaces.jsonValue()), 'whether a space scrolled').toEqual(new Set([false]));
+  await expect(page.getByRole('status')).toContainText('U+202E');
+});
+
+test('Enter on a tall form goes to the field that is missing', async ({ extension }) => {
+  const fields = Array.from({ length: 12 }, (_, n) => ({
+    key: `f${n}`,
+    label: `Field ${n}.`,
+    type: 'text' as const,
+    required: n < 2,
+  }));
+  const inbox = await ScriptedInbox.openPaused(extension, [waitingFor('Tall', form(...fields))]);
+  await inbox.page.keyboard.type('first');
+  await inbox.pause();
+  await inbox.page.keyboard.press('Enter');
+  await inbox.pause();
+  await inbox.page.keyboard.type('second');
+  await expect(inbox.page.getByLabel('Field 0.')).toHaveValue('first');
+  await expect(inbox.page.getByLabel('Field 1.')).toHaveValue('second');
 });
 
 test('typing goes on in the text that is handed back, and never answers another request', async ({

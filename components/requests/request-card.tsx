@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { ListedRequest } from '@/lib/browser/protocol';
-import type { AgentRequest, Choice, SendResult } from '@/lib/model/request';
+import type { AgentRequest, Answer, Choice, SendResult } from '@/lib/model/request';
 import { resolutionOf } from '@/lib/model/resolution';
 import { oneLine, tail } from '@/lib/model/text';
 import { VisibleText } from '../content/visible-text';
@@ -44,9 +44,7 @@ export function RequestCard({ waiting, continues, children }: Props): JSX.Elemen
   const [attempt, setAttempt] = useState<SendResult | 'sending'>();
   const sending = attempt === 'sending' || waiting.sending;
 
-  async function send(choice: Choice): Promise<void> {
-    const answer = answerFrom(request, choice, form.draft);
-    if (!answer) return pointOutFault();
+  async function send(choice: Choice, answer: Answer): Promise<void> {
     setAttempt('sending');
     const result = await sendAnswer(waiting, answer);
     setAttempt(result);
@@ -59,7 +57,11 @@ export function RequestCard({ waiting, continues, children }: Props): JSX.Elemen
 
   function choose(choice: Choice, event: MouseEvent): void {
     const meaning = YES.includes(resolutionOf(request.kind, choice)) ? 'yes' : 'no';
-    if (!sending) guard.press(event, meaning, () => send(choice));
+    if (sending) return;
+    const answer = answerFrom(request, choice, form.draft);
+    if (answer) guard.press(event, meaning, () => send(choice, answer));
+    // Paging first would leave the cursor in a box that is already filled in.
+    else if (!guard.steadiness.unsteady.peek()) pointOutFault();
   }
 
   function pointOutFault(): void {
