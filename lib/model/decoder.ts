@@ -24,6 +24,8 @@ export interface Step {
   output?: string;
   /** On the end of a turn. A later `finished` does not overrule another ending. */
   ending?: Ending;
+  /** On a turn's end: while a request is open it is only a pause, and the next start resumes it. */
+  mayPause?: boolean;
   /** On the end of a request, whose `id` must be the one that the driver reports. */
   resolution?: Resolution;
   /** The tool call that a request is about. */

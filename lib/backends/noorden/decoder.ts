@@ -177,7 +177,7 @@ function stepsOf({ type, fields, seq }: NoordenEvent, summary: string): Step[] {
       return step('turn', 'start', { id: own });
     case 'session.status_idle':
     case 'session.status_terminated':
-      return step('turn', 'end', { ending: 'finished' });
+      return step('turn', 'end', { ending: 'finished', mayPause: type === 'session.status_idle' });
     case 'user.interrupt':
       return step('turn', 'end', { ending: 'stopped' });
     case 'session.status_rescheduled':

@@ -48,11 +48,13 @@ export class NoordenDriver implements Driver<NoordenEvent> {
 
   constructor(private readonly context: DriverContext) {
     this.#api = new Api(context, readConfig(context), context.signal);
-    for (const saved of structuredClone(context.checkpoint as SavedLog[] | undefined) ?? [])
-      this.#logs.set(
-        saved.listed.id,
-        new SessionLog(saved.listed, this.#api.config.allowWord, saved),
-      );
+    for (const saved of structuredClone(context.checkpoint as SavedLog[] | undefined) ?? []) {
+      const log = new SessionLog(saved.listed, this.#api.config.allowWord, saved);
+      // Requests are saved sooner than logs, so a log may not know of one yet.
+      if (saved.calls.length + context.requests(log.id).length === 0)
+        log.readAt = saved.activeAt ?? 0;
+      this.#logs.set(log.id, log);
+    }
   }
 
   async snapshot(): Promise<Snapshot> {

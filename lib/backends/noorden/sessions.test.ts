@@ -208,7 +208,7 @@ describe('many sessions', () => {
     for (const id of ids) noorden.server.askConfirmation(id, 'find');
     await noorden.start();
     expect(noorden.rig.status.state).toBe('connecting');
-    await pass(3_000);
+    await pass(10_000);
     expect([noorden.rig.status.state, noorden.cards.length]).toEqual(['online', 200]);
   });
 

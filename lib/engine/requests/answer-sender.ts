@@ -92,11 +92,11 @@ export class AnswerSender {
   /** The choice, or why the answer does not fit the request as it is now. */
   #choiceFor({ request, fingerprint }: Entry, answer: Answer): Choice | string {
     if ((answer.fingerprint ?? fingerprint) !== fingerprint)
-      return 'Nothing was sent: the request has changed since you saw it.';
+      return 'The request has changed since you saw it.';
     const choice = this.channel.present(request).choices.find(({ id }) => id === answer.choiceId);
-    if (!choice) return 'Nothing was sent: that choice is no longer on offer.';
+    if (!choice) return 'That choice is no longer on offer.';
     return choice.alsoSettles?.some((id) => !answer.alsoSettles?.includes(id))
-      ? 'Nothing was sent: this choice would now also settle a request that you had not seen.'
+      ? 'This choice would now also settle a request that you had not seen.'
       : choice;
   }
 
@@ -106,7 +106,7 @@ export class AnswerSender {
     try {
       if (!entry.closedAt) await this.channel.check(entry.request, entry.unconfirmed?.answer);
     } catch (error) {
-      return failed(`Nothing was sent. ${problemOf(error).message}`);
+      return failed(problemOf(error).message);
     }
     if (this.requests.get(entry.request) !== entry) {
       const differs = entry.accepted && entry.accepted.answer.choiceId !== answer.choiceId;

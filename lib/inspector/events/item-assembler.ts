@@ -18,6 +18,8 @@ export class ItemAssembler {
   readonly #byId = new Map<ItemKind, Map<string, Item>>();
   readonly #latest = new Map<ItemKind, Item>();
   #undone: Item[] = [];
+  /** The turn that its server paused for a request. */
+  #paused?: Item;
   #turns = 0;
   #index = 0;
   #time?: number;
@@ -54,6 +56,8 @@ export class ItemAssembler {
   /** `lacksStart` says that the step needed an earlier start, and had none. */
   take(step: Step): { item: Item; lacksStart: boolean } {
     const { kind, id, action } = step;
+    const goesOn = kind === 'turn' ? this.#pauseOrResume(step) : undefined;
+    if (goesOn) return { item: Object.assign(goesOn, { last: this.#index }), lacksStart: false };
     const known = id === undefined ? this.latest(kind) : this.#byId.get(kind)?.get(id);
     const startsAnew = action === 'start' && (id === undefined || known?.end !== undefined);
     if (WORK.has(kind) && !isPrompt(step)) this.#noteWork(step, !known);
@@ -103,6 +107,16 @@ export class ItemAssembler {
 
   commitRevert(): void {
     this.#undone = [];
+  }
+
+  /** The open turn, if this step only pauses it for a request or resumes it. */
+  #pauseOrResume({ action, mayPause }: Step): Item | undefined {
+    const turn = this.latest('turn');
+    if (!turn || !this.open.has(turn)) return undefined;
+    const resumes = action === 'start' && this.#paused === turn;
+    const pauses = mayPause && [...this.open].some(({ kind }) => kind === 'request');
+    this.#paused = pauses ? turn : undefined;
+    return pauses || resumes ? turn : undefined;
   }
 
   #noteWork({ kind, action }: Step, isNew: boolean): void {

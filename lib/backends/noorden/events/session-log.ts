@@ -44,7 +44,6 @@ export class SessionLog {
     this.cursor = saved?.cursor ?? 0;
     this.run = saved?.run ?? {};
     this.activeAt = saved?.activeAt;
-    if (saved?.calls.length === 0) this.readAt = saved.activeAt ?? 0;
   }
 
   get id(): string {

@@ -70,7 +70,14 @@ export class RequestFinder {
     session?.latest.add(event);
     // A replayed request may have been lost in a restart, so it counts only if the list agrees.
     if (!live || request.resolution) return undefined;
-    return { requests: [reported(row, request.kind, request.id, event.body)] };
+    const { kind, id } = request;
+    // A session holds one of each kind, and no route would show that a restart lost a form or a plan.
+    const covers = (open: AgentRequest): boolean =>
+      open.sessionId === row.sessionId && open.kind === kind && !open.nonBlocking;
+    return {
+      requests: [reported(row, kind, id, event.body)],
+      covers: isPendingKind(kind) ? undefined : covers,
+    };
   }
 
   check(row: Row, request: AgentRequest, sent?: Answer): Promise<Update> {

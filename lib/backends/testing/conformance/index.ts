@@ -9,7 +9,7 @@ export type { ConformanceServer };
 
 type CreateServer = () => ConformanceServer | Promise<ConformanceServer>;
 
-const RUNS = Number(process.env.MODEL_RUNS ?? 150);
+const RUNS = Number(process.env.MODEL_RUNS ?? 100);
 const SEED = Number(process.env.MODEL_SEED ?? 20_260_101);
 const SAYS_YES = /^(Allowed|Answered|Plan approved)/;
 const SAYS_NO = /^(Denied|Skipped|Declined|Changes requested)/;

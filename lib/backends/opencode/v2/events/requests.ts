@@ -21,7 +21,7 @@ function ended(id: unknown, resolution: Resolution, output?: string): Meaning {
 
 export const REQUEST_EVENTS: Describers = {
   'permission.asked'(data, directory) {
-    const subject = asArray(data.resources).map(stringify).join('; ');
+    const subject = asArray(data.resources).map(stringify).join('\n');
     const changes = fileChanges(asRecord(data.metadata).files, directory);
     return { ...asked(data, titleOf(stringify(data.action)), subject), changes };
   },
