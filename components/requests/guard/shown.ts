@@ -22,7 +22,8 @@ function setRanges(part: Element, ranges: Ranges): void {
 export function recordShown(card: HTMLElement): void {
   const frame = frameOf(card);
   const { top, bottom } = card.getBoundingClientRect();
-  if (document.hidden || bottom <= frame.top || top >= frame.bottom) return;
+  const isBehindDialog = document.querySelector('dialog[open]')?.contains(card) === false;
+  if (document.hidden || isBehindDialog || bottom <= frame.top || top >= frame.bottom) return;
   card.toggleAttribute('data-tall', isTall(card));
   for (const part of card.querySelectorAll(PARTS)) {
     // A tall card's buttons stay in view, over whatever lies behind them.
