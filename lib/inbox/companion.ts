@@ -17,7 +17,9 @@ const STAY_AWAKE_MS = 15 * 60_000;
 const HEARTBEAT_MS = 20_000;
 /** Delay before notifications and pages update. The badge updates at once. */
 const REVIEW_AFTER_MS = { requests: 15, sessions: 250 };
-const SAVE_SESSIONS_MS = 1_000;
+/** With more requests than this, a checkpoint takes long enough to hold up the next one. */
+const MANY_REQUESTS = 100;
+const CHECKPOINT_AFTER_MS = { few: 1_000, many: 10_000 };
 const MAX_DISMISSED = 1_000;
 
 /** What the next worker starts from. */
@@ -51,7 +53,7 @@ export class Companion {
   settingsProblem?: string;
   readonly #statusAlerts: StatusAlerts;
   readonly #reviewWithin = scheduleEarliest(() => this.#review());
-  readonly #saveSessionsWithin = scheduleEarliest(() => void this.#saveSessions());
+  readonly #checkpointWithin = scheduleEarliest(() => void this.#checkpoint());
   #audience: Audience = { present: false, seesRequests: false, inspecting: [] };
   #settings?: Settings;
   #activeAt: number;
@@ -163,8 +165,7 @@ export class Companion {
     if (settled.length > 0) this.platform.onSettled(settled);
     this.#statusAlerts.review(this.#settings, ended);
     const nextAlertAt = this.alerts.review(this.#settings, this.#audience.seesRequests);
-    this.#save(settled.length > 0);
-    this.#saveSessionsWithin(ended.length > 0 ? 0 : SAVE_SESSIONS_MS);
+    this.#save(settled.length > 0, ended.length > 0);
     const dueAt = Math.min(nextAt, nextAlertAt, this.#keepAwake(this.#settings, now));
     if (dueAt < Infinity) this.#reviewWithin(dueAt - now);
   }
@@ -180,18 +181,26 @@ export class Companion {
     return this.#heartbeatAt + HEARTBEAT_MS;
   }
 
-  #save(hasSettled: boolean): void {
-    const { inbox, platform } = this;
-    if (this.#requestsChanged || hasSettled)
-      platform.save({ requests: inbox.saveRequests(), seen: inbox.saveSeen() });
-    this.#requestsChanged = false;
+  #save(hasSettled: boolean, hasEnded: boolean): void {
     const [requests, status] = [this.alerts.save(), this.#statusAlerts.save()];
-    platform.save({ alerts: { requests, status, activeAt: this.#activeAt } });
+    this.platform.save({ alerts: { requests, status, activeAt: this.#activeAt } });
+    const load = this.inbox.count() > MANY_REQUESTS ? 'many' : 'few';
+    // What History has recorded is saved at once, or the next worker would record it again.
+    this.#requestsChanged ||= hasSettled;
+    if (load === 'few' || hasSettled) this.#saveRequests();
+    this.#checkpointWithin(hasEnded ? 0 : CHECKPOINT_AFTER_MS[load]);
   }
 
-  /** A cursor saved ahead of the log would leave a gap in the log if the worker were killed. */
-  async #saveSessions(): Promise<void> {
+  #saveRequests(): void {
+    if (!this.#requestsChanged) return;
+    this.#requestsChanged = false;
+    this.platform.save({ requests: this.inbox.saveRequests(), seen: this.inbox.saveSeen() });
+  }
+
+  async #checkpoint(): Promise<void> {
+    this.#saveRequests();
     const sessions = this.inbox.saveSessions();
+    // A cursor saved ahead of the log would leave a gap in the log if the worker were killed.
     await this.platform.log.stored();
     this.platform.save({ sessions });
   }

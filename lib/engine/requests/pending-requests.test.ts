@@ -137,7 +137,7 @@ it('bounds the checkpoint as a whole: detail goes, and the count stays', async (
     withText(`r${n}`, 'x'.repeat(n ? 30_000 : 5e6)),
   );
   server.set({ requests });
-  await pass(5_000);
+  await pass(15_000);
   expect([...rig.saved.values()].join('').length).toBeLessThan(3_000_000);
   server.delay = slowly;
   await rig.boot();

@@ -33,9 +33,11 @@ function quote(word: string): string {
  * Prefers the Node that ran the setup, since a project's own may be too old, and stays quiet when
  * there is none. `exec` lets Claude Code's signals reach the hook.
  */
-function hookCommand(): string {
+function hookCommand(inBackground: boolean): string {
   const program = quote(INSTALLED_PROGRAM);
-  const run = `command -v "$node" >/dev/null && exec "$node" ${program} claude-code-hook`;
+  // Three of these start at each tool call, and must not take the processor from it.
+  const nice = inBackground ? '$(command -v nice) ' : '';
+  const run = `command -v "$node" >/dev/null && exec ${nice}"$node" ${program} claude-code-hook`;
   return `[ -f ${program} ] && for node in ${quote(process.execPath)} node; do ${run}; done; exit 0`;
 }
 
@@ -43,7 +45,7 @@ function writePlugin(): void {
   const hooksFor = (events: string[], options: object): [string, object][] =>
     events.map((event) => [
       event,
-      [{ hooks: [{ type: 'command', command: hookCommand(), ...options }] }],
+      [{ hooks: [{ type: 'command', command: hookCommand('async' in options), ...options }] }],
     ]);
   const description = 'Shows what Claude Code waits on in the Session Companion extension.';
   writeJson(join(FOLDER, '.claude-plugin/marketplace.json'), {
