@@ -66,3 +66,10 @@ test('runs a read again that an event asks for while it is under way', async () 
   await pass(100);
   expect(ran).toEqual(['a', 'a']);
 });
+
+test('runs a read once although a check comes while it is under way', async () => {
+  const { reads, ran, offer } = queue();
+  reads.add([{ key: 'a' } as Read]);
+  await offer(3);
+  expect(ran).toEqual(['a']);
+});

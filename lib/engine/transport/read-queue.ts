@@ -14,6 +14,8 @@ interface Job {
   done?: { revision?: string; at: number };
   failure?: { error: unknown; count: number; retryAt: number; revision?: string };
   isRunning?: boolean;
+  /** It was asked for while it ran, with no revision to tell the two apart, so it must run again. */
+  isAskedAgain?: boolean;
 }
 
 export type SavedReads = [key: string, done: NonNullable<Job['done']>][];
@@ -67,7 +69,8 @@ export class ReadQueue {
   add(reads: Read[]): void {
     for (const read of reads) {
       const job = this.#put(read);
-      if (read.revision === undefined) job.done = undefined;
+      if (read.revision === undefined)
+        Object.assign(job, { done: undefined, isAskedAgain: job.isRunning });
       if (!isCurrent(job) && mayRun(job, Date.now())) this.#due.add(job);
     }
     this.#start();
@@ -123,12 +126,11 @@ export class ReadQueue {
     this.#due.delete(job);
     this.#running++;
     job.isRunning = true;
+    job.isAskedAgain = false;
     try {
       await this.deps.run(read);
       job.failure = undefined;
-      // If it was asked for again meanwhile, with no revision to tell the two apart, it is still due.
-      const isAskedAgain = read.revision === undefined && !job.isListed && this.#due.has(job);
-      if (!isAskedAgain) job.done = done;
+      if (!job.isAskedAgain) job.done = done;
       if (isCurrent(job)) this.#due.delete(job);
     } catch (error) {
       const count = (job.failure?.count ?? 0) + 1;
