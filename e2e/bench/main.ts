@@ -4,7 +4,7 @@ import { cpus } from 'node:os';
 import { chromiumPath } from '../support/chromium';
 import * as measures from './measures';
 import { benchPanel } from './panel';
-import { benchRelay } from './relay';
+import { benchRelay, benchToolCall } from './relay';
 import { type Subject, withSubject } from './subject';
 
 type Row = Awaited<ReturnType<typeof benchPanel>>[number];
@@ -131,6 +131,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
   },
   panel: benchPanel,
   relay: benchRelay,
+  hooks: benchToolCall,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHES);

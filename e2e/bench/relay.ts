@@ -171,14 +171,12 @@ async function atRest(home: Home): Promise<Row[]> {
   ];
 }
 
-export async function benchRelay(): Promise<Row[]> {
-  const rows = await withHome(throughBrowser);
+export async function benchToolCall(): Promise<Row[]> {
   const without = await withHome((home) => toolCallMs(home, false));
   const withPlugin = await withHome((home) => toolCallMs(home, true));
-  const heldUp = row(
-    'Relay: added to a tool call that asks nothing, median',
-    withPlugin - without,
-    10,
-  );
-  return [...rows, heldUp, ...(await withHome(atRest))];
+  return [row('Relay: added to a tool call that asks nothing, median', withPlugin - without, 10)];
+}
+
+export async function benchRelay(): Promise<Row[]> {
+  return [...(await withHome(throughBrowser)), ...(await withHome(atRest))];
 }

@@ -68,7 +68,8 @@ export class NoordenDriver implements Driver<NoordenEvent> {
       logs.filter((log) => !log.isAtWork),
     ];
     return {
-      ...this.#report(changed),
+      // Requests are left to the reads: what a log holds is older than this check.
+      sessions: this.#report(changed).sessions,
       unfollowed,
       blindSpot: this.#api.isListCut ? LIST_CUT : undefined,
       hasSession: (id) => this.#logs.has(id),
