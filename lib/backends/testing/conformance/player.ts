@@ -87,8 +87,10 @@ export class Player {
   #isQuiet() {
     const listed = this.rig.inbox.waiting().filter(({ request }) => !request.partial);
     const waiting = new Set(this.server.waiting().map(keyOf));
+    const recorded = new Set(this.rig.decisions.map(({ key }) => key));
     return (
       this.#lateWrites === 0 &&
+      [...this.shown].every((key) => waiting.has(key) || recorded.has(key)) &&
       this.rig.status.state === 'online' &&
       this.gestures.every(({ result, wasCutOff }) => result || wasCutOff) &&
       this.rig.inbox.count() === waiting.size &&
