@@ -8,7 +8,7 @@ export default defineConfig({
   workers: 3,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  timeout: 90_000,
+  timeout: 180_000,
   // Generous, because tests wait for conditions and never measure speed.
   expect: { timeout: 15_000 },
 });
