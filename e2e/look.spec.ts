@@ -13,15 +13,17 @@ import { DATABASE, edit, TARGETS, TICKET_FORM } from './support/requests';
 /** At 200% zoom, the largest popup that Chrome allows is 400 by 300. */
 async function expectFits(page: Page): Promise<void> {
   await page.setViewportSize({ width: 400, height: 300 });
-  const overflowing = await page.evaluate(() =>
-    [...document.querySelectorAll('main *, header *, footer *')]
-      .filter(
-        (element) =>
-          element.getBoundingClientRect().right > innerWidth + 1 && !element.closest('.one-line'),
-      )
-      .map(({ outerHTML }) => outerHTML.slice(0, 100)),
-  );
-  expect(overflowing).toEqual([]);
+  const overflowing = () =>
+    page.evaluate(() =>
+      [...document.querySelectorAll('main *, header *, footer *')]
+        .filter(
+          (element) =>
+            element.getBoundingClientRect().right > innerWidth + 1 && !element.closest('.one-line'),
+        )
+        .map(({ outerHTML }) => outerHTML.slice(0, 100)),
+    );
+  // The popup lays itself out again only after the resize event.
+  await expect.poll(overflowing).toEqual([]);
 }
 
 for (const colorScheme of ['light', 'dark'] as const) {

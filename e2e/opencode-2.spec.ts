@@ -76,7 +76,11 @@ test('real OpenCode 2, paired by its link, obeys the popup and hears its answers
     await asked.getByRole('radio', { name: 'Blue' }).check();
     await asked.getByRole('checkbox', { name: 'Lint' }).check();
     await asked.getByRole('checkbox', { name: 'Types' }).check();
-    await button(asked, 'Send answer').click();
+    // The card is tall: a press counts only once it has stopped scrolling and was all on screen.
+    await expect(async () => {
+      if (await asked.isVisible()) await button(asked, 'Send answer').click({ timeout: 2_000 });
+      await expect(asked).toBeHidden({ timeout: 2_000 });
+    }).toPass({ timeout: 30_000 });
     await expect.poll(() => opencode.transcript(id)).toMatch(/Heard: [^}]*Blue[^}]*Lint, Types/);
     await extension.expectBadge('');
   });
