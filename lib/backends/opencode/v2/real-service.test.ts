@@ -120,9 +120,8 @@ test('odd questions are shown and answered as written', async () => {
 });
 
 test("an MCP tool's arguments are shown, and its forms are answered with their types", async () => {
-  const { service, project, rig, start, cards, ended } = await setUp();
-  const servers = () => service.call(`/api/mcp?location[directory]=${project}`);
-  await until(async () => expect(JSON.stringify(await servers())).toContain('"connected"'));
+  const { rig, start, cards, ended, untilMcpTool } = await setUp();
+  await untilMcpTool();
   const properties = {
     name: { type: 'string' },
     count: { type: 'integer', minimum: 1 },

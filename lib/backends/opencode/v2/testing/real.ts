@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { script, type ToolCall } from '@/e2e/servers/opencode/scripted-model';
 import { startMcpServer } from '@/e2e/servers/opencode-2/mcp-server';
 import { type RealOpenCode2, startOpenCode2 } from '@/e2e/servers/opencode-2/real';
+import { execute } from '@/e2e/servers/opencode-2/tools';
 import { Rig } from '@/lib/inbox/testing/rig';
 import { opencode } from '../..';
 
@@ -36,22 +37,30 @@ export function useRealService(asks: string[]) {
     });
     await rig.boot();
     await until(() => expect(rig.status).toEqual({ state: 'online' }));
+    const start = (...calls: ToolCall[]) => service.start(project, 'Work', script(...calls));
+    /** Waits for a turn's end, and returns the session's messages. */
+    async function ended(id: string) {
+      await until(async () => expect(await service.isRunning(id)).toBe(false));
+      return service.transcript(id);
+    }
     return {
       service,
       project,
       rig,
-      start: (...calls: ToolCall[]) => service.start(project, 'Work', script(...calls)),
+      start,
+      ended,
       /** Waits for this many whole cards. */
       cards: (count = 1) =>
         until(() => {
           expect(rig.cards.filter(({ partial }) => !partial)).toHaveLength(count);
           return rig.cards;
         }),
-      /** Waits for a turn's end, and returns the session's messages. */
-      async ended(id: string) {
-        await until(async () => expect(await service.isRunning(id)).toBe(false));
-        return service.transcript(id);
-      },
+      /** The service calls an MCP server connected before sessions have its tools, so a session is asked. */
+      untilMcpTool: () =>
+        until(async () => {
+          const id = await start(execute('return Object.keys(tools.shop).join()'));
+          expect(await ended(id)).toContain('Heard: ask');
+        }),
     };
   };
 }
