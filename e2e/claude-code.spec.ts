@@ -191,7 +191,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     const request = await client.expectRequests({});
     await terminal.shows(DIALOG);
     await terminal.pressUntil('Escape', isClear);
-    await client.expectOutcome(request, 'denied-or-stopped');
+    await client.expectOutcome(request, 'denied');
     await client.expectEnding('stopped');
   });
 

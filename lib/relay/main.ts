@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Hooks run at every tool call, so they skip the command line and its libraries.
+// Claude Code waits for its hooks, so they skip the command line and its libraries.
 if (process.argv[2] === 'claude-code-hook') {
   void import('./claude-code/hook').then(({ runHook }) => runHook());
 } else {

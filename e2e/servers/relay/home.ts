@@ -16,7 +16,7 @@ import which from 'which';
 export const RELAY_PROGRAM = resolve('.output/relay/session-companion.cjs');
 /** The only programs of this machine that a test's processes find, besides Node. */
 const SYSTEM_PROGRAMS =
-  'sh bash env git tmux ip unshare cat touch sleep nice rm mv ls grep sed uname ps';
+  'sh bash env git tmux ip unshare cat touch sleep rm mv ls grep sed uname ps';
 
 export interface Output {
   code: number;

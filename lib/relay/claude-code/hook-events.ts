@@ -3,15 +3,12 @@ export const AGENT_ID = 'claude-code';
 /** Their hooks wait for an answer. */
 export const ASKING_EVENTS = ['PermissionRequest', 'Elicitation'];
 
-/** They come once or twice in a turn. Claude Code waits for their hooks, which keeps them in order. */
-export const ORDERED_EVENTS = [
-  ...['SessionStart', 'SessionEnd', 'UserPromptSubmit', 'Stop', 'StopFailure'],
-  ...['SubagentStart', 'SubagentStop'],
-];
+export const TURN_END_EVENTS = ['Stop', 'StopFailure', 'SubagentStop'];
 
-/** Their hooks run in the background, so as not to hold up a tool call, and can arrive late. */
-export const BACKGROUND_EVENTS = [
-  ...['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch', 'ElicitationResult'],
+/** They come once or twice in a turn. Claude Code waits for their hooks, which keeps them in order. */
+export const REPORTING_EVENTS = [
+  ...['SessionStart', 'SessionEnd', 'UserPromptSubmit', 'SubagentStart', 'ElicitationResult'],
+  ...TURN_END_EVENTS,
 ];
 
 /** For a form, and for a sub-agent in the background, no dialog shows until the hook has ended. */

@@ -11,7 +11,7 @@ const InputSchema = v.looseObject({
   prompt_id: text,
   permission_mode: text,
   tool_name: text,
-  tool_use_id: text,
+  transcript_path: text,
 });
 
 export const HookMessageSchema = v.object({

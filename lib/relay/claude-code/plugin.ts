@@ -7,7 +7,7 @@ import { version } from '@/package.json';
 import type { Agent } from '../agent';
 import { readJson, writeJson } from '../state/files';
 import { INSTALLED_PROGRAM, STATE_FOLDER } from '../state/paths';
-import { ASKING_EVENTS, BACKGROUND_EVENTS, ORDERED_EVENTS } from './hook-events';
+import { ASKING_EVENTS, REPORTING_EVENTS } from './hook-events';
 import { configFolder } from './status-file';
 
 const MARKETPLACE = 'session-companion';
@@ -33,19 +33,17 @@ function quote(word: string): string {
  * Prefers the Node that ran the setup, since a project's own may be too old, and stays quiet when
  * there is none. `exec` lets Claude Code's signals reach the hook.
  */
-function hookCommand(inBackground: boolean): string {
+function hookCommand(): string {
   const program = quote(INSTALLED_PROGRAM);
-  // Three of these start at each tool call, and must not take the processor from it.
-  const nice = inBackground ? '$(command -v nice) ' : '';
-  const run = `command -v "$node" >/dev/null && exec ${nice}"$node" ${program} claude-code-hook`;
+  const run = `command -v "$node" >/dev/null && exec "$node" ${program} claude-code-hook`;
   return `[ -f ${program} ] && for node in ${quote(process.execPath)} node; do ${run}; done; exit 0`;
 }
 
 function writePlugin(): void {
-  const hooksFor = (events: string[], options: object): [string, object][] =>
+  const hooksFor = (events: string[], timeout: number): [string, object][] =>
     events.map((event) => [
       event,
-      [{ hooks: [{ type: 'command', command: hookCommand('async' in options), ...options }] }],
+      [{ hooks: [{ type: 'command', command: hookCommand(), timeout }] }],
     ]);
   const description = 'Shows what Claude Code waits on in the Session Companion extension.';
   writeJson(join(FOLDER, '.claude-plugin/marketplace.json'), {
@@ -60,9 +58,8 @@ function writePlugin(): void {
   });
   writeJson(join(FOLDER, 'companion/hooks/hooks.json'), {
     hooks: Object.fromEntries([
-      ...hooksFor(ASKING_EVENTS, { timeout: WEEK_IN_SECONDS }),
-      ...hooksFor(ORDERED_EVENTS, { timeout: 10 }),
-      ...hooksFor(BACKGROUND_EVENTS, { async: true }),
+      ...hooksFor(ASKING_EVENTS, WEEK_IN_SECONDS),
+      ...hooksFor(REPORTING_EVENTS, 10),
     ]),
   });
 }

@@ -12,11 +12,13 @@ import {
   TITLE_LENGTH,
   TMUX_WINDOW_FORMAT,
 } from '../core/workspace';
+import { Activity } from './activity';
 import { Dialogs } from './dialogs';
-import { ASKING_EVENTS } from './hook-events';
+import { ASKING_EVENTS, TURN_END_EVENTS } from './hook-events';
 import type { HookInput, HookMessage } from './hook-message';
 import { isAsking, isRunning, lastKeyTime, readStatus, type Status } from './status-file';
 import { ToolCalls } from './tool-calls';
+import { transcriptPath } from './transcript';
 
 const AGENT = 'Claude Code';
 const MAX_ENDED_SUB_AGENTS = 10;
@@ -35,7 +37,8 @@ type Description = Omit<AgentEvent, 'type'>;
 /** One conversation in one terminal, with its sub-agents. */
 export class ClaudeSession {
   private readonly dialogs: Dialogs;
-  private readonly calls: ToolCalls;
+  /** By the relay's id of the session or sub-agent. */
+  private readonly activities = new Map<string, Activity>();
   /** The open turns, by the relay's id of the session or sub-agent. */
   private readonly turns = new Map<string, { id: string; startedAt: number }>();
   private readonly subAgentIds = new Set<string>();
@@ -57,9 +60,6 @@ export class ClaudeSession {
       status: () => this.readStatus(),
       lastKeyTime: () => pid && lastKeyTime(pid),
     });
-    this.calls = new ToolCalls((requestId, resolution) =>
-      this.dialogs.confirm(requestId, resolution),
-    );
     hub.addSession({ id, agent: AGENT, title: basename(folder), ...describeFolder(folder) });
     void this.locate();
   }
@@ -81,15 +81,20 @@ export class ClaudeSession {
     const sessionId = this.sessionIdOf(input);
     if (!this.isLocated || input.hook_event_name === 'UserPromptSubmit') void this.locate(message);
     this.isLocated = true;
+    const activity = this.activityOf(sessionId, input);
+    activity.catchUp();
     if (ASKING_EVENTS.includes(input.hook_event_name)) {
-      const toolCall = input.tool_name === undefined ? undefined : this.calls.asking(input);
+      const toolCall = input.tool_name === undefined ? undefined : activity.calls.asking(input);
       const request = this.dialogs.open(sessionId, message, call, toolCall?.id);
       if (toolCall) toolCall.request = { id: request.id, kind: request.kind };
       return;
     }
     call.reply();
-    const event = this.describe(sessionId, message);
-    this.hub.publish(sessionId, { ...event, type: input.hook_event_name, raw: input });
+    const source = { type: input.hook_event_name, raw: input, time: Date.now() };
+    const publish = (): void =>
+      this.hub.publish(sessionId, { ...this.describe(sessionId, message), ...source });
+    if (TURN_END_EVENTS.includes(input.hook_event_name)) activity.afterTranscript(publish);
+    else publish();
   }
 
   onStatus(status: Status): void {
@@ -108,6 +113,7 @@ export class ClaudeSession {
 
   /** Notices what no event announces. */
   review(): void {
+    for (const sessionId of this.turns.keys()) this.activities.get(sessionId)?.read();
     this.dialogs.review(this.status);
     const { status, statusUpdatedAt: since = 0 } = this.status ?? {};
     if (status !== 'idle' || Date.now() - since < STOPPED_AFTER_MS) return;
@@ -117,11 +123,29 @@ export class ClaudeSession {
   }
 
   close(): void {
-    for (const sessionId of [...this.subAgentIds, this.id]) {
-      if (this.turns.has(sessionId)) this.stopTurn(sessionId);
-      this.hub.removeSession(sessionId);
-    }
+    for (const sessionId of [...this.subAgentIds, this.id]) this.remove(sessionId);
     this.dialogs.closeAll();
+  }
+
+  private remove(sessionId: string): void {
+    this.activities.get(sessionId)?.close();
+    this.activities.delete(sessionId);
+    this.subAgentIds.delete(sessionId);
+    this.stopTurn(sessionId);
+    this.hub.removeSession(sessionId);
+  }
+
+  private activityOf(sessionId: string, input: HookInput): Activity {
+    const activity =
+      this.activities.get(sessionId) ??
+      new Activity(
+        input.transcript_path && transcriptPath(input.transcript_path, input.agent_id),
+        this.id,
+        new ToolCalls((requestId, resolution) => this.dialogs.confirm(requestId, resolution)),
+        (event) => this.hub.publish(sessionId, event),
+      );
+    this.activities.set(sessionId, activity);
+    return activity;
   }
 
   private readStatus(): Status | undefined {
@@ -143,10 +167,7 @@ export class ClaudeSession {
         ...folder,
       });
       const ended = [...this.subAgentIds].filter((other) => !this.turns.has(other));
-      for (const old of ended.slice(0, -MAX_ENDED_SUB_AGENTS)) {
-        this.subAgentIds.delete(old);
-        this.hub.removeSession(old);
-      }
+      for (const old of ended.slice(0, -MAX_ENDED_SUB_AGENTS)) this.remove(old);
       this.subAgentIds.add(id);
     }
     return id;
@@ -174,7 +195,7 @@ export class ClaudeSession {
       }
       case 'Stop':
       case 'SubagentStop':
-        return this.describeStop(sessionId, input);
+        return this.describeStop(sessionId, input, startedAt);
       case 'StopFailure': {
         const error = asString(input.last_assistant_message) ?? asString(input.error);
         const steps = [this.endTurn(sessionId, 'failed', error)];
@@ -184,13 +205,7 @@ export class ClaudeSession {
         this.dialogs.onFormResult(input);
         return { family: 'request', summary: `Form answered in the terminal: ${input.action}` };
       default:
-        return (
-          this.calls.describe(input) ?? {
-            family: 'custom',
-            summary: input.hook_event_name,
-            flaw: 'unknown-type',
-          }
-        );
+        return { family: 'custom', summary: input.hook_event_name, flaw: 'unknown-type' };
     }
   }
 
@@ -207,12 +222,9 @@ export class ClaudeSession {
     return { family: 'text', summary: text, steps, session };
   }
 
-  private describeStop(sessionId: string, input: HookInput): Description {
-    const text = asString(input.last_assistant_message);
-    const id = crypto.randomUUID();
-    const steps: Step[] = text
-      ? [{ kind: 'message', id, action: 'whole', label: 'assistant', text }]
-      : [];
+  private describeStop(sessionId: string, input: HookInput, time: number): Description {
+    const text = asString(input.last_assistant_message)?.trim();
+    const steps = this.activityOf(sessionId, input).lastMessage(text, time);
     steps.push(this.endTurn(sessionId, 'finished'));
 
     const tasks = asArray(input.background_tasks).map(asRecord);
@@ -245,6 +257,9 @@ export class ClaudeSession {
   }
 
   private stopTurn(sessionId: string): void {
+    // Its own `Stop` may be waiting for the transcript.
+    this.activities.get(sessionId)?.catchUp();
+    if (!this.turns.has(sessionId)) return;
     const steps = [this.endTurn(sessionId, 'stopped')];
     this.hub.publish(sessionId, {
       type: 'relay/stopped',

@@ -2,42 +2,27 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ToolCalls } from './tool-calls';
 
-const call = { tool_name: 'Bash', tool_input: { command: 'make' } };
+const input = { command: 'make' };
 
-function eventsOf(tool_use_id: string, isAllowed: boolean): object[] {
-  const tool_response = isAllowed ? 'Made' : 'No. The tool use was rejected';
-  const batch = {
-    hook_event_name: 'PostToolBatch',
-    tool_calls: [{ ...call, tool_use_id, tool_response }],
-  };
-  const post = { hook_event_name: 'PostToolUse', ...call, tool_use_id, tool_response };
-  return isAllowed ? [post, batch] : [batch];
-}
-
-test('the late events of one call never end the request of the same call made again', () => {
-  const pre = (tool_use_id: string) => ({ hook_event_name: 'PreToolUse', ...call, tool_use_id });
-  const orders = fc.boolean().chain((isAllowed) => {
-    const events = [...eventsOf('first', isAllowed), pre('second'), 'ask again'];
-    return fc.tuple(
-      fc.constant(isAllowed),
-      fc.boolean(),
-      fc.shuffledSubarray(events, { minLength: events.length }),
-    );
-  });
+test('the late rows of one call never end the request of the same call made again', () => {
+  const places = fc.tuple(fc.nat(1), fc.nat(3));
   fc.assert(
-    fc.property(orders, ([isAllowed, asksFirst, later]) => {
+    fc.property(fc.boolean(), places, (isAllowed, [first, second]) => {
       const outcomes = new Map<string, string | undefined>();
-      const calls = new ToolCalls((id, resolution) =>
-        outcomes.set(id, resolution ?? outcomes.get(id)),
-      );
-      for (const event of [
-        ...(asksFirst ? ['ask', pre('first')] : [pre('first'), 'ask']),
-        ...later,
-      ]) {
-        if (typeof event === 'string')
-          calls.asking(call as never).request = { id: event, kind: 'approval' };
-        else calls.describe(event as never);
-      }
+      const calls = new ToolCalls((id, resolution) => outcomes.set(id, resolution));
+      const content = isAllowed ? 'Made' : 'No. The tool use was rejected';
+      const ask = (id: string) => () => {
+        const call = calls.asking({ tool_name: 'Bash', tool_input: input } as never);
+        call.request = { id, kind: 'approval' };
+      };
+      const steps: (() => unknown)[] = [
+        () => calls.onUse({ id: 'first', name: 'Bash', input }),
+        () => calls.onResult({ tool_use_id: 'first', content, is_error: !isAllowed }, {}, 's'),
+        () => calls.onUse({ id: 'second', name: 'Bash', input }),
+      ];
+      steps.splice(Math.max(first, second), 0, ask('ask again'));
+      steps.splice(first, 0, ask('ask'));
+      for (const step of steps) step();
       expect([...outcomes]).toEqual([['ask', isAllowed ? 'allowed' : 'denied']]);
     }),
     { seed: 1 },

@@ -2,14 +2,7 @@ import { formatPatch, type StructuredPatchHunk } from 'diff';
 import * as v from 'valibot';
 import { hashOf } from '@/lib/backends/relay/protocol';
 import type { Step } from '@/lib/model/decoder';
-import {
-  asArray,
-  asNumber,
-  asRecord,
-  asString,
-  type JsonRecord,
-  stringify,
-} from '@/lib/model/json';
+import { asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import type { AgentRequest, FileChange } from '@/lib/model/request';
 import { type Resolution, resolutionOf } from '@/lib/model/resolution';
 import { ALLOW, DENY } from '../core/card';
@@ -30,29 +23,32 @@ const HunkSchema = v.object({
 });
 
 export interface ToolCall {
-  /** Unknown until an event other than the request has come. */
+  /** Unknown until the transcript has told of the call. */
   id?: string;
   key: string;
   request?: Pick<AgentRequest, 'id' | 'kind'>;
+  /** Until the call has ended. */
+  start?: Step;
   hasEnded?: boolean;
 }
 
-function keyOf(agentId: string | undefined, call: JsonRecord): string {
+type Description = Omit<AgentEvent, 'type'>;
+
+function keyOf(name: unknown, input: unknown): string {
   // An answer changes the input of these two, and only one of each waits at a time.
-  const isRewritten = call.tool_name === 'AskUserQuestion' || call.tool_name === 'ExitPlanMode';
-  const fields = isRewritten ? [] : Object.entries(asRecord(call.tool_input));
+  const isRewritten = name === 'AskUserQuestion' || name === 'ExitPlanMode';
+  const fields = isRewritten ? [] : Object.entries(asRecord(input));
   fields.sort(([a], [b]) => a.localeCompare(b));
-  return hashOf(JSON.stringify([agentId, call.tool_name, fields]));
+  return hashOf(JSON.stringify([name, fields]));
 }
 
-function stepOf(call: JsonRecord, action: Step['action']): Step {
-  const [id, label] = [asString(call.tool_use_id), asString(call.tool_name)];
-  return { kind: 'tool', id, action, label, text: JSON.stringify(call.tool_input) };
-}
-
-function outputOf(response: unknown): string {
-  const { stdout, stderr } = asRecord(response);
-  return typeof stdout === 'string' ? stdout + (asString(stderr) ?? '') : stringify(response);
+/** A result's content is text, or a list of parts. */
+function outputOf(content: unknown): string {
+  if (!Array.isArray(content)) return stringify(content);
+  return content
+    .map(asRecord)
+    .map(({ type, text }) => asString(text) ?? `[${type}]`)
+    .join('\n');
 }
 
 function changesOf(response: unknown): FileChange[] | undefined {
@@ -66,8 +62,8 @@ function changesOf(response: unknown): FileChange[] | undefined {
 }
 
 /**
- * Ties a request to its tool call. A request has no call id, and the call's own events come in any
- * order, so they are matched by agent, tool and input.
+ * One agent's tool calls, tied to its requests. A request has no call id, and can come before or
+ * after the transcript tells of its call, so they are matched by tool and input.
  */
 export class ToolCalls {
   private readonly calls: ToolCall[] = [];
@@ -75,77 +71,55 @@ export class ToolCalls {
   constructor(private readonly onOutcome: (requestId: string, resolution?: Resolution) => void) {}
 
   /** The call that a request is about. */
-  asking(input: HookInput): ToolCall {
-    const key = keyOf(input.agent_id, input);
+  asking({ tool_name: name, tool_input: input }: HookInput): ToolCall {
+    const key = keyOf(name, input);
     const call = this.calls.find((one) => one.key === key && !one.request && !one.hasEnded);
     return call ?? this.add(key);
   }
 
-  /** Nothing for an event that is not about a tool call. */
-  describe(input: HookInput): Omit<AgentEvent, 'type'> | undefined {
-    switch (input.hook_event_name) {
-      case 'PreToolUse': {
-        const { hasEnded, request, id: callId } = this.identify(input.agent_id, input);
-        const start = stepOf(input, 'start');
-        const steps = hasEnded ? [] : [start];
-        if (request) steps.push({ kind: 'request', id: request.id, action: 'update', callId });
-        return { family: 'tool', summary: describeCall(start), steps };
-      }
-      case 'PostToolUse':
-      case 'PostToolUseFailure': {
-        const call = this.identify(input.agent_id, input);
-        this.end(call, true);
-        const failed = input.hook_event_name === 'PostToolUseFailure';
-        const agentId = asString(asRecord(input.tool_response).agentId);
-        const step: Step = {
-          ...stepOf(input, 'whole'),
-          output: outputOf(failed ? input.error : input.tool_response),
-          failed,
-          durationMs: asNumber(input.duration_ms),
-          childSessionId: agentId && `${input.session_id}/${agentId}`,
-        };
-        const summary = `${failed ? 'Failed' : 'Done'}: ${describeCall(step)}`;
-        const changes = call.request ? undefined : changesOf(input.tool_response);
-        return { family: 'tool', summary, steps: [step], changes };
-      }
-      case 'PostToolBatch': {
-        const results = asArray(input.tool_calls).map(asRecord);
-        const steps = results.flatMap((result) => this.endFromBatch(input.agent_id, result));
-        return { family: 'tool', summary: 'All calls of this step have ended', steps };
-      }
-      default:
-        return undefined;
-    }
-  }
-
-  /** The batch is the only event of a call that was denied. */
-  private endFromBatch(agentId: string | undefined, result: JsonRecord): Step[] {
-    const call = this.identify(agentId, result);
-    if (call.hasEnded) return [];
-    const output = outputOf(result.tool_response);
-    const failed = REJECTED.test(output);
-    this.end(call, failed ? false : undefined);
-    return [{ ...stepOf(result, 'whole'), output, failed }];
-  }
-
-  private end(call: ToolCall, hasRun: boolean | undefined): void {
-    call.hasEnded = true;
-    if (!call.request) return;
-    const { id, kind } = call.request;
-    this.onOutcome(
-      id,
-      hasRun === undefined ? undefined : resolutionOf(kind, hasRun ? ALLOW : DENY),
-    );
-  }
-
-  private identify(agentId: string | undefined, event: JsonRecord): ToolCall {
-    const id = asString(event.tool_use_id);
-    const known = this.calls.find((one) => one.id === id);
-    if (known) return known;
-    const key = keyOf(agentId, event);
+  /** The model has made a call. */
+  onUse({ id, name, input }: JsonRecord): Description {
+    const key = keyOf(name, input);
     const call = this.calls.find((one) => one.key === key && !one.id) ?? this.add(key);
-    call.id = id;
-    return call;
+    const [callId, label] = [asString(id), asString(name)];
+    call.id = callId;
+    call.start = { kind: 'tool', id: callId, action: 'start', label, text: JSON.stringify(input) };
+    const steps = [call.start];
+    if (call.request)
+      steps.push({ kind: 'request', id: call.request.id, action: 'update', callId });
+    return { family: 'tool', summary: describeCall(call.start), steps };
+  }
+
+  /** The call may run, so nobody is asked about it any more. */
+  onStart(callId: unknown): void {
+    this.report(this.find(callId), ALLOW);
+  }
+
+  /** `details` is what the tool itself returned, where `result` is what the model is told. */
+  onResult(result: JsonRecord, details: unknown, sessionId: string): Description {
+    const call = this.find(result.tool_use_id);
+    const [output, failed] = [outputOf(result.content), result.is_error === true];
+    const agentId = asString(asRecord(details).agentId);
+    const step: Step = {
+      ...call?.start,
+      ...{ kind: 'tool', id: asString(result.tool_use_id), action: 'whole', output, failed },
+      childSessionId: agentId && `${sessionId}/${agentId}`,
+    };
+    if (call) Object.assign(call, { hasEnded: true, start: undefined });
+    if (!failed) this.report(call, ALLOW);
+    else this.report(call, REJECTED.test(output) ? DENY : undefined);
+    const summary = `${failed ? 'Failed' : 'Done'}: ${step.label ? describeCall(step) : output}`;
+    const changes = call?.request ? undefined : changesOf(details);
+    return { family: 'tool', summary, steps: [step], changes };
+  }
+
+  private report(call: ToolCall | undefined, choice?: typeof ALLOW | typeof DENY): void {
+    const { request } = call ?? {};
+    if (request) this.onOutcome(request.id, choice && resolutionOf(request.kind, choice));
+  }
+
+  private find(callId: unknown): ToolCall | undefined {
+    return this.calls.find(({ id }) => id !== undefined && id === callId);
   }
 
   private add(key: string): ToolCall {

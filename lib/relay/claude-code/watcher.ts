@@ -4,7 +4,6 @@ import { count } from '@/lib/model/text';
 import type { AgentWatcher, HookCall } from '../agent';
 import { BoundedMap } from '../core/bounded-map';
 import type { Hub } from '../core/hub';
-import { BACKGROUND_EVENTS } from './hook-events';
 import { HookMessageSchema } from './hook-message';
 import { hasPluginFolder } from './plugin';
 import { ClaudeSession, type SessionOrigin } from './session';
@@ -19,7 +18,7 @@ function keyOf({ sessionId, pid }: { sessionId: string; pid?: number }): string 
 /** Finds Claude Code's sessions, by their hooks and by their status files. */
 export class ClaudeCodeWatcher implements AgentWatcher {
   private readonly sessions = new Map<string, ClaudeSession>();
-  /** A late event, or a status file that is still there, must not bring one of these back. */
+  /** A status file that is still there must not bring one of these back. */
   private readonly ended = new BoundedMap<string, true>(200);
   private readonly folderWatchers = new Map<string, FSWatcher>();
 
@@ -49,8 +48,7 @@ export class ClaudeCodeWatcher implements AgentWatcher {
       statusFolder: statusFolder(configFolder),
     };
     const key = keyOf({ sessionId: input.session_id, pid: message.pid });
-    const isLate = BACKGROUND_EVENTS.includes(input.hook_event_name) && this.ended.has(key);
-    if (input.hook_event_name === 'SessionEnd' || isLate) {
+    if (input.hook_event_name === 'SessionEnd') {
       call.reply();
       this.end(key);
       return;

@@ -14,6 +14,8 @@ export type CommandHandlers = Partial<Record<CommandId, (text: string) => Promis
 
 /** An event as an agent reports it. */
 export type AgentEvent = Omit<RelayEvent, 'sessionId' | 'session' | 'time'> & {
+  /** When it happened, if that was a moment ago. */
+  time?: number;
   session?: Omit<RelaySession, 'id'>;
 };
 
@@ -71,7 +73,7 @@ export class Hub {
   publish(sessionId: string, event: AgentEvent): void {
     const entry = this.entries.get(sessionId);
     if (!entry) return;
-    const time = Date.now();
+    const { time = Date.now() } = event;
     const { info } = entry;
     const change = event.usage
       ? { ...event.session, usage: addUsage(info, event.usage) }
