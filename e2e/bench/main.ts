@@ -54,8 +54,15 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
     const result = `${ms(p95)}; ${perSecond.toFixed(1)} requests a second`;
     return [{ measure: 'Without a stream slot, p95', result, target: '300 ms', met: p95 <= 300 }];
   },
-  burst: () =>
-    compare('Behind 200,000 events, all logged, median', measures.behindBurst, 0.5, { times: 1.2 }),
+  async burst() {
+    const toCard: Measure = (subject, isProduct) =>
+      measures.behindBurst(subject, isProduct, 'card');
+    const name = 'Behind 200,000 events, all logged, median';
+    return [
+      ...(await compare(`${name}: the badge`, measures.behindBurst, 0.5, { times: 1.2 })),
+      ...(await compare(`${name}: the whole card`, toCard, 0.5, { times: 1.2 })),
+    ];
+  },
   popup: () =>
     compare('Popup to first card, 50 waiting, median', measures.popupOpening, 0.5, { times: 1.25 }),
   finished: () =>

@@ -1,4 +1,4 @@
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { expect } from '@playwright/test';
 import type { TalosSession } from '../servers/talos/session';
 import { clock, type Subject } from './subject';
@@ -17,14 +17,9 @@ function talk(session: TalosSession, events: number): void {
   }
 }
 
-/** Milliseconds from the server's write to the badge. `before` writes what the request is behind. */
-async function timeToBadge(
-  { next }: Subject,
-  session: TalosSession,
-  before?: () => void,
-): Promise<number> {
+/** Milliseconds from the server's write to the badge. */
+async function timeToBadge({ next }: Subject, session: TalosSession): Promise<number> {
   const shown = next('badge 1');
-  before?.();
   const wait = session.approval('make');
   // The simulator hands over all that was written in one microtask.
   await Promise.resolve();
@@ -77,11 +72,46 @@ export async function withoutSlot(subject: Subject): Promise<number[]> {
   );
 }
 
-export async function behindBurst(subject: Subject, isLogged: boolean): Promise<number[]> {
-  const session = await subject.stream('Bursting');
-  const samples = await sample(5, 4_000, () =>
-    timeToBadge(subject, session, () => talk(session, BURST_EVENTS)),
+/** Resolves to the time at which a page is sent a card that holds this text. */
+function cardSent({ probe }: Subject, text: string): Promise<number> {
+  return probe.run(
+    (wanted) =>
+      new Promise<number>((resolve) => {
+        const port = chrome.runtime.connect({ name: 'inbox' });
+        port.postMessage({ inspecting: [], wantsWhole: [] });
+        port.onMessage.addListener((update) => {
+          if (!JSON.stringify(update).includes(wanted)) return;
+          resolve(performance.timeOrigin + performance.now());
+          port.disconnect();
+        });
+      }),
+    text,
   );
+}
+
+/** From the server's write of a burst and a request to the badge, or to the whole card. */
+export async function behindBurst(
+  subject: Subject,
+  isProduct: boolean,
+  until: 'badge' | 'card' = 'badge',
+): Promise<number[]> {
+  const session = await subject.stream('Bursting');
+  const samples = await sample(5, 4_000, async () => {
+    const command = `make target-${session.journal.events.length}`;
+    const card = isProduct ? cardSent(subject, command) : undefined;
+    const send = session.journal.outlets[0]?.hold();
+    // In steps, or a check would wait for the simulator and find the request by luck.
+    for (let step = 0; step < 100; step++) await setImmediate(talk(session, BURST_EVENTS / 100));
+    const badge = subject.next('badge 1');
+    const wait = session.approval(command);
+    send?.();
+    const writtenAt = clock();
+    const shownAt = { badge: await badge, card: await card }[until] ?? (await badge);
+    const cleared = subject.next('badge ');
+    session.settle(wait, { approvato: true });
+    await cleared;
+    return shownAt - writtenAt;
+  });
   const logged = (): Promise<number> =>
     subject.probe.run(async () => {
       const done = <Value>(request: IDBRequest<Value>): Promise<Value> =>
@@ -92,7 +122,7 @@ export async function behindBurst(subject: Subject, isLogged: boolean): Promise<
       return (await done(log.transaction('sessions').objectStore('sessions').get('desk/s1')))
         .events;
     });
-  if (isLogged)
+  if (isProduct)
     await expect
       .poll(logged, { timeout: 60_000 })
       .toBeGreaterThanOrEqual(session.journal.events.length);

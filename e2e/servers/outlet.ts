@@ -6,6 +6,7 @@ export class Outlet {
   open = true;
   #controller!: ReadableStreamDefaultController<Uint8Array>;
   #pending: string[] = [];
+  #isHeld = false;
   readonly #heartbeat: ReturnType<typeof setInterval>;
 
   constructor(heartbeat: string, everyMs: number) {
@@ -21,8 +22,17 @@ export class Outlet {
   }
 
   write(text: string): void {
-    if (this.open && !this.mute && this.#pending.push(text) === 1)
+    if (this.open && !this.mute && this.#pending.push(text) === 1 && !this.#isHeld)
       queueMicrotask(() => this.#flush());
+  }
+
+  /** Keeps back what is written, until the function that it returns sends it all at once. */
+  hold(): () => void {
+    this.#isHeld = true;
+    return () => {
+      this.#isHeld = false;
+      this.#flush();
+    };
   }
 
   close(): void {

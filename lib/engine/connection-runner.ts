@@ -9,7 +9,6 @@ import type { Delivery, Notice } from './driver';
 import { DriverHost, type SavedDriver } from './driver-host';
 import { AnswerSender } from './requests/answer-sender';
 import { restoreRequests, type SavedRequests, saveRequests } from './requests/checkpoint';
-import { recordAt } from './requests/closed-requests';
 import { type Entry, isVisible } from './requests/entry';
 import { decisionOf, takenAnswer } from './requests/outcome';
 import type { ResolvedConnection } from './resolved-connection';
@@ -79,6 +78,7 @@ export class ConnectionRunner {
       {
         present: (request) => this.views.present(request),
         check: async (request, sent) => this.#runningHost().checkRequest(request, sent),
+        refusesLateAnswers: () => this.#host?.driver.refusesLateAnswers ?? false,
         dismiss: (request) => deps.dismissed.add(requestKey(connection.id, request)),
         respond: (request, answer) => this.#write((host) => host.respond(request, answer)),
       },
@@ -200,7 +200,7 @@ export class ConnectionRunner {
         return { waiting, decision: decisionOf(entry, waiting.source), answer: takenAnswer(entry) };
       });
     const times = [
-      ...[...requests.closed.unrecorded].map(recordAt),
+      ...requests.closed.recordTimes().values(),
       ...requests.all().flatMap(({ hiddenUntil }) => hiddenUntil ?? []),
     ];
     return { settled, ended, nextAt: Math.min(nextAt, ...times.filter((at) => at > now)) };

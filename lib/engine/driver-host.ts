@@ -16,6 +16,7 @@ import type {
 } from './driver';
 import { EventReader } from './event-reader';
 import { Health } from './health';
+import { HistoryReads } from './history-reads';
 import type { ServerState } from './server-state';
 import { sendPost } from './transport/post';
 import { ReadQueue, type SavedReads } from './transport/read-queue';
@@ -38,12 +39,11 @@ export class DriverHost {
   readonly #controller = new AbortController();
   readonly #reads: ReadQueue;
   readonly #events: EventReader;
+  readonly #history: HistoryReads;
   readonly #poller: Poller;
   readonly #health: Health;
   /** The sessions whose answer under way holds a secret, which must stay out of the log. */
   readonly #sendingSecret = new Set<string>();
-  /** Watched sessions whose history the log may lack. */
-  readonly #unfilled = new Set<string>();
 
   constructor(
     backend: Backend,
@@ -57,9 +57,11 @@ export class DriverHost {
     this.streams = new Streams({
       pool: deps.pool,
       clock,
-      cursor: (sessionId) => this.#cursor(sessionId),
+      cursor: (sessionId) => sessions.cursorOf(sessionId),
       onOpen: (stream, isReconnect) => this.#guard(() => this.#onOpen(stream, isReconnect)),
       onFrame: (stream, frame) => this.#events.fromStream(stream, frame),
+      // A check finds a request sooner than reading up to it does.
+      onBurst: () => this.#poller.recheck(),
       onClose: (stream, dropped) => this.#onClose(stream, dropped),
     });
     this.#events = new EventReader({
@@ -69,7 +71,7 @@ export class DriverHost {
       log: (sessionId, event) => this.#log(sessionId, event),
       onEvent: (event, context) => this.#apply(this.driver.onEvent?.(event, context)),
       onLive: (stream) => this.#onLive(stream),
-      onMissed: (sessionId) => this.#readHistory(sessionId, async () => this.#cursor(sessionId)),
+      onMissed: (sessionId) => this.#history.onMissed(sessionId),
       onFault: (error) => this.#onFault(error),
     });
     this.driver = backend.connect(this.#context(access, saved.checkpoint));
@@ -84,6 +86,10 @@ export class DriverHost {
       },
       saved.reads,
     );
+    this.#history = new HistoryReads({
+      ...{ driver: this.driver, state, streams: this.streams, log: deps.log },
+      enqueue: (read) => this.#reads.add([read]),
+    });
     this.#health = new Health(this.streams, this.#reads);
     this.#poller = poll({
       check: () => this.#check(),
@@ -93,7 +99,6 @@ export class DriverHost {
       onError: (error) => this.#onCheckFailed(error),
       signal,
     });
-    for (const sessionId of state.watched) this.#unfilled.add(sessionId);
   }
 
   stop(): void {
@@ -110,7 +115,7 @@ export class DriverHost {
   }
 
   onWatched(added: string[]): void {
-    for (const sessionId of added) this.#unfilled.add(sessionId);
+    this.#history.onWatched(added);
     if (this.#health.lastCheck) this.#guard(() => this.#planStreams());
   }
 
@@ -145,7 +150,7 @@ export class DriverHost {
           ({ request }) => request,
         ),
       session: (sessionId) => state.summaryOf(sessionId, this.streams.hears(sessionId)),
-      cursor: (sessionId) => this.#cursor(sessionId),
+      cursor: (sessionId) => state.sessions.cursorOf(sessionId),
       isLive: (key) => this.streams.isLive(key),
       watched: () => state.watched,
       replay: (sessionId, frames) => {
@@ -202,31 +207,8 @@ export class DriverHost {
   #planStreams(): void {
     if (this.#controller.signal.aborted) return;
     if (!this.#health.checkFailure) this.streams.want(this.driver.streams?.() ?? []);
-    for (const sessionId of this.#unfilled) this.#fillLog(sessionId);
-    this.#unfilled.clear();
+    this.#history.fillLog();
     this.#reportStatus();
-  }
-
-  #fillLog(sessionId: string): void {
-    if (!this.state.sessions.all.get(sessionId)?.info) return;
-    this.#readHistory(sessionId, async () => {
-      const cursor = this.#cursor(sessionId);
-      const logged = await this.deps.log.lastSeq({
-        connectionId: this.state.connectionId,
-        sessionId,
-      });
-      // Its stream brings whatever follows the cursor.
-      return logged >= cursor && this.streams.has(sessionId) ? undefined : Math.min(logged, cursor);
-    });
-  }
-
-  #readHistory(sessionId: string, findStart: () => Promise<number | undefined>): void {
-    if (!this.driver.history) return;
-    const run = async (): Promise<Update> => {
-      const afterSeq = await findStart();
-      return (afterSeq !== undefined && (await this.driver.history?.(sessionId, afterSeq))) || {};
-    };
-    this.#reads.add([{ key: `engine history ${sessionId}`, run }]);
   }
 
   async #runRead(read: Read): Promise<void> {
@@ -315,10 +297,6 @@ export class DriverHost {
     console.error(error);
     const data = problemOf(error).message;
     this.#log(SERVER_EVENTS, { origin: 'reply', name: 'failed', at: Date.now(), data });
-  }
-
-  #cursor(sessionId: string): number {
-    return this.state.sessions.all.get(sessionId)?.cursor ?? 0;
   }
 
   #log(sessionId: string, event: LoggedEvent): void {

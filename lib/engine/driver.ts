@@ -55,6 +55,8 @@ export interface Driver<Payload = unknown> {
   command(sessionId: string, call: CommandCall): Promise<Delivery>;
   /** Small, plain JSON for the next worker's `context.checkpoint`. It may be dropped. */
   checkpoint?(): unknown;
+  /** The server itself refuses an answer that comes too late, so none is checked before it is sent. */
+  refusesLateAnswers?: boolean;
   /** The longest pause between checks while they fail. By default 30 s. */
   maxBackoffMs?: number;
   /** A pause after each of the `reads`, for servers with a rate limit. */
@@ -72,7 +74,7 @@ export interface DriverContext extends Access {
   session(sessionId: string): Omit<Session, 'commands'> | undefined;
   /** The `seq` of the last event of a session that was applied, or 0. */
   cursor(sessionId: string): number;
-  /** Whether the stream with this key is open, and past its replay. */
+  /** Whether the stream with this key is open, past its replay, and not behind a burst. */
   isLive(streamKey: string): boolean;
   /** The sessions that someone is looking at. */
   watched(): string[];

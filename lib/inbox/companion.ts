@@ -17,8 +17,8 @@ const STAY_AWAKE_MS = 15 * 60_000;
 const HEARTBEAT_MS = 20_000;
 /** Delay before notifications and pages update. The badge updates at once. */
 const REVIEW_AFTER_MS = { requests: 15, sessions: 250 };
-/** With more requests than this, a checkpoint takes long enough to hold up the next one. */
-const MANY_REQUESTS = 100;
+/** With more requests than this waiting, or just ended, saving at each change would hold up the next. */
+const MANY_REQUESTS = { waiting: 100, ended: 10 };
 const CHECKPOINT_AFTER_MS = { few: 1_000, many: 10_000 };
 const MAX_DISMISSED = 1_000;
 
@@ -184,7 +184,9 @@ export class Companion {
   #save(hasSettled: boolean, hasEnded: boolean): void {
     const [requests, status] = [this.alerts.save(), this.#statusAlerts.save()];
     this.platform.save({ alerts: { requests, status, activeAt: this.#activeAt } });
-    const load = this.inbox.count() > MANY_REQUESTS ? 'many' : 'few';
+    const { waiting, ended } = MANY_REQUESTS;
+    const isMany = this.inbox.count() > waiting || this.inbox.countUnrecorded() > ended;
+    const load = isMany ? 'many' : 'few';
     // What History has recorded is saved at once, or the next worker would record it again.
     this.#requestsChanged ||= hasSettled;
     if (load === 'few' || hasSettled) this.#saveRequests();

@@ -80,6 +80,11 @@ export class Inbox {
     return this.#all.reduce((sum, runner) => sum + runner.entries().length, 0);
   }
 
+  /** How many requests have ended and are yet to go to History. */
+  countUnrecorded(): number {
+    return this.#all.reduce((sum, { state }) => sum + state.requests.closed.unrecorded.size, 0);
+  }
+
   isBusy(): boolean {
     return this.#all.some((runner) => runner.isBusy());
   }

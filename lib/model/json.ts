@@ -20,7 +20,7 @@ export function asNumber(value: unknown): number | undefined {
 
 /** Epoch milliseconds, from those or from an ISO date. */
 export function asTime(value: unknown): number | undefined {
-  return asNumber(value) ?? (Date.parse(asString(value) ?? '') || undefined);
+  return typeof value === 'string' ? Date.parse(value) || undefined : asNumber(value);
 }
 
 /** Text as it is, and anything else as indented JSON. */

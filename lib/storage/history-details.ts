@@ -30,7 +30,7 @@ export interface HistoryDetails {
 }
 
 export function jsonBytes(value: unknown): number {
-  return new Blob([JSON.stringify(value)]).size;
+  return new TextEncoder().encode(JSON.stringify(value)).length;
 }
 
 /** Keeps the changed lines of a file, not two copies of it. */

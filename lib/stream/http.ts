@@ -6,6 +6,9 @@ export const REPLY_TIMEOUT_MS = 10_000;
 /** The longest reply, and the longest single event, that we hold in memory. */
 export const MAX_CHARACTERS = 48 * 2 ** 20;
 
+/** Text that has arrived is read without a break, which would keep timers and other replies waiting. */
+const YIELD_AFTER_MS = 20;
+
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
 /** How every request to one server is made. */
@@ -46,8 +49,14 @@ export function open(
 export async function readText(response: Response, onText: (text: string) => void): Promise<void> {
   const reader = response.body?.getReader();
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  let busyMs = 0;
   for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
+    const startedAt = Date.now();
     onText(decoder.decode(part.value, { stream: true }));
+    busyMs += Date.now() - startedAt;
+    if (busyMs < YIELD_AFTER_MS) continue;
+    busyMs = 0;
+    await new Promise((resolve) => setTimeout(resolve));
   }
 }
 

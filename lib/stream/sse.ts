@@ -67,12 +67,12 @@ export function subscribeSse(client: Client, subscription: SseSubscription): Pro
       const response = await open(client, url, { signal: timer.signal, headers });
       if (response.status === 204) return undefined;
       if (response.status !== 200 || !isEventStream(response)) return httpError(response);
-      timer.feed(idleTimeoutMs);
+      timer.restart(idleTimeoutMs);
       opened();
       const feed = startParser();
       await readText(response, (text) => {
         // Only a finished line is a sign of life: an endless one must not hold the stream open.
-        if (text.includes('\n') || text.includes('\r')) timer.feed(idleTimeoutMs);
+        if (text.includes('\n') || text.includes('\r')) timer.restart(idleTimeoutMs);
         feed(text);
       });
       return new ServerError('unreachable', 'The server closed the event stream.');

@@ -20,8 +20,7 @@ export function sleep(ms: number, signal: AbortSignal): Promise<void> {
 export interface IdleTimer {
   /** Aborts with a `TimeoutError` when the time is up, and when the parent aborts. */
   signal: AbortSignal;
-  /** Starts the wait again. */
-  feed(ms: number): void;
+  restart(ms: number): void;
   /** Also aborts, which frees the socket of a body that was not read to its end. */
   release(): void;
 }
@@ -29,7 +28,7 @@ export interface IdleTimer {
 export function idleTimer(ms: number, parent?: AbortSignal): IdleTimer {
   const controller = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const feed = (next: number): void => {
+  const restart = (next: number): void => {
     clearTimeout(timer);
     timer = setTimeout(() => controller.abort(new DOMException('Silent', 'TimeoutError')), next);
   };
@@ -38,8 +37,8 @@ export function idleTimer(ms: number, parent?: AbortSignal): IdleTimer {
     parent?.removeEventListener('abort', release);
     controller.abort();
   };
-  feed(ms);
+  restart(ms);
   if (parent?.aborted) release();
   else parent?.addEventListener('abort', release);
-  return { signal: controller.signal, feed, release };
+  return { signal: controller.signal, restart, release };
 }

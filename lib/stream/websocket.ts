@@ -25,11 +25,11 @@ function read(
     timer.signal.addEventListener('abort', end);
     socket.onclose = () => resolve(new ServerError('unreachable', 'The server closed the stream.'));
     socket.onopen = () => {
-      timer.feed(idleTimeoutMs);
+      timer.restart(idleTimeoutMs);
       onOpen();
     };
     socket.onmessage = ({ data }) => {
-      timer.feed(idleTimeoutMs);
+      timer.restart(idleTimeoutMs);
       if (typeof data !== 'string') return;
       listener.onFrame(data.length > MAX_CHARACTERS ? { data: '', tooLong: true } : { data });
     };

@@ -33,6 +33,7 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
 
   return {
     maxBackoffMs: MAX_BACKOFF_MS,
+    refusesLateAnswers: true,
 
     async snapshot() {
       const { sessions, requests, browsers, problems } = await api.state();

@@ -17,6 +17,7 @@ export interface AnswerChannel {
   present(request: AgentRequest): AgentRequest;
   /** Reads the request from the server again, and applies what it finds. */
   check(request: AgentRequest, sent?: Answer): Promise<void>;
+  refusesLateAnswers(): boolean;
   dismiss(request: AgentRequest): void;
   respond(request: AgentRequest, answer: Answer): Promise<Delivery>;
 }
@@ -66,7 +67,7 @@ export class AnswerSender {
     const attempt = { answer, label, resolution: resolutionOf(request.kind, choice) };
     if (attempt.resolution === 'dismissed') {
       this.channel.dismiss(request);
-      this.#accept(entry, { ...attempt, label: undefined }, choice, []);
+      this.#accept(entry, { ...attempt, label: undefined });
       return { status: 'done' };
     }
     Object.assign(entry, { sending: attempt, failure: undefined });
@@ -103,8 +104,10 @@ export class AnswerSender {
   async #send(entry: Entry, attempt: Attempt): Promise<SendResult> {
     const { answer } = attempt;
     // Even a stream that looks open may be mute, and some servers act on a stale answer.
+    const needsCheck = entry.unconfirmed || !this.channel.refusesLateAnswers();
     try {
-      if (!entry.closedAt) await this.channel.check(entry.request, entry.unconfirmed?.answer);
+      if (needsCheck && !entry.closedAt)
+        await this.channel.check(entry.request, entry.unconfirmed?.answer);
     } catch (error) {
       return failed(problemOf(error).message);
     }
@@ -122,13 +125,12 @@ export class AnswerSender {
     this.events.beforeSending();
     const delivery = await this.channel.respond(this.channel.present(entry.request), answer);
     if (delivery.result === 'accepted') {
-      entry.accepted = attempt;
-      this.requests.close(entry);
+      this.#accept(entry, attempt);
       // One of them may have been answered elsewhere since the check.
       for (const other of others)
         if (!other.resolution)
           await this.channel.check(other.request, answer).catch(() => undefined);
-      this.#accept(entry, attempt, choice, others);
+      this.#acceptSideEffects(attempt, others);
       return { status: 'done', message: delivery.message };
     }
     if (delivery.result !== 'unknown') entry.unconfirmed = earlier;
@@ -164,16 +166,19 @@ export class AnswerSender {
     );
   }
 
-  #accept(entry: Entry, attempt: Attempt, { id: choiceId }: Choice, others: Entry[]): void {
+  #accept(entry: Entry, attempt: Attempt): void {
     entry.accepted = attempt;
     this.requests.close(entry);
+  }
+
+  #acceptSideEffects(attempt: Attempt, others: Entry[]): void {
+    const { choiceId } = attempt.answer;
     for (const other of others) {
       // A grant may leave some of them waiting, so only the server can say that it released one.
       const isSure = attempt.resolution !== 'allowed' && attempt.resolution !== 'approved';
       const ended = other.resolution;
       if (ended === undefined ? !isSure : (ended === 'allowed') === isSure) continue;
-      other.accepted = { ...attempt, answer: { choiceId } };
-      this.requests.close(other);
+      this.#accept(other, { ...attempt, answer: { choiceId } });
       const tombstone = this.requests.closed.tombstone(other.request);
       if (tombstone) tombstone.sideEffectOf = choiceId;
     }

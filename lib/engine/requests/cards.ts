@@ -1,5 +1,4 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { hash } from '@/lib/model/hash';
 import type { AgentRequest } from '@/lib/model/request';
 import { gist } from '@/lib/model/request-gist';
 import { oneLine } from '@/lib/model/text';
@@ -15,10 +14,6 @@ const TITLES: Record<AgentRequest['kind'], string> = {
 };
 const NO_CONTENT = { questions: [], message: '', fields: [], markdown: '', revision: 0 };
 const MAX_SAVED_WIRE = 2_000;
-
-export function hash(text: string): string {
-  return bytesToHex(sha256(utf8ToBytes(text))).slice(0, 32);
-}
 
 /** Covers what is asked. Choices are left out: they change as other requests come and go. */
 export function fingerprintOf(request: AgentRequest): string {

@@ -4,6 +4,8 @@ import type { Entry } from './entry';
 const MAX_REMEMBERED = 1_000;
 /** Time for a stream to say how a request ended, or for a server to put it back. */
 const RECORD_AFTER_MS = 1_500;
+/** Each write of History rewrites all its rows, so requests that end in a run wait for a lull. */
+const MAX_WAIT_FOR_LULL_MS = 10_000;
 
 /** What is remembered of a closed request, so that a late read or event cannot open it again. */
 export interface Tombstone extends RequestRef {
@@ -54,20 +56,25 @@ export class ClosedRequests {
 
   /** Removes and returns the entries about which nothing more can be learned. */
   takeFinal(isAnswering: (sessionId: string) => boolean): Entry[] {
-    const final = [...this.unrecorded].filter(
-      (entry) =>
-        recordAt(entry) <= Date.now() &&
-        // Until its reply is in, an answer may prove to have settled its session's other requests.
-        !isAnswering(entry.request.sessionId) &&
-        !needsExplaining(entry),
+    const now = Date.now();
+    const due = [...this.recordTimes()].flatMap(([entry, at]) => (at <= now ? entry : []));
+    const final = due.filter(
+      // Until its reply is in, an answer may prove to have settled its session's other requests.
+      (entry) => !isAnswering(entry.request.sessionId) && !needsExplaining(entry),
     );
     for (const entry of final) this.unrecorded.delete(entry);
     return final;
   }
-}
 
-export function recordAt({ accepted, closedAt = 0 }: Entry): number {
-  return accepted ? closedAt : closedAt + RECORD_AFTER_MS;
+  /** When each unrecorded entry is due in History. */
+  recordTimes(): Map<Entry, number> {
+    const entries = [...this.unrecorded];
+    const [first = 0, last = 0] = [entries.at(0)?.closedAt, entries.at(-1)?.closedAt];
+    const lullAt = Math.min(last + RECORD_AFTER_MS, first + MAX_WAIT_FOR_LULL_MS);
+    const timeOf = ({ accepted, closedAt = 0 }: Entry): number =>
+      accepted ? closedAt : Math.max(closedAt + RECORD_AFTER_MS, lullAt);
+    return new Map(entries.map((entry) => [entry, timeOf(entry)]));
+  }
 }
 
 export function needsExplaining({ unconfirmed, accepted, wasExplained }: Entry): boolean {

@@ -31,6 +31,11 @@ export class SessionStore {
     return session;
   }
 
+  /** The `seq` of the last event applied, or 0. */
+  cursorOf(id: string): number {
+    return this.all.get(id)?.cursor ?? 0;
+  }
+
   /** Applies what a read that began at `readAt` found or, without that, what an event said. */
   apply({ sessions = [], hasSession, unfollowed = [] }: Update, readAt?: number): void {
     const at = readAt ?? this.clock.tick();

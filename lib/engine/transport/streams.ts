@@ -3,6 +3,7 @@ import { ServerError } from '@/lib/stream/server-error';
 import { sleep } from '@/lib/stream/timing';
 import type { StreamSpec } from '../driver';
 import type { LogicalClock } from '../logical-clock';
+import { BurstDetector } from './burst-detector';
 import type { StreamPool } from './stream-pool';
 
 /** Lets the stream whose slot is taken close first, so that the server never sees one too many. */
@@ -17,6 +18,7 @@ export interface Stream {
   openedAt?: number;
   /** Open, and past its replay. */
   isLive: boolean;
+  bursts?: BurstDetector;
   /** The `seq` of the last event that it brought. */
   position?: number;
   /** Its last failure, until it opens again. */
@@ -29,6 +31,7 @@ export interface StreamsDeps {
   cursor(sessionId: string): number;
   onOpen(stream: Stream, isReconnect: boolean): void;
   onFrame(stream: Stream, frame: Parameters<StreamListener['onFrame']>[0]): void;
+  onBurst(): void;
   onClose(stream: Stream, dropped: boolean): void;
 }
 
@@ -67,7 +70,8 @@ export class Streams {
   }
 
   isLive(key: string): boolean {
-    return this.#streams.get(key)?.isLive ?? false;
+    const { isLive = false, bursts } = this.#streams.get(key) ?? {};
+    return isLive && !bursts?.isBursting;
   }
 
   has(sessionId: string): boolean {
@@ -98,7 +102,8 @@ export class Streams {
 
   async #run(spec: StreamSpec, signal: AbortSignal): Promise<void> {
     const { deps } = this;
-    const stream: Stream = { spec, isLive: false, drop: this.#streams.get(spec.key)?.drop };
+    const bursts = new BurstDetector(deps.onBurst);
+    const stream: Stream = { spec, bursts, isLive: false, drop: this.#streams.get(spec.key)?.drop };
     const close = (error?: ServerError): void => {
       const { drop, openedAt } = stream;
       const at = drop?.at ?? deps.clock.tick();
@@ -126,7 +131,10 @@ export class Streams {
         deps.onOpen(stream, hasOpened);
         hasOpened = true;
       },
-      onFrame: (frame) => deps.onFrame(stream, frame),
+      onFrame(frame) {
+        if (stream.isLive) bursts.count();
+        deps.onFrame(stream, frame);
+      },
       onDrop: close,
     });
     if (!signal.aborted)

@@ -1,4 +1,4 @@
-import { hash } from '@/lib/engine/requests/cards';
+import { hash } from '@/lib/model/hash';
 import type { WaitingRequest } from '@/lib/model/inbox';
 import type { Answer, SendResult } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';

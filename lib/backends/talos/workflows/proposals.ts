@@ -1,5 +1,5 @@
 import type { Delivery } from '@/lib/engine/driver';
-import { hash } from '@/lib/engine/requests/cards';
+import { hash } from '@/lib/model/hash';
 import { asRecord, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
 import { problemOf } from '@/lib/stream/server-error';
