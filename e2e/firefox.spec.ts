@@ -23,7 +23,7 @@ test('Firefox badges, notifies and answers a TALOS approval', async ({
   await expect.poll(() => firefox.badge()).toBe('1');
   await expect.poll(firefox.desktop.shown).toBe(1);
   await firefox.openPopup();
-  await firefox.press('Allow once', true);
+  await firefox.answer('Allow once');
   expect(await wait.outcome).toMatchObject({ approvato: true });
   await expect.poll(() => firefox.badge()).toBe('');
 });

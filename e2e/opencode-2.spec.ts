@@ -4,7 +4,7 @@ import { script } from './servers/opencode/scripted-model';
 import { type RealOpenCode2, startOpenCode2 } from './servers/opencode-2/real';
 import { shell } from './servers/opencode-2/tools';
 import { test } from './support/firefox';
-import { button, card, expect as quickExpect } from './support/fixtures';
+import { answer, button, card, expect as quickExpect } from './support/fixtures';
 
 // The real service is slow to start its first turn.
 const expect = quickExpect.configure({ timeout: 45_000 });
@@ -45,13 +45,12 @@ test('real OpenCode 2, paired by its link, obeys the popup and hears its answers
   await test.step('a command runs because it was allowed', async () => {
     await expect(card(popup, 'Wanted')).toContainText(line);
     expect(exists('allowed.txt')).toBe(false);
-    await button(card(popup, 'Wanted'), 'Allow once').click();
+    await answer(card(popup, 'Wanted'), 'Allow once');
     await expect.poll(() => exists('allowed.txt')).toBe(true);
   });
 
   await test.step('a denied command does not run', async () => {
-    await expect(card(popup, 'Wanted')).toBeHidden();
-    await button(card(popup, 'Refused'), 'Deny').click();
+    await answer(card(popup, 'Refused'), 'Deny');
     await expect.poll(() => opencode.isRunning(refused)).toBe(false);
     expect(await opencode.transcript(refused)).toContain('permission.rejected');
     expect(exists('denied.txt')).toBe(false);
@@ -76,11 +75,7 @@ test('real OpenCode 2, paired by its link, obeys the popup and hears its answers
     await asked.getByRole('radio', { name: 'Blue' }).check();
     await asked.getByRole('checkbox', { name: 'Lint' }).check();
     await asked.getByRole('checkbox', { name: 'Types' }).check();
-    // The card is tall: a press counts only once it has stopped scrolling and was all on screen.
-    await expect(async () => {
-      if (await asked.isVisible()) await button(asked, 'Send answer').click({ timeout: 2_000 });
-      await expect(asked).toBeHidden({ timeout: 2_000 });
-    }).toPass({ timeout: 30_000 });
+    await answer(asked, 'Send answer');
     await expect.poll(() => opencode.transcript(id)).toMatch(/Heard: [^}]*Blue[^}]*Lint, Types/);
     await extension.expectBadge('');
   });
@@ -92,7 +87,7 @@ test('Firefox pairs with it, and allows a command', async ({ firefox }) => {
   await expect.poll(() => firefox.badge()).toBe('1');
   await firefox.openPopup();
   expect(exists('firefox.txt')).toBe(false);
-  await firefox.press('Allow once', true);
+  await firefox.answer('Allow once');
   await expect.poll(() => exists('firefox.txt')).toBe(true);
   await expect.poll(() => firefox.badge()).toBe('');
 });

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePort, type RealOpenCode, startOpenCode } from './servers/opencode/real';
 import { bash, patch, question, script, write } from './servers/opencode/scripted-model';
-import { button, card, openSession, expect as quickExpect, test } from './support/fixtures';
+import { answer, button, card, openSession, expect as quickExpect, test } from './support/fixtures';
 
 // The real server is slow to start its first turn.
 const expect = quickExpect.configure({ timeout: 45_000 });
@@ -46,11 +46,10 @@ test('real OpenCode writes a file when allowed, and not when denied', async ({ e
   const wanted = popup.getByRole('article', { name: /^Wanted/ });
   await expect(wanted.locator('.diff-line.added')).toHaveText('1+hello');
   expect(existsSync(allowed)).toBe(false);
-  await button(wanted, 'Allow once').click();
+  await answer(wanted, 'Allow once');
   await expect.poll(() => existsSync(allowed) && readFileSync(allowed, 'utf8')).toBe('hello\n');
 
-  await expect(wanted).toBeHidden();
-  await button(card(popup, 'Unwanted'), 'Deny').click();
+  await answer(card(popup, 'Unwanted'), 'Deny');
   await expect.poll(() => transcript(refused)).toContain('rejected');
   expect(existsSync(denied)).toBe(false);
 });
@@ -61,7 +60,7 @@ test('its question is answered, and its events are in the panel', async ({ exten
   const id = await opencode.start('Curious', script(question('Which colour?', 'Red', 'Blue')));
   const popup = await extension.openPopup();
   await popup.getByRole('radio', { name: 'Blue' }).check();
-  await button(popup, 'Send answer').click();
+  await answer(card(popup, 'Curious'), 'Send answer');
   await expect.poll(() => transcript(id)).toMatch(/Heard: [^}]*Blue/);
   await popup.close();
 

@@ -266,6 +266,6 @@ test('Firefox pairs with the relay, and answers through it', async ({ home, fire
   const hook = startHook(home, { tool_name: 'Bash', tool_input: { command: 'make' } });
   await expect.poll(() => firefox.badge()).toBe('1');
   await firefox.openPopup();
-  await firefox.press('Allow once', true);
+  await firefox.answer('Allow once');
   expect((await hook).stdout).toContain('"behavior":"allow"');
 });

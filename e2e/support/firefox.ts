@@ -9,6 +9,15 @@ import { test as base, expect, needs } from './fixtures';
 export const FIREFOX_BUILD = resolve('.output/firefox-mv3');
 const PROGRAM = findOnPath('firefox') ? 'firefox' : 'firefox-esr';
 
+/** Runs in the options page. Returns whether the button was there. */
+function click(label: string, inPopup: boolean): boolean {
+  const view = inPopup ? chrome.extension.getViews({ type: 'popup' })[0] : window;
+  const buttons = view.document.querySelectorAll<HTMLElement>('button:not([aria-disabled=true])');
+  const button = [...buttons].find(({ textContent }) => textContent === label);
+  button?.click();
+  return Boolean(button);
+}
+
 /** The built extension in a real Firefox, driven from its options page. */
 class Firefox {
   constructor(
@@ -25,20 +34,19 @@ class Firefox {
     return this.options.evaluate(() => chrome.action.openPopup());
   }
 
-  /** Presses a button once it is there, in the options page or in the popup. */
-  press(label: string, inPopup = false): Promise<void> {
-    const click = (label: string, inPopup: boolean): boolean => {
-      const view = inPopup ? chrome.extension.getViews({ type: 'popup' })[0] : window;
-      const buttons = view.document.querySelectorAll<HTMLElement>(
-        'button:not([aria-disabled=true])',
-      );
-      const button = [...buttons].find(({ textContent }) => textContent === label);
-      button?.click();
-      return Boolean(button);
-    };
+  /** Presses a button of the options page once it is there. */
+  press(label: string): Promise<void> {
     return expect(async () => {
-      expect(await this.options.evaluate(click, label, inPopup), label).toBe(true);
+      expect(await this.options.evaluate(click, label, false), label).toBe(true);
     }).toPass({ timeout: 30_000 });
+  }
+
+  /** Answers the one request in the popup. Firefox sizes a popup late, and a card that moves ignores a press. */
+  answer(label: string): Promise<void> {
+    return expect(async () => {
+      await this.options.evaluate(click, label, true);
+      await expect.poll(() => this.badge(), { timeout: 1_000 }).toBe('');
+    }).toPass({ timeout: 45_000 });
   }
 
   /** Types into a text box of the options page, and presses Enter. Only real keys may ask for a permission. */

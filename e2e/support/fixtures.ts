@@ -67,6 +67,18 @@ export function button(within: Page | Locator, name: string): Locator {
   return within.getByRole('button', { name, exact: true });
 }
 
+/**
+ * Answers a card beside a real agent, whose turns end when they will. That can move the card, which
+ * then ignores a press by design, so this presses again as a person would.
+ */
+export async function answer(asking: Locator, label: string): Promise<void> {
+  await expect(asking).toBeVisible();
+  await expect(async () => {
+    if (await asking.isVisible()) await button(asking, label).click({ timeout: 5_000 });
+    await expect(asking).toBeHidden({ timeout: 2_000 });
+  }).toPass({ timeout: 45_000 });
+}
+
 /** Resolves to the session once the extension streams it. */
 export async function streamed(session: TalosSession): Promise<TalosSession> {
   await expect.poll(() => session.journal.outlets.length, { intervals: [25] }).toBe(1);

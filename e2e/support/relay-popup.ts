@@ -1,7 +1,7 @@
 import type { RealAgent } from '../servers/relay/real-agent';
 import { LAST_WORDS, type Reply } from '../servers/relay/script';
 import type { Extension } from './extension';
-import { button, expect } from './fixtures';
+import { answer, button, expect } from './fixtures';
 import { expectFiles, test } from './relay';
 
 /** How one agent is made to ask each thing. */
@@ -36,7 +36,7 @@ export async function answerFromPopup(
 
   await test.step('a command that waited through a killed worker runs when it is allowed', async () => {
     await expect(card).toContainText('touch one');
-    await button(card, 'Allow once').click();
+    await answer(card, 'Allow once');
     await expectFiles(home, { one: '' });
     await finished();
   });
@@ -45,7 +45,7 @@ export async function answerFromPopup(
     await agent.ask('Touch two', asks.command('touch two'));
     await button(card, 'Add a note').click();
     await card.getByRole('textbox').fill('Use make instead');
-    await button(card, 'Deny').click();
+    await answer(card, 'Deny');
     await finished();
     expect(scripts.lastRequest).toContain('Use make instead');
     expect(home.read('two')).toBeUndefined();
@@ -55,7 +55,7 @@ export async function answerFromPopup(
     home.write('greeting.txt', 'hello\n');
     await agent.ask('Say goodbye', ...asks.edit);
     await expect(card).toContainText(/greeting\.txt.*hello.*goodbye/s);
-    await button(card, 'Allow once').click();
+    await answer(card, 'Allow once');
     await expectFiles(home, { 'greeting.txt': 'goodbye\n' });
     await finished();
   });
@@ -71,7 +71,7 @@ export async function answerFromPopup(
     await asks.beforeQuestion?.();
     await agent.ask('Pick one', asks.question);
     await card.getByRole('radio', { name: 'Postgres' }).check();
-    await button(card, 'Send answer').click();
+    await answer(card, 'Send answer');
     await finished();
     expect(scripts.lastRequest).toMatch(/(database\?|answers)\W+Postgres/);
   });

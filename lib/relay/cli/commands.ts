@@ -12,7 +12,7 @@ function pairingLink(port: number): string {
   return `http://127.0.0.1:${port}${PAIRING_PATH}#${new Pairings(STATE_FOLDER).createCode()}`;
 }
 
-const HOW_TO_PAIR = `Paste this into “Pairing link” in the extension's options. It works once, for ${CODE_MINUTES} minutes.`;
+const HOW_TO_PAIR = `Paste this into “Pairing link” in the extension's Settings. It works once, for ${CODE_MINUTES} minutes.`;
 
 export function isOnPath({ program }: Agent): boolean {
   return which.sync(program, { nothrow: true }) !== null;
@@ -58,8 +58,10 @@ export async function serve({ port }: { port?: number }): Promise<void> {
 }
 
 export async function pair(): Promise<void> {
-  const relay = (await findRelay()) ?? (await ensureRelay());
+  const running = await findRelay();
+  const relay = running ?? (await ensureRelay());
   // The link alone goes to standard output, so that it can be piped to the clipboard.
+  if (!running) console.error(`The relay was not running. It now is, on port ${relay.port}.`);
   console.error(HOW_TO_PAIR);
   console.log(pairingLink(relay.port));
 }
