@@ -30,7 +30,11 @@ export class EventReader {
     if (spec.sessionId !== undefined) {
       if (isReconnect)
         this.deps.log(spec.sessionId, { origin: 'reconnect', at: Date.now(), data: '' });
-    } else if (!spec.replays) this.#marked = new Set();
+    } else if (!spec.replays) {
+      this.#marked = new Set();
+      // At once, since any session that was last heard of before this mark may lack events.
+      this.#markGap(SERVER_EVENTS, Date.now());
+    }
   }
 
   fromStream(stream: Stream, frame: Frame & { tooLong?: boolean }): void {
@@ -64,6 +68,12 @@ export class EventReader {
     }
   }
 
+  #markGap(sessionId: string, at: number | undefined): void {
+    if (this.#marked.has(sessionId)) return;
+    this.#marked.add(sessionId);
+    this.deps.log(sessionId, { origin: 'reconnect', name: GAP, at, data: '' });
+  }
+
   #logged({ id, name, data }: Frame, live: boolean): LoggedEvent {
     const at = live ? Date.now() : undefined;
     return { id, name, data, origin: live ? 'live' : 'replay', at, seq: undefined };
@@ -83,10 +93,7 @@ export class EventReader {
       }
       stream.position = seq;
     }
-    if (owner === undefined && !stream?.spec.replays && !this.#marked.has(sessionId)) {
-      this.#marked.add(sessionId);
-      log(sessionId, { origin: 'reconnect', name: GAP, at, data: '' });
-    }
+    if (owner === undefined && !stream?.spec.replays) this.#markGap(sessionId, at);
     logged.seq = seq;
     log(sessionId, logged);
 

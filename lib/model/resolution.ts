@@ -16,6 +16,8 @@ export const RESOLUTION_TEXT = {
   expired: 'Expired',
   /** The agent gave it up: its turn was stopped, or its server restarted. */
   withdrawn: 'Withdrawn',
+  /** The server lost sight of it, and the agent may still be asking. */
+  unknown: 'Outcome unknown',
 } as const;
 
 export type Resolution = keyof typeof RESOLUTION_TEXT;

@@ -38,7 +38,7 @@ async function call(client: Client, url: URL, body?: object): Promise<unknown> {
   const reply: HttpReply = await exchange(client, url.href, body && JSON.stringify(body)).catch(
     (error: ServerError) => {
       if (error.cause !== 'unreachable') throw error;
-      const message = `The relay is not running at ${url.host}. Run “session-companion setup”.`;
+      const message = `The relay is not running at ${url.host}. Answer in the terminal for now, and run “session-companion setup”.`;
       throw new ServerError('unreachable', message);
     },
   );

@@ -8,7 +8,12 @@ const WHILE_ACTIVE: (Command & { id: CommandId })[] = [
     consequence: 'The agent reads it at its next step.',
     takesText: true,
   },
-  { id: 'stop', label: 'Stop', consequence: "Ends the agent's turn.", needsConfirmation: true },
+  {
+    id: 'stop',
+    label: 'Stop',
+    consequence: "Ends the agent's turn. A command that has started goes on running.",
+    needsConfirmation: true,
+  },
 ];
 const AT_REST: typeof WHILE_ACTIVE = [
   { id: 'message', label: 'Send message', takesText: true, isReply: true },

@@ -14,6 +14,9 @@ const CHECK_MS = 30_000;
 /** A refused connection on loopback costs nothing, and a relay that is back may hold requests. */
 const MAX_BACKOFF_MS = 5_000;
 
+/** A relay that has restarted cannot say what became of a request. */
+const FORGOTTEN: Outcome = { resolution: 'unknown' };
+
 function reported(request: AgentRequest): ReportedRequest {
   const { id, sessionId, kind } = request;
   return { id, sessionId, kind, card: () => request };
@@ -25,7 +28,7 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
 
   /** An earlier answer of this browser's may have won, so only `sent` can prove to be the one. */
   function settlement({ sessionId, id }: RequestRef, outcome?: Outcome, sent?: Answer): Settlement {
-    const { resolution, answer } = outcome ?? {};
+    const { resolution, answer } = outcome ?? FORGOTTEN;
     const ours =
       outcome && answer?.browserId === api.browserId && sent && answer.choiceId === sent.choiceId;
     return { sessionId, id, resolution, ours };
@@ -36,7 +39,8 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
     refusesLateAnswers: true,
 
     async snapshot() {
-      const { sessions, requests, browsers, problems } = await api.state();
+      const { startedAt, sessions, requests, browsers, problems } = await api.state();
+      const lost = context.requests().filter(({ askedAt = 0 }) => askedAt < startedAt);
       const ids = new Set(sessions.map(({ id }) => id));
       for (const id of accepts.keys()) if (!context.session(id)) accepts.delete(id);
       for (const session of sessions) accepts.set(session.id, session.accepts);
@@ -44,6 +48,7 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
         sessions: sessions.map(sessionInfoOf),
         hasSession: (id) => ids.has(id),
         requests: requests.map(reported),
+        settled: lost.map((request) => settlement(request)),
         covers: () => true,
         blindSpot: problems[0] ? { cause: 'server-error', message: problems[0] } : undefined,
         notices: pairingNotices(browsers, api.browserId),

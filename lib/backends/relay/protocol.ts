@@ -36,6 +36,8 @@ export interface Outcome {
 }
 
 export interface RelayState {
+  /** In epoch milliseconds. It knows nothing of the requests from before. */
+  startedAt: number;
   sessions: RelaySession[];
   requests: AgentRequest[];
   browsers: PairedBrowser[];

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { finish, pass, Rig, useFakeClock } from '@/lib/inbox/testing/rig';
+import { SERVER_EVENTS } from '@/lib/model/logged-event';
 import { relay } from '.';
 import { HEARTBEAT_MS } from './protocol';
 import { InProcessRelay } from './testing/in-process';
@@ -127,4 +128,26 @@ test.each([
   ['{"type":"a","family":"run","session":{"facts":7}}', undefined],
 ])('the frame %s decodes without a throw', (data, flaw) => {
   expect(relay.decoder.decode({ data }).flaw).toBe(flaw);
+});
+
+test('a request that a restarted relay has lost is not said to be settled', async () => {
+  const { server, rig } = await connected();
+  server.ask(0);
+  await pass(1_000);
+  server.restart();
+  server.ask(1);
+  await pass(5_000);
+  expect(rig.decisions).toMatchObject([{ decision: 'Outcome unknown' }]);
+  expect(rig.cards).toMatchObject([{ sessionId: 'session-1' }]);
+});
+
+test('the log marks a gap when the socket opens, and not at some later event of the relay', async () => {
+  const { server, rig } = await connected();
+  server.ask(0);
+  server.hub.announce('A session closed');
+  await pass(1_000);
+  const gaps = rig.logged.flatMap(({ origin, sessionId }, index) =>
+    origin === 'reconnect' && sessionId === SERVER_EVENTS ? index : [],
+  );
+  expect(gaps).toEqual([0]);
 });

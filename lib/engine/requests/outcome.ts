@@ -21,7 +21,7 @@ function mayBeOurs({ unconfirmed, ours, resolution }: Entry): boolean {
   // A server may report a skip, a refusal and a stop alike.
   if (resolution === 'cancelled')
     return ['skipped', 'declined', 'cancelled'].includes(unconfirmed.resolution);
-  return resolution === undefined || resolution === unconfirmed.resolution;
+  return [undefined, 'unknown', unconfirmed.resolution].includes(resolution);
 }
 
 /** Our answer, if the server took it or did just what it asked. Nothing typed is then owed back. */
@@ -74,6 +74,6 @@ export function decisionOf(entry: Entry, source: RequestSource): Decision {
   }
   const known = resolution && RESOLUTION_TEXT[resolution];
   return mayBeOurs(entry)
-    ? { ...row, decision: known ?? 'Outcome unknown', where: 'here', unconfirmed: true }
+    ? { ...row, decision: known ?? RESOLUTION_TEXT.unknown, where: 'here', unconfirmed: true }
     : { ...row, decision: known ?? SETTLED_ELSEWHERE, where: 'elsewhere' };
 }

@@ -56,7 +56,8 @@ export class Activity {
   }
 
   private onRow(row: JsonRecord, time: number): void {
-    if (row.type === 'call-started') this.calls.onStart(row.toolUseId);
+    const started = row.type === 'call-started' && this.calls.onStart(row);
+    if (started) this.publish({ ...started, type: 'call-started', time, raw: row });
     if (row.type !== 'assistant' && row.type !== 'user') return;
     for (const block of asArray(asRecord(row.message).content).map(asRecord)) {
       const event = this.describe(block, row, time);

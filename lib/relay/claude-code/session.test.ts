@@ -15,12 +15,18 @@ const said = (text: string) => row('assistant', { type: 'text', text });
 const line = (one: object) =>
   `${JSON.stringify({ timestamp: new Date().toISOString(), ...one })}\n`;
 
-function terminal() {
+function terminal(before: object[] = []) {
   vi.useFakeTimers();
   const folder = mkdtempSync(join(tmpdir(), 'transcript-'));
-  const path = join(folder, 's.jsonl');
+  const path = join(folder, 'projects/shop/s.jsonl');
+  mkdirSync(dirname(path), { recursive: true });
+  if (before.length > 0) appendFileSync(path, before.map(line).join(''));
   const hub = new Hub();
-  const session = new ClaudeSession(hub, 's', { sessionId: 's', folder, statusFolder: folder });
+  const session = new ClaudeSession(hub, 's', {
+    sessionId: 's',
+    folder,
+    statusFolder: join(folder, 'sessions'),
+  });
   onTestFinished(() => {
     session.close();
     vi.useRealTimers();
@@ -67,8 +73,7 @@ test('without a transcript, turns and their last messages are still told, in ord
 });
 
 test('old rows and broken rows are passed over, and a half-written one waits for its end', () => {
-  const { session, path, steps, hook } = terminal();
-  appendFileSync(path, line(said('Before the relay')));
+  const { session, path, steps, hook } = terminal([said('Before the relay')]);
   hook('UserPromptSubmit', { prompt: 'Build' });
   const copied = line({ ...said('Copied by a fork'), timestamp: new Date(0).toISOString() });
   const whole = Buffer.from(`${copied}not JSON\n${line({ type: 'user' })}${line(said('Café'))}`);
@@ -93,4 +98,38 @@ test('a call that starts ends its own request alone, also in a sub-agent', () =>
   session.review();
   expect(hub.requests.list()).toEqual([make]);
   expect(hub.requests.state(lint.id).outcome).toEqual({ resolution: 'allowed' });
+});
+
+test('a command that is stopped while it runs stays allowed, and one that never ran is denied', () => {
+  const { hub, session, path, hook } = terminal();
+  hook('UserPromptSubmit', { prompt: 'Build' });
+  for (const command of ['make', 'lint']) hook('PermissionRequest', bash(command));
+  const ids = hub.requests.list().map(({ id }) => id);
+  const content = 'The tool use was rejected';
+  const rejected = (tool_use_id: string) =>
+    row('user', { type: 'tool_result', tool_use_id, content, is_error: true });
+  const rows = [use('1', 'make'), use('2', 'lint'), { type: 'call-started', toolUseId: '1' }];
+  appendFileSync(path, [...rows, rejected('1'), rejected('2')].map(line).join(''));
+  session.review();
+  expect(ids.map((id) => hub.requests.state(id).outcome?.resolution)).toEqual([
+    'allowed',
+    'denied',
+  ]);
+});
+
+test('a relay that starts in the middle of a turn finds its title, its calls and its end', async () => {
+  const prompt = { type: 'user', origin: { kind: 'human' }, message: { content: 'Build it' } };
+  const { hub, path, steps, hook } = terminal([prompt, use('1', 'make')]);
+  const started = {
+    type: 'call-started',
+    toolUseId: '1',
+    name: 'Bash',
+    input: { command: 'make' },
+  };
+  appendFileSync(path, line(started));
+  await vi.waitFor(() => expect(steps).toEqual(['s tool start']), 30_000);
+  expect(hub.sessions()).toMatchObject([{ title: 'Build it', activity: 'in Bash: make' }]);
+  hook('Stop', { prompt_id: 'first' });
+  vi.advanceTimersByTime(1_000);
+  expect(hub.sessions()).toMatchObject([{ state: 'finished', lastTurn: 'first' }]);
 });

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Step } from '@/lib/model/decoder';
 import { asArray, asRecord, asString } from '@/lib/model/json';
 import type { Ending, SessionInfo } from '@/lib/model/session';
@@ -18,7 +18,7 @@ import { ASKING_EVENTS, TURN_END_EVENTS } from './hook-events';
 import type { HookInput, HookMessage } from './hook-message';
 import { isAsking, isRunning, lastKeyTime, readStatus, type Status } from './status-file';
 import { ToolCalls } from './tool-calls';
-import { transcriptPath } from './transcript';
+import { findTranscript, firstPrompt, transcriptPath } from './transcript';
 
 const AGENT = 'Claude Code';
 const MAX_ENDED_SUB_AGENTS = 10;
@@ -43,7 +43,7 @@ export class ClaudeSession {
   private readonly turns = new Map<string, { id: string; startedAt: number }>();
   private readonly subAgentIds = new Set<string>();
   private status?: Status;
-  private hasTitle = false;
+  private hasTitle: boolean;
   private isLocated = false;
   /** Until a hook has told of a turn, the status file gives the state. */
   private hasTurns = false;
@@ -60,7 +60,13 @@ export class ClaudeSession {
       status: () => this.readStatus(),
       lastKeyTime: () => pid && lastKeyTime(pid),
     });
-    hub.addSession({ id, agent: AGENT, title: basename(folder), ...describeFolder(folder) });
+    // A session that is resumed, or older than this relay, has a transcript already.
+    const path = findTranscript(join(origin.statusFolder, '../projects'), origin.sessionId);
+    const prompt = path && firstPrompt(path);
+    this.hasTitle = Boolean(prompt);
+    const title = prompt ? oneLine(prompt, TITLE_LENGTH) : basename(folder);
+    hub.addSession({ id, agent: AGENT, title, ...describeFolder(folder) });
+    if (path) this.activityOf(id, path).read();
     void this.locate();
   }
 
@@ -81,7 +87,8 @@ export class ClaudeSession {
     const sessionId = this.sessionIdOf(input);
     if (!this.isLocated || input.hook_event_name === 'UserPromptSubmit') void this.locate(message);
     this.isLocated = true;
-    const activity = this.activityOf(sessionId, input);
+    const { transcript_path: path, agent_id: agentId } = input;
+    const activity = this.activityOf(sessionId, path && transcriptPath(path, agentId));
     activity.catchUp();
     if (ASKING_EVENTS.includes(input.hook_event_name)) {
       const toolCall = input.tool_name === undefined ? undefined : activity.calls.asking(input);
@@ -135,11 +142,11 @@ export class ClaudeSession {
     this.hub.removeSession(sessionId);
   }
 
-  private activityOf(sessionId: string, input: HookInput): Activity {
+  private activityOf(sessionId: string, path?: string): Activity {
     const activity =
       this.activities.get(sessionId) ??
       new Activity(
-        input.transcript_path && transcriptPath(input.transcript_path, input.agent_id),
+        path,
         this.id,
         new ToolCalls((requestId, resolution) => this.dialogs.confirm(requestId, resolution)),
         (event) => this.hub.publish(sessionId, event),
@@ -188,7 +195,7 @@ export class ClaudeSession {
       case 'SessionStart':
         return { family: 'state', summary: 'Session started' };
       case 'UserPromptSubmit':
-        return this.describePrompt(input, this.startTurn(sessionId, startedAt));
+        return this.describePrompt(input, this.startTurn(sessionId, startedAt, input.prompt_id));
       case 'SubagentStart': {
         const steps = this.startTurn(sessionId, startedAt);
         return { family: 'run', summary: 'Sub-agent started', steps };
@@ -198,7 +205,7 @@ export class ClaudeSession {
         return this.describeStop(sessionId, input, startedAt);
       case 'StopFailure': {
         const error = asString(input.last_assistant_message) ?? asString(input.error);
-        const steps = [this.endTurn(sessionId, 'failed', error)];
+        const steps = [{ ...this.endTurn(sessionId, 'failed', input.prompt_id), output: error }];
         return { family: 'run', summary: `Turn failed: ${error}`, steps };
       }
       case 'ElicitationResult':
@@ -224,8 +231,8 @@ export class ClaudeSession {
 
   private describeStop(sessionId: string, input: HookInput, time: number): Description {
     const text = asString(input.last_assistant_message)?.trim();
-    const steps = this.activityOf(sessionId, input).lastMessage(text, time);
-    steps.push(this.endTurn(sessionId, 'finished'));
+    const steps = this.activityOf(sessionId).lastMessage(text, time);
+    steps.push(this.endTurn(sessionId, 'finished', input.prompt_id));
 
     const tasks = asArray(input.background_tasks).map(asRecord);
     const others: string[] = [];
@@ -240,20 +247,21 @@ export class ClaudeSession {
   }
 
   /** A prompt that is typed during a turn joins that turn. */
-  private startTurn(sessionId: string, startedAt: number): Step[] {
+  private startTurn(sessionId: string, startedAt: number, promptId?: string): Step[] {
     this.hasTurns ||= sessionId === this.id;
     const isOpen = this.turns.has(sessionId);
-    const id = this.turns.get(sessionId)?.id ?? crypto.randomUUID();
+    const id = this.turns.get(sessionId)?.id ?? promptId ?? crypto.randomUUID();
     this.turns.set(sessionId, { id, startedAt });
     return isOpen ? [] : [{ kind: 'turn', id, action: 'start' }];
   }
 
-  private endTurn(sessionId: string, ending: Ending, output?: string): Step {
-    const id = this.turns.get(sessionId)?.id ?? crypto.randomUUID();
+  /** A turn is named for its prompt, so that a relay that missed its start can still end it. */
+  private endTurn(sessionId: string, ending: Ending, promptId?: string): Step {
+    const id = this.turns.get(sessionId)?.id ?? promptId ?? crypto.randomUUID();
     this.hasTurns ||= sessionId === this.id;
     this.turns.delete(sessionId);
     this.dialogs.onTurnEnd(sessionId);
-    return { kind: 'turn', id, action: 'end', ending, output };
+    return { kind: 'turn', id, action: 'end', ending };
   }
 
   private stopTurn(sessionId: string): void {

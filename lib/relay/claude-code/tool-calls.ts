@@ -11,7 +11,7 @@ import { describeCall } from '../core/session-summary';
 import type { HookInput } from './hook-message';
 
 const MAX_CALLS = 200;
-/** How Claude Code words a call that was denied in the terminal. */
+/** How Claude Code words a call that was denied in the terminal, or stopped there while it ran. */
 const REJECTED = /^[^\n]*The tool use was rejected/;
 
 const HunkSchema = v.object({
@@ -29,6 +29,7 @@ export interface ToolCall {
   request?: Pick<AgentRequest, 'id' | 'kind'>;
   /** Until the call has ended. */
   start?: Step;
+  hasStarted?: boolean;
   hasEnded?: boolean;
 }
 
@@ -90,9 +91,13 @@ export class ToolCalls {
     return { family: 'tool', summary: describeCall(call.start), steps };
   }
 
-  /** The call may run, so nobody is asked about it any more. */
-  onStart(callId: unknown): void {
-    this.report(this.find(callId), ALLOW);
+  /** The call may run, so nobody is asked about it any more. It is news only if its making was missed. */
+  onStart({ toolUseId: id, name, input }: JsonRecord): Description | undefined {
+    const news = this.find(id) ? undefined : this.onUse({ id, name, input });
+    const call = this.find(id);
+    if (call) call.hasStarted = true;
+    this.report(call, ALLOW);
+    return news;
   }
 
   /** `details` is what the tool itself returned, where `result` is what the model is told. */
@@ -106,9 +111,11 @@ export class ToolCalls {
       childSessionId: agentId && `${sessionId}/${agentId}`,
     };
     if (call) Object.assign(call, { hasEnded: true, start: undefined });
-    if (!failed) this.report(call, ALLOW);
-    else this.report(call, REJECTED.test(output) ? DENY : undefined);
-    const summary = `${failed ? 'Failed' : 'Done'}: ${step.label ? describeCall(step) : output}`;
+    const wasDenied = failed && !call?.hasStarted && REJECTED.test(output);
+    if (failed) this.report(call, wasDenied ? DENY : undefined);
+    else this.report(call, ALLOW);
+    const outcome = wasDenied ? 'Denied' : failed ? 'Failed' : 'Done';
+    const summary = `${outcome}: ${step.label ? describeCall(step) : output}`;
     const changes = call?.request ? undefined : changesOf(details);
     return { family: 'tool', summary, steps: [step], changes };
   }

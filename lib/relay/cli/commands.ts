@@ -66,10 +66,12 @@ export async function pair(): Promise<void> {
   console.log(pairingLink(relay.port));
 }
 
-export function revoke(id: string): void {
+export async function revoke(id: string): Promise<void> {
   if (!new Pairings(STATE_FOLDER).revoke(id)) {
     throw new Error(`No paired browser has the id “${id}”. “session-companion status” lists them.`);
   }
+  // Its ping has the relay close that browser's socket.
+  await findRelay();
   console.log(`Browser ${id} can no longer see or answer anything.`);
 }
 

@@ -21,6 +21,7 @@ export type AgentEvent = Omit<RelayEvent, 'sessionId' | 'session' | 'time'> & {
 
 /** What the agents have reported, and who listens. It knows no socket and no agent's protocol. */
 export class Hub {
+  readonly startedAt = Date.now();
   readonly requests = new RequestStore((sessionId, event) => this.publish(sessionId, event));
   private readonly entries = new Map<string, { info: RelaySession; handlers: CommandHandlers }>();
   private readonly listeners = new Set<(event: RelayEvent) => void>();

@@ -1,7 +1,9 @@
 import type { Outcome, RelayEvent, RequestState } from '@/lib/backends/relay/protocol';
 import type { Delivery } from '@/lib/engine/driver';
 import type { AgentRequest, Answer } from '@/lib/model/request';
+import { gist } from '@/lib/model/request-gist';
 import { RESOLUTION_TEXT, type Resolution, resolutionOf } from '@/lib/model/resolution';
+import { oneLine } from '@/lib/model/text';
 import { BoundedMap } from './bounded-map';
 import { ANSWER_IN_TERMINAL, type Card, terminalCard } from './card';
 import { faultOf } from './check-answer';
@@ -71,12 +73,13 @@ export class RequestStore {
         return option && deliver?.(option.reply(answer));
       },
     });
+    const label = request.kind === 'approval' ? oneLine(gist(request)) : request.title;
     this.publish(sessionId, {
       type: 'relay/request',
       ...source,
       family: 'request',
-      summary: request.title,
-      steps: [{ kind: 'request', id, action: 'start', label: request.title, callId }],
+      summary: label,
+      steps: [{ kind: 'request', id, action: 'start', label, callId }],
       changes: request.details.filter((detail) => 'path' in detail),
       request,
     });

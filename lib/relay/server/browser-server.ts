@@ -19,6 +19,8 @@ export interface BrowserServer {
   port: number;
   /** The ids of the browsers that listen now. */
   connected(): string[];
+  /** Without this, a browser that was revoked would notice only at the next event. */
+  dropRevoked(): void;
 }
 
 function refuseUpgrade(socket: Duplex, status: number, message: string): void {
@@ -68,5 +70,8 @@ export async function serveBrowsers(
   return {
     port,
     connected: () => [...new Set(browserIds.values())],
+    dropRevoked(): void {
+      for (const [client, id] of browserIds) if (!pairings.isPaired(id)) client.terminate();
+    },
   };
 }

@@ -77,7 +77,7 @@ export function createRoutes({ hub, pairings, port }: RouteDeps): Hono<Env> {
 
   // These three come before a token can be sent, and tell nothing about any session.
   app.get(PAIRING_PATH, (c) =>
-    c.text('Copy this link into “Pairing link” in the options of Session Companion.'),
+    c.text('Copy this link into “Pairing link” in the Settings of Session Companion.'),
   );
   app.post('/v1/pair', async (c) => {
     const { code, name } = await bodyOf(c, PairSchema);
@@ -100,6 +100,7 @@ export function createRoutes({ hub, pairings, port }: RouteDeps): Hono<Env> {
 
   app.get('/v1/state', () => {
     const state: RelayState = {
+      startedAt: hub.startedAt,
       sessions: hub.sessions(),
       requests: hub.requests.list(),
       browsers: pairings.list(),

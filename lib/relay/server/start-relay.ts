@@ -47,7 +47,11 @@ export async function startRelay(wantedPort?: number): Promise<number> {
   const socket = enterSocketFolder();
   // A relay that was killed leaves its socket behind.
   if (process.platform !== 'win32') rmSync(socket, { force: true });
-  const hooks = await serveHooks(socket, { watchers, onPing: saveRunState });
+  const onPing = (): void => {
+    browsers.dropRevoked();
+    saveRunState();
+  };
+  const hooks = await serveHooks(socket, { watchers, onPing });
 
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(signal, () => {
