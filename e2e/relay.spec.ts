@@ -173,9 +173,9 @@ test('the relay refuses all but a paired browser’s offered choice', async ({ h
       new RegExp(`${browserId}: Test, .*, connected`),
     );
     expect((await home.companion('revoke', browserId)).code).toBe(0);
-    const closed = once(stream, 'close');
+    expect((await home.companion('status')).stdout).not.toContain(', connected');
+    await expect.poll(() => stream.readyState).toBe(stream.CLOSED);
     const waiting = startHook(home, { tool_name: 'Bash', tool_input: { command: 'secret' } });
-    await closed;
     expect(client.events).toHaveLength(1);
     expect((await send(`${url}/v1/state`, paired)).status).toBe(401);
 

@@ -16,6 +16,17 @@ declare global {
 // Without this, Playwright lists neither the action popup nor the developer tools.
 process.env.PW_CHROMIUM_ATTACH_TO_OTHER = '1';
 
+const DISABLED_FEATURES = [
+  // The browser's own toolbar pages and spare process take a third of each start.
+  ...['InitialWebUI', 'WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup'],
+  ...['WebUIReloadButton', 'PreloadTopChromeWebUI', 'SpareRendererForSitePerProcess'],
+  // This list replaces Playwright's, so it repeats what the tests rely on.
+  ...['HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable', 'MediaRouter', 'OptimizationHints'],
+  ...['NetworkTimeServiceQuerying', 'AimEnabled', 'PreconnectToSearch', 'LensOverlay'],
+  ...['PaintHolding', 'DestroyProfileOnBrowserClose', 'AvoidUnnecessaryBeforeUnloadCheckSync'],
+  ...['ThirdPartyStoragePartitioning', 'SkipListAccountsWithoutGaiaCookies'],
+];
+
 export interface StoredConnection {
   id: string;
   kind: string;
@@ -61,6 +72,7 @@ export class Extension {
         ...extensionArgs(folder),
         '--window-size=1280,900',
         '--screen-info={1600x1200}',
+        `--disable-features=${DISABLED_FEATURES}`,
         ...args,
       ],
       ...options,
