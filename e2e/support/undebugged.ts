@@ -138,7 +138,10 @@ export class UndebuggedBrowser {
   }
 
   async killWorker(): Promise<void> {
-    await this.closeTarget(await this.waitFor('/background.js'));
+    await this.closeTarget(await this.waitFor('/background.js')).catch((error: Error) => {
+      // A worker that is going down is listed for a moment longer.
+      if (!error.message.includes('No target with given id')) throw error;
+    });
   }
 
   /** Attaches for the moment that it takes to collect garbage. */
