@@ -8,7 +8,7 @@ export default defineConfig({
   workers: 3,
   forbidOnly: Boolean(process.env.CI),
   // A retried test is reported as flaky. The real agents' terminals can miss a key on a busy machine.
-  retries: process.env.CI ? 2 : 0,
+  retries: process.env.CI ? 1 : 0,
   reporter: 'list',
   timeout: 180_000,
   // Generous, because tests wait for conditions and never measure speed.
