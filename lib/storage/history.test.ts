@@ -16,7 +16,7 @@ const code = (text: string) => ({ type: 'code', label: 'Command', text });
 
 function settled(key: string, request: object = {}, answer?: object) {
   return {
-    decision: { key },
+    decision: { key, settledAt: 0 },
     answer: answer && { choiceId: 'yes', ...answer },
     waiting: {
       source: { project: 'billing' },
@@ -37,6 +37,15 @@ beforeEach(() => {
   vi.stubGlobal('navigator', {
     locks: { request: (_name: string, work: () => unknown) => work() },
   });
+});
+
+test('rows are in the order in which they were settled, whenever they were recorded', async () => {
+  for (const settledAt of [2_000, 1_000, 3_000]) {
+    const { decision } = settled(`at ${settledAt}`);
+    await recordHistory([{ decision: { ...decision, settledAt } }]);
+  }
+  const { decisions } = await readHistory();
+  expect(decisions.map(({ key }) => key)).toEqual(['at 3000', 'at 2000', 'at 1000']);
 });
 
 test('the newest rows are kept, and a newer format is left alone', async () => {
@@ -87,7 +96,7 @@ test('past the budget old rows lose their details, and an append writes only its
   const { decisions } = await readHistory();
   expect(decisions).toHaveLength(70);
   expect(decisions[0]?.details?.parts).toEqual(large.details);
-  expect(decisions[69]).toEqual({ key: 'k0', project: 'billing' });
+  expect(decisions[69]).toEqual({ key: 'k0', settledAt: 0, project: 'billing' });
   expect(jsonBytes(await local.get(null))).toBeLessThan(DETAILS_BUDGET_BYTES + 20_000);
 
   const set = vi.spyOn(local, 'set');

@@ -40,7 +40,8 @@ export async function readHistory(): Promise<DecisionHistory> {
     ...row,
     details: detailsRef && (stored[detailsRef.key] as HistoryDetails | undefined),
   }));
-  return { ...history, decisions };
+  // A request that was settled elsewhere is recorded a moment later than one answered here.
+  return { ...history, decisions: decisions.sort((a, b) => b.settledAt - a.settledAt) };
 }
 
 export function onHistoryChange(listener: () => void): () => void {
