@@ -131,6 +131,8 @@ test('a tall card keeps its buttons and what became of its answer in view', asyn
         finish = () => resolve({ status, message: 'The reason.' });
       });
     const sent = inbox.answers.length;
+    // Playwright scrolls while it waits to click, and this test is about what scrolls.
+    await expect(button(page, 'Request changes')).toBeEnabled();
     await button(page, 'Request changes').click();
     await expect(page.getByText('Sending…')).toBeInViewport();
     await expect.poll(() => inbox.answers.length).toBe(sent + 1);
