@@ -36,7 +36,7 @@ if (hasDisplay) {
   console.log(
     `Clicked “Allow once”. The server received ${JSON.stringify(talos.accepted[0]?.body)}`,
   );
-  await popup.getByRole('link', { name: 'src/checkout/total.ts' }).click();
+  await popup.getByRole('link', { name: 'checkout/total.ts' }).click();
   await card.locator('.diff').waitFor();
   console.log(`The agent carried on, and now asks: ${await card.getAttribute('aria-label')}`);
   await expect(allow).toBeEnabled({ timeout: 15_000 });
