@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { FileChange } from '@/lib/model/request';
-import { count } from '@/lib/model/text';
+import { count, wholeNumber } from '@/lib/model/text';
 import { Gap } from '../requests/gap';
 import { DiffBody } from './diff/diff-body';
 import { type ChangedFile, filesOf } from './diff/files';
@@ -54,7 +54,7 @@ function DiffHead({ file: { path, action, movedTo, lines } }: { file: ChangedFil
   const [added, removed] = useMemo(
     () =>
       ['added', 'removed'].map((kind) =>
-        lines.filter((line) => line.kind === kind).length.toLocaleString('en'),
+        wholeNumber(lines.filter((line) => line.kind === kind).length),
       ),
     [lines],
   );

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { count } from '@/lib/model/text';
+import { count, wholeNumber } from '@/lib/model/text';
 import {
   clearHistory,
   type DecisionHistory,
@@ -64,7 +64,7 @@ export function HistoryView(): JSX.Element | null {
         empty={
           decisions.length > 0
             ? 'No decision matches.'
-            : `No decisions yet. The last ${HISTORY_LIMIT.toLocaleString('en')} are kept here.`
+            : `No decisions yet. The last ${wholeNumber(HISTORY_LIMIT)} are kept here.`
         }
         renderItem={(row) => <HistoryEntry key={`${row.key} ${row.settledAt}`} row={row} />}
       />

@@ -1,8 +1,5 @@
 import type { Usage } from '@/lib/model/session';
-
-export function amount(number: number): string {
-  return number.toLocaleString('en');
-}
+import { wholeNumber } from '@/lib/model/text';
 
 /** Local time of day, to the millisecond. */
 export function clockTime(time: number): string {
@@ -27,5 +24,5 @@ export function size(characters: number): string {
 }
 
 export function tokens({ input, output, cost }: Usage): string {
-  return `${amount(input)} in, ${amount(output)} out${cost ? `, $${cost.toFixed(cost < 1 ? 4 : 2)}` : ''}`;
+  return `${wholeNumber(input)} in, ${wholeNumber(output)} out${cost ? `, $${cost.toFixed(cost < 1 ? 4 : 2)}` : ''}`;
 }

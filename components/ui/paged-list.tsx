@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { wholeNumber } from '@/lib/model/text';
 import { WhenVisible } from './when-visible';
 
 const PAGE = 40;
@@ -29,7 +30,7 @@ export function PagedList<Item>(props: Props<Item>): JSX.Element {
       </ul>
       {left > 0 && (
         <WhenVisible key={limit} onVisible={() => setPaged(limit + PAGE)}>
-          {left.toLocaleString('en')} more
+          {wholeNumber(left)} more
         </WhenVisible>
       )}
     </>

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { wholeNumber } from '@/lib/model/text';
 import './tabs.css';
 
 interface Props<Id> {
@@ -34,7 +35,7 @@ export function Tabs<Id extends string>({
           tabIndex={id === selected ? 0 : -1}
           onClick={() => onSelect(id)}
         >
-          {label} {count ? <span class="count">{count.toLocaleString('en')}</span> : null}
+          {label} {count ? <span class="count">{wholeNumber(count)}</span> : null}
         </button>
       ))}
     </div>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { oneLine, roughDuration, tail } from './text';
+import { count, oneLine, roughDuration, tail } from './text';
 
 test('a cut text keeps to its limit, and never splits a character', () => {
   fc.assert(
@@ -29,5 +29,13 @@ test('durations are rounded down to one unit', () => {
     '1 min',
     '2 h',
     '3 d',
+  ]);
+});
+
+test('a count has its plural, and separators from a thousand on', () => {
+  expect([1, 999, 1_000].map((amount) => count(amount, 'row'))).toEqual([
+    '1 row',
+    '999 rows',
+    '1,000 rows',
   ]);
 });

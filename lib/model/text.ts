@@ -19,8 +19,13 @@ export function tail(text: string, max = 600): string {
   return `…${text.slice(1 - max).replace(/^[\uDC00-\uDFFF]/, '')}`;
 }
 
+/** A whole number with thousands separators. A small one needs no locale data, which is slow to load. */
+export function wholeNumber(amount: number): string {
+  return amount < 1_000 ? String(amount) : amount.toLocaleString('en');
+}
+
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${wholeNumber(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 /** A span of time as people say it: "45 s", "12 min", "3 h", "2 d". */

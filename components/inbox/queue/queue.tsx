@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { InboxClient } from '@/lib/browser/page/inbox-client';
 import type { ListedRequest } from '@/lib/browser/protocol';
+import { wholeNumber } from '@/lib/model/text';
 import { lazy } from '../../ui/lazy';
 import { WhenVisible } from '../../ui/when-visible';
 import { isBatchable } from '../batch/batchable';
@@ -66,7 +67,7 @@ export function Queue({ inbox, showsList, painted, reveal }: Props): JSX.Element
 
   const more = waiting.length > limit && (
     <WhenVisible key={limit} onVisible={() => setPaged(limit + PAGE)}>
-      {(waiting.length - limit).toLocaleString('en')} more
+      {wholeNumber(waiting.length - limit)} more
     </WhenVisible>
   );
   const isEmpty = waiting.length + turns.length === 0;

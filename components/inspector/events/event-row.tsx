@@ -5,9 +5,9 @@ import { useMemo } from 'preact/hooks';
 import { joinDeltas } from '@/lib/inspector/analysis/transcript';
 import type { Inspection } from '@/lib/inspector/inspection';
 import { isGap } from '@/lib/model/logged-event';
-import { oneLine } from '@/lib/model/text';
+import { oneLine, wholeNumber } from '@/lib/model/text';
 import { VisibleText } from '../../content/visible-text';
-import { amount, clockTime, duration, size } from '../format';
+import { clockTime, duration, size } from '../format';
 import type { InspectorStore } from '../state/inspector-store';
 
 /** Enough deltas to fill a line. */
@@ -80,7 +80,7 @@ export function EventRow(props: Props): JSX.Element {
           {oneLine(type)}
         </span>
         <span class="summary" role="gridcell">
-          {run > 1 && <span class="tag neutral">×{amount(run)}</span>}
+          {run > 1 && <span class="tag neutral">×{wholeNumber(run)}</span>}
           {cutFrom !== undefined && <span class="tag caution">Cut</span>}
           {item?.first === index && store.live.waitingFor(item) && (
             <span class="tag caution">Waiting</span>

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
-import { count } from '@/lib/model/text';
-import { amount } from '../format';
+import { count, wholeNumber } from '@/lib/model/text';
 import type { InspectorStore } from '../state/inspector-store';
 import { EventGrid } from './event-grid';
 import { FilterBar } from './filter-bar';
@@ -34,11 +33,11 @@ function StatusBar({ store }: { store: InspectorStore }): JSX.Element {
   const paused = store.paused.value;
   const hidden = store.filter.showsHeartbeats.value ? 0 : index.heartbeats;
   const facts = [
-    `${rows.events === table.length ? '' : `${amount(rows.events)} of `}${count(table.length, 'event')}`,
+    `${rows.events === table.length ? '' : `${wholeNumber(rows.events)} of `}${count(table.length, 'event')}`,
     rows.length < rows.events && count(rows.length, 'row'),
     hidden > 0 && `${count(hidden, 'heartbeat')} hidden`,
     store.hasSubAgents.value && !store.filter.showsSubAgents.value && 'sub-agents hidden',
-    evicted > 0 && `${amount(evicted)} evicted`,
+    evicted > 0 && `${wholeNumber(evicted)} evicted`,
     index.isFarBehind && `decoding, ${Math.floor((100 * index.length) / table.length)}%`,
   ];
   return (

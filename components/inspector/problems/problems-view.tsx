@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ProblemGroup } from '@/lib/inspector/analysis/problems';
-import { oneLine } from '@/lib/model/text';
+import { oneLine, wholeNumber } from '@/lib/model/text';
 import { VisibleText } from '../../content/visible-text';
-import { amount, clockTime } from '../format';
+import { clockTime } from '../format';
 import type { InspectorStore } from '../state/inspector-store';
 import { WhenIndexed } from '../when-indexed';
 import { Diagnoses, useDiagnoses } from './diagnoses';
@@ -62,7 +62,7 @@ function Group({ store, title, indexes, tone }: Props): JSX.Element {
   return (
     <section class="findings" aria-label={title}>
       <h2>
-        {title} <span class={`tag ${tone}`}>{amount(indexes.length)}</span>
+        {title} <span class={`tag ${tone}`}>{wholeNumber(indexes.length)}</span>
       </h2>
       {indexes
         .slice(-limit)

@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { holds, transcriptOf } from '@/lib/inspector/analysis/transcript';
 import type { Item } from '@/lib/inspector/events/item';
 import { textPattern } from '@/lib/inspector/filter/text-pattern';
-import { amount } from '../format';
+import { wholeNumber } from '@/lib/model/text';
 import { SearchBox } from '../search-box';
 import type { InspectorStore } from '../state/inspector-store';
 import { useVirtualList } from '../use-virtual-list';
@@ -91,7 +91,7 @@ function Transcript({ store }: { store: InspectorStore }): JSX.Element {
         <span class="muted" role="status">
           {text &&
             (matches.length > 0
-              ? `${amount(current + 1)} of ${amount(matches.length)}`
+              ? `${wholeNumber(current + 1)} of ${wholeNumber(matches.length)}`
               : 'No match')}
         </span>
         {Object.entries({ Previous: -1, Next: 1 }).map(([label, step]) => (

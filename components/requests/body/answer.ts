@@ -1,6 +1,6 @@
 import type { Draft } from '@/lib/model/draft';
 import type { AgentRequest, Answer, Choice } from '@/lib/model/request';
-import { count } from '@/lib/model/text';
+import { count, wholeNumber } from '@/lib/model/text';
 import { readForm } from './form-values';
 import { isEmpty, own, replyTo } from './replies';
 
@@ -14,7 +14,7 @@ export interface DraftProps {
 export function tooLong(text: string, maxLength = Infinity): string | undefined {
   const excess = text.trim().length - maxLength;
   if (excess <= 0) return undefined;
-  return `${count(excess, 'character')} too long. The limit is ${maxLength.toLocaleString('en')}.`;
+  return `${count(excess, 'character')} too long. The limit is ${wholeNumber(maxLength)}.`;
 }
 
 /** Nothing, while the draft is incomplete or breaks a limit. */

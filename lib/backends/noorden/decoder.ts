@@ -9,7 +9,7 @@ import {
 } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
 import type { Resolution } from '@/lib/model/resolution';
-import { count, oneLine } from '@/lib/model/text';
+import { count, oneLine, wholeNumber } from '@/lib/model/text';
 import {
   contentOf,
   errorOf,
@@ -65,8 +65,7 @@ function failure(fields: JsonRecord): string {
 
 function modelEnd(fields: JsonRecord): string {
   const usage = usageOf(fields);
-  const tokens =
-    usage && `${count(usage.input, 'token')} in, ${usage.output.toLocaleString('en')} out`;
+  const tokens = usage && `${count(usage.input, 'token')} in, ${wholeNumber(usage.output)} out`;
   return saying('Model call ended', tokens);
 }
 
