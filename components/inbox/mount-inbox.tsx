@@ -1,4 +1,5 @@
 import '../ui/base.css';
+import { computed } from '@preact/signals';
 import { render } from 'preact';
 import { connectInbox } from '@/lib/browser/page/inbox-client';
 import { keepFocus } from '../ui/keep-focus';
@@ -8,7 +9,13 @@ import { trackWindowSize } from './window-size';
 /** Fills the page with the inbox, whether it is the popup, a window or the side panel. */
 export function mountInbox({ staysOpen }: { staysOpen: boolean }): void {
   const inbox = connectInbox({ showsRequests: document.hasFocus() });
-  trackWindowSize();
-  render(<Popup inbox={inbox} staysOpen={staysOpen} />, document.body);
+  // Once wide, it stays so: a popup that shrank would move the last card under the pointer.
+  let hasHadSeveral = false;
+  const isWide = computed(() => {
+    hasHadSeveral ||= inbox.waiting.value.length + inbox.turns.value.length > 1;
+    return hasHadSeveral;
+  });
+  trackWindowSize(isWide);
+  render(<Popup inbox={inbox} isWide={isWide} staysOpen={staysOpen} />, document.body);
   keepFocus();
 }

@@ -1,5 +1,6 @@
+import type { ReadonlySignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { browser } from 'wxt/browser';
 import type { InboxClient } from '@/lib/browser/page/inbox-client';
 import { IconButton } from '../ui/icon';
@@ -23,20 +24,18 @@ const PauseAlerts = lazy(async () => (await import('../settings/pause-alerts')).
 
 interface Props {
   inbox: InboxClient;
+  /** It has room for the list beside the cards. */
+  isWide: ReadonlySignal<boolean>;
   /** It is in a window or the side panel, and not the popup that closes at a click elsewhere. */
   staysOpen: boolean;
 }
 
-export function Popup({ inbox, staysOpen }: Props): JSX.Element {
+export function Popup({ inbox, isWide, staysOpen }: Props): JSX.Element {
   const [{ view, reveal }, setRoute] = useRoute(inbox);
   const [helping, setHelping] = useState(false);
   const ready = inbox.ready.value;
   const painted = useAfterFirstPaint(ready);
   useShortcut('?', () => setHelping(true));
-
-  // Once wide, it stays so: a popup that shrank would move the last card under the pointer.
-  const isWide = useRef(false);
-  isWide.current ||= inbox.waiting.value.length + inbox.turns.value.length > 1;
 
   useEffect(() => {
     // A window left open behind others must not silence alerts.
@@ -53,7 +52,7 @@ export function Popup({ inbox, staysOpen }: Props): JSX.Element {
   }, [inbox, painted]);
 
   return (
-    <div class={isWide.current ? 'popup wide' : 'popup'}>
+    <div class="popup">
       <header class="row spread">
         <h1 class="visually-hidden">Session Companion</h1>
         <ViewTabs inbox={inbox} view={view} onSelect={(selected) => setRoute({ view: selected })} />
@@ -67,7 +66,7 @@ export function Popup({ inbox, staysOpen }: Props): JSX.Element {
         </div>
       </header>
       {view === 'Inbox' && ready ? (
-        <Queue inbox={inbox} showsList={isWide.current} painted={painted} reveal={reveal} />
+        <Queue inbox={inbox} showsList={isWide.value} painted={painted} reveal={reveal} />
       ) : (
         <ViewPane key={view} label={view}>
           {view === 'Sessions' && <ServerNotices inbox={inbox} />}

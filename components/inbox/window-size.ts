@@ -1,3 +1,5 @@
+import type { ReadonlySignal } from '@preact/signals';
+
 const NARROW_PX = 640;
 const SHORT_PX = 600;
 
@@ -5,15 +7,20 @@ const SHORT_PX = 600;
  * Gives the styles the window's size, in place of media queries and viewport units. To size a popup,
  * Chrome tries it at several sizes after every change, and those would lay out every card each time.
  */
-export function trackWindowSize(): void {
+export function trackWindowSize(isWide: ReadonlySignal<boolean>): void {
   const { style, classList } = document.documentElement;
   function update(): void {
-    const [width, height] = [innerWidth, innerHeight];
+    // Unlike `innerWidth`, this has Chrome give a popup its new size first.
+    const { clientWidth: width, clientHeight: height } = document.documentElement;
     style.setProperty('--window-width', `${width}px`);
     style.setProperty('--window-height', `${height}px`);
     classList.toggle('narrow', width < NARROW_PX);
     classList.toggle('short', height < SHORT_PX);
   }
   addEventListener('resize', update);
-  update();
+  // This runs before the cards are drawn, so they are laid out once, at the width that they keep.
+  isWide.subscribe((wide) => {
+    classList.toggle('wide', wide);
+    update();
+  });
 }
