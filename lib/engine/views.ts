@@ -4,7 +4,7 @@ import type { AgentRequest } from '@/lib/model/request';
 import type { Session } from '@/lib/model/session';
 import { oneLine, tail } from '@/lib/model/text';
 import type { DriverHost } from './driver-host';
-import { unreadableCard } from './requests/cards';
+import { fingerprintOf, unreadableCard } from './requests/cards';
 import type { Entry } from './requests/entry';
 import type { ServerState } from './server-state';
 import type { TrackedSession } from './sessions/tracked-session';
@@ -55,9 +55,10 @@ export class Views {
   }
 
   waiting(entry: Entry): WaitingRequest {
-    const { key, fingerprint, replaces, since, sending, failure, unconfirmed } = entry;
+    const { key, replaces, since, sending, failure, unconfirmed } = entry;
     return {
-      ...{ key, fingerprint, replaces, since, failure },
+      ...{ key, replaces, since, failure },
+      fingerprint: fingerprintOf(entry),
       connectionId: this.deps.state.connectionId,
       request: entry.closedAt ? entry.request : this.present(entry.request),
       source: this.sourceOf(entry),

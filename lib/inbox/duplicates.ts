@@ -1,4 +1,5 @@
 import type { ConnectionRunner } from '@/lib/engine/connection-runner';
+import { fingerprintOf } from '@/lib/engine/requests/cards';
 
 /**
  * Two connections can report one request: they reach one server by two paths or keys, or the server
@@ -15,14 +16,17 @@ export function markDuplicates(runners: ConnectionRunner[]): void {
       .slice(0, rank)
       .filter((other) => other.connection.kind === runner.connection.kind);
     for (const entry of runner.state.requests.all()) {
-      const { request, fingerprint } = entry;
+      const { request } = entry;
       const first = earlier.find((other) => {
         const { requests } = other.state;
-        const twin = requests.get(request) ?? requests.closed.tombstone(request);
+        const twin = requests.get(request);
+        const fingerprint = twin
+          ? fingerprintOf(twin)
+          : requests.closed.tombstone(request)?.fingerprint;
         const isSameServer =
           originOf(other) === originOf(runner) ||
           (isOnline(other) && 'problem' in runner.state.status.current);
-        return twin?.fingerprint === fingerprint && isSameServer;
+        return isSameServer && fingerprint === fingerprintOf(entry);
       });
       entry.isDuplicate = first !== undefined;
       // An address that is gone for good would otherwise show it again once it is answered.

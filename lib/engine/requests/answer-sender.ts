@@ -2,6 +2,7 @@ import type { AgentRequest, Answer, Choice, SendResult } from '@/lib/model/reque
 import { resolutionOf } from '@/lib/model/resolution';
 import { problemOf } from '@/lib/stream/server-error';
 import type { Delivery } from '../driver';
+import { fingerprintOf } from './cards';
 import { needsExplaining } from './closed-requests';
 import type { Attempt, Entry } from './entry';
 import { resultOf } from './outcome';
@@ -91,8 +92,9 @@ export class AnswerSender {
   }
 
   /** The choice, or why the answer does not fit the request as it is now. */
-  #choiceFor({ request, fingerprint }: Entry, answer: Answer): Choice | string {
-    if ((answer.fingerprint ?? fingerprint) !== fingerprint)
+  #choiceFor(entry: Entry, answer: Answer): Choice | string {
+    const { request } = entry;
+    if (answer.fingerprint !== undefined && answer.fingerprint !== fingerprintOf(entry))
       return 'The request has changed since you saw it.';
     const choice = this.channel.present(request).choices.find(({ id }) => id === answer.choiceId);
     if (!choice) return 'That choice is no longer on offer.';

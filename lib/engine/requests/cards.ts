@@ -2,6 +2,7 @@ import { hash } from '@/lib/model/hash';
 import type { AgentRequest } from '@/lib/model/request';
 import { gist } from '@/lib/model/request-gist';
 import { oneLine } from '@/lib/model/text';
+import type { Entry } from './entry';
 
 type Identity = Pick<AgentRequest, 'sessionId' | 'id' | 'kind'>;
 
@@ -15,11 +16,15 @@ const TITLES: Record<AgentRequest['kind'], string> = {
 const NO_CONTENT = { questions: [], message: '', fields: [], markdown: '', revision: 0 };
 const MAX_SAVED_WIRE = 2_000;
 
-/** Covers what is asked. Choices are left out: they change as other requests come and go. */
-export function fingerprintOf(request: AgentRequest): string {
+/**
+ * Covers what is asked. Choices are left out: they change as other requests come and go.
+ * It is worked out on first use, because a card can hold megabytes and the badge does not need it.
+ */
+export function fingerprintOf(card: Pick<Entry, 'request' | 'fingerprint'>): string {
   const { askedAt, stepId, choices, unanswerable, needsCard, silent, preferences, wire, ...asked } =
-    request;
-  return hash(JSON.stringify(asked));
+    card.request;
+  card.fingerprint ??= hash(JSON.stringify(asked));
+  return card.fingerprint;
 }
 
 function emptyCard({ sessionId, id, kind }: Identity, unanswerable: string): AgentRequest {

@@ -1,4 +1,4 @@
-import { abridgedCard } from './cards';
+import { abridgedCard, fingerprintOf } from './cards';
 import type { Tombstone } from './closed-requests';
 import type { Entry } from './entry';
 import type { PendingRequests } from './pending-requests';
@@ -22,6 +22,7 @@ export function saveRequests(requests: PendingRequests, budget: number): SavedRe
     return {
       ...entry,
       request: fits ? request : abridgedCard(request),
+      fingerprint: fingerprintOf(entry),
       source: source && {
         ...source,
         lastMessage: undefined,

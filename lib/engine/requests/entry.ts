@@ -17,7 +17,8 @@ export interface Entry {
   /** The key of the placeholder that it replaced. */
   replaces?: string;
   request: AgentRequest;
-  fingerprint: string;
+  /** Read it with `fingerprintOf`. */
+  fingerprint?: string;
   /** The fingerprint is that of the whole card, so another one means another request. */
   isComplete: boolean;
   isPlaceholder?: boolean;

@@ -84,12 +84,12 @@ export class PendingRequests {
 
   close(entry: Entry): void {
     if (!this.remove(entry)) return;
-    const { key, request, fingerprint, isComplete, isPlaceholder } = entry;
+    const { key, request, isPlaceholder } = entry;
     const { sessionId, id, kind } = request;
     entry.closedAt = Date.now();
     this.closed.remember({
       ...{ sessionId, id, kind, key, closedAt: this.clock.tick() },
-      fingerprint: isComplete ? fingerprint : undefined,
+      fingerprint: wholeFingerprintOf(entry),
     });
     if (!isPlaceholder) this.closed.unrecorded.add(entry);
   }
@@ -161,7 +161,7 @@ export class PendingRequests {
   #report(card: Card, hiddenUntil?: number, readAt?: number): Entry | undefined {
     const { request } = card;
     const known = this.get(request);
-    if (known && !isReplacedBy(known.isComplete ? known.fingerprint : undefined, card))
+    if (known && !isReplacedBy(wholeFingerprintOf(known), card))
       return this.#refresh(known, card, hiddenUntil);
     if (known && readAt !== undefined && readAt < known.knownAt) return known;
     if (known) this.close(known);
@@ -185,7 +185,7 @@ export class PendingRequests {
       this.add(Object.assign(reopened, open, { knownAt: this.clock.tick() }));
       return this.#refresh(reopened, card, hiddenUntil);
     }
-    const entry = this.#newEntry(card, reusesId ? `#${card.fingerprint.slice(0, 8)}` : '');
+    const entry = this.#newEntry(card, reusesId ? `#${fingerprintOf(card).slice(0, 8)}` : '');
     if (placeholder) {
       entry.replaces = placeholder.key;
       entry.since = Math.min(entry.since, placeholder.since);
@@ -229,9 +229,13 @@ export class PendingRequests {
 /** Throws for a card that cannot be serialised, and so could be neither saved nor shown. */
 function measure(request: AgentRequest): Card {
   const size = JSON.stringify(request).length;
-  return { request, size, fingerprint: fingerprintOf(request), isComplete: !request.partial };
+  return { request, size, fingerprint: undefined, isComplete: !request.partial };
+}
+
+function wholeFingerprintOf(card: Card): string | undefined {
+  return card.isComplete ? fingerprintOf(card) : undefined;
 }
 
 function isReplacedBy(fingerprint: string | undefined, card: Card): boolean {
-  return fingerprint !== undefined && card.isComplete && card.fingerprint !== fingerprint;
+  return fingerprint !== undefined && card.isComplete && fingerprintOf(card) !== fingerprint;
 }
