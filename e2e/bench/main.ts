@@ -10,25 +10,33 @@ import { type Subject, withSubject } from './subject';
 type Row = Awaited<ReturnType<typeof benchPanel>>[number];
 type Measure = (subject: Subject, isProduct: boolean) => Promise<number[]>;
 
+/** For the comparisons whose margin is as small as the difference between two browsers' runs. */
+const ROUNDS = 5;
+
 const ms = (value: number): string => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
 
-async function quantile(
-  kind: 'product' | 'bare',
-  measure: Measure,
-  share: number,
-): Promise<number> {
-  const samples = await withSubject(kind, (subject) => measure(subject, kind === 'product'));
+function samplesOf(kind: 'product' | 'bare', measure: Measure): Promise<number[]> {
+  return withSubject(kind, (subject) => measure(subject, kind === 'product'));
+}
+
+function quantile(samples: number[], share: number): number {
   return samples.sort((a, b) => a - b)[Math.ceil(samples.length * share) - 1] ?? Number.NaN;
 }
 
+/** The two builds take turns, so that a slow minute of the machine counts against both. */
 async function compare(
   name: string,
   measure: Measure,
   share: number,
   most: { times: number } | { ms: number },
+  rounds = 1,
 ): Promise<Row[]> {
-  const bare = await quantile('bare', measure, share);
-  const ours = await quantile('product', measure, share);
+  const samples = { bare: [] as number[], product: [] as number[] };
+  for (let round = 0; round < rounds; round++) {
+    for (const kind of ['bare', 'product'] as const)
+      samples[kind].push(...(await samplesOf(kind, measure)));
+  }
+  const [bare, ours] = [quantile(samples.bare, share), quantile(samples.product, share)];
   const result = `${ms(ours)}; bare ${ms(bare)}; ${(ours / bare).toFixed(2)} times`;
   const [target, met] =
     'times' in most
@@ -38,7 +46,8 @@ async function compare(
 }
 
 const BENCHES: Record<string, () => Promise<Row[]>> = {
-  badge: () => compare('Server write to badge, median', measures.streamed, 0.5, { times: 1.3 }),
+  badge: () =>
+    compare('Server write to badge, median', measures.streamed, 0.5, { times: 1.3 }, ROUNDS),
   flood: () => compare('Beside 5,000 events a second, p99', measures.besideFlood, 0.99, { ms: 50 }),
   async polled() {
     let perSecond = 0;
@@ -50,7 +59,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
       perSecond = (requests * 1000) / (Date.now() - startedAt);
       return samples;
     };
-    const p95 = await quantile('product', counting, 0.95);
+    const p95 = quantile(await samplesOf('product', counting), 0.95);
     const result = `${ms(p95)}; ${perSecond.toFixed(1)} requests a second`;
     return [{ measure: 'Without a stream slot, p95', result, target: '300 ms', met: p95 <= 300 }];
   },
@@ -64,14 +73,23 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
     ];
   },
   popup: () =>
-    compare('Popup to first card, 50 waiting, median', measures.popupOpening, 0.5, { times: 1.25 }),
+    compare(
+      'Popup to first card, 50 waiting, median',
+      measures.popupOpening,
+      0.5,
+      { times: 1.25 },
+      ROUNDS,
+    ),
   finished: () =>
     compare('Processor time for a list of 5,001 sessions', measures.besideFinished, 0.5, {
       times: 2,
     }),
   async crowd() {
-    const among = (waiting: number): Promise<number> =>
-      quantile('product', (subject) => measures.oneMoreAmong(subject, waiting), 0.5);
+    const among = async (waiting: number): Promise<number> =>
+      quantile(
+        await samplesOf('product', (subject) => measures.oneMoreAmong(subject, waiting)),
+        0.5,
+      );
     const [few, many] = [await among(100), await among(1_000)];
     const result = `${ms(many)}; ${ms(few)}; ${(many / few).toFixed(2)} times`;
     return [

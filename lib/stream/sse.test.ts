@@ -47,7 +47,9 @@ async function read(...replies: ((signal: AbortSignal) => Response)[]) {
   return { events, attempts, drops, waits };
 }
 
-beforeEach(() => vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] }));
+beforeEach(() =>
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] }),
+);
 afterEach(() => vi.useRealTimers());
 
 const X = 'x'.repeat(2048);

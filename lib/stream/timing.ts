@@ -28,9 +28,18 @@ export interface IdleTimer {
 export function idleTimer(ms: number, parent?: AbortSignal): IdleTimer {
   const controller = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const restart = (next: number): void => {
+  let dueAt = Number.POSITIVE_INFINITY;
+  const wait = (): void => {
+    const left = dueAt - performance.now();
     clearTimeout(timer);
-    timer = setTimeout(() => controller.abort(new DOMException('Silent', 'TimeoutError')), next);
+    if (left > 0) timer = setTimeout(wait, left);
+    else controller.abort(new DOMException('Silent', 'TimeoutError'));
+  };
+  // A stream restarts it for every chunk, so a later deadline leaves the running timer alone.
+  const restart = (next: number): void => {
+    const before = dueAt;
+    dueAt = performance.now() + next;
+    if (dueAt < before) wait();
   };
   const release = (): void => {
     clearTimeout(timer);

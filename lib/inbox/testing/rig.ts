@@ -31,7 +31,7 @@ const noNetwork = () => Promise.reject(new TypeError('Failed to fetch'));
 export const START_TIME = 1_800_000_000_000;
 export const FAKE_CLOCK: Parameters<typeof vi.useFakeTimers>[0] = {
   now: START_TIME,
-  toFake: ['Date', 'setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'],
+  toFake: ['Date', 'performance', 'setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'],
 };
 
 /** Fakes the clock until the end of this test. */
