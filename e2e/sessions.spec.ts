@@ -43,7 +43,7 @@ test('the tree puts active sessions first, and says what each does', async ({
   await popup.getByRole('searchbox').fill('parent desk');
   await expect(popup.getByRole('listitem')).toHaveText([/Parent/, /Helper/]);
   parent.approval('make');
-  await popup.getByRole('link', { name: 'Review: Run a command' }).click();
+  await popup.getByRole('link', { name: 'Asks: Run a command' }).click();
   await expect(card(popup, 'Parent')).toBeFocused();
   await card(popup, 'Parent')
     .getByRole('button', { name: /context/i })

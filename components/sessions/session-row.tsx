@@ -75,7 +75,7 @@ export function SessionRow(props: Props): JSX.Element {
           target="_blank"
           rel="noreferrer"
         >
-          Review: <VisibleText text={oneLine(oldest.request.title)} />
+          Asks: <VisibleText text={oneLine(oldest.request.title)} />
           {waiting.length > 1 && `, and ${waiting.length - 1} more`}
         </a>
       )}

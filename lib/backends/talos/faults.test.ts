@@ -69,6 +69,22 @@ describe.each([false, true])('with every stream taken: %s', (crowded) => {
     },
   );
 
+  test('a refusal of the second try does not say that the first was not sent', async () => {
+    const { server, session, rig, card } = await setUp({ crowded });
+    session.approval('make');
+    await card();
+    const replies = [
+      new Response('Bad gateway', { status: 502 }),
+      new Refusal(400, 'BAD_REQUEST').toResponse(),
+    ];
+    server.intercept = ({ method }) => (method === 'POST' ? replies.shift() : undefined);
+    expect(await finish(rig.pick('Allow once'))).toMatchObject({ status: 'unknown' });
+    expect(await finish(rig.pick('Deny'))).toEqual({
+      status: 'unknown',
+      message: expect.stringContaining('Your earlier answer may still arrive.'),
+    });
+  });
+
   test('an id that returns with another command is a new request', async () => {
     const { session, rig, card, pick, sent } = await setUp({ crowded });
     const { asked } = session.approval('ls');

@@ -84,7 +84,12 @@ export class AnswerSender {
     return this.#finish(entry, result);
   }
 
-  #finish(entry: Entry, result: SendResult): SendResult {
+  #finish(entry: Entry, latest: SendResult): SendResult {
+    // "Not sent" would read as if nothing could happen now.
+    const result: SendResult =
+      latest.status === 'failed' && entry.unconfirmed
+        ? { status: 'unknown', message: `${latest.message} Your earlier answer may still arrive.` }
+        : latest;
     const stays = result.status === 'failed' || result.status === 'unknown';
     entry.failure = stays ? result.message : undefined;
     this.events.onChange();
