@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { onTestFinished, vi } from 'vitest';
 import type { Backend } from '@/lib/engine/driver';
 import type { PostFromTab } from '@/lib/engine/transport/post';
@@ -27,6 +28,9 @@ export interface RigOptions {
 }
 
 const noNetwork = () => Promise.reject(new TypeError('Failed to fetch'));
+
+// Each request in flight listens to its connection's signal. Node takes more than ten for a leak.
+setMaxListeners(200);
 
 export const START_TIME = 1_800_000_000_000;
 export const FAKE_CLOCK: Parameters<typeof vi.useFakeTimers>[0] = {
