@@ -39,6 +39,32 @@ test('one key shows what led to a request, which links to its session and its ev
   await expect(popup.getByRole('button', { name: 'Curious', expanded: true })).toBeVisible();
 });
 
+test('a new request takes the keys from an ended turn, unless a reply is begun', async ({
+  extension,
+  talos,
+}) => {
+  const [ended, asking] = [
+    await streamed(talos.start('Ended')),
+    await streamed(talos.start('Asking')),
+  ];
+  ended.finish('Done.');
+  const popup = await extension.open('/popup.html?window');
+  const turn = popup.getByRole('region', { name: 'Ended' });
+  await expect(turn).toBeFocused();
+
+  const first = asking.approval('make');
+  await steady(popup);
+  await popup.keyboard.press('a');
+  expect(await first.outcome).toMatchObject({ approvato: true });
+
+  await expect(turn).toBeFocused();
+  await popup.keyboard.type('Now test');
+  asking.approval('make test');
+  await expect(card(popup, 'Asking')).toBeVisible();
+  await popup.keyboard.type(' it all');
+  await expect(turn.getByRole('textbox', { name: 'Reply' })).toHaveValue('Now test it all');
+});
+
 test('a turn that ended can be replied to or marked done, in the side panel too', async ({
   extension,
   talos,

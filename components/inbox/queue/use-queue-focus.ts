@@ -25,6 +25,8 @@ export function useQueueFocus(
   const current = useSignal<string>();
   /** The focused card, then those after it, then those before it. */
   const fallbacks = useRef<HTMLElement[]>([]);
+  /** The card that was handed the focus, until the person does anything. */
+  const untouched = useRef<HTMLElement>(undefined);
   const find = <Found extends HTMLElement>(selector: string): Found[] => [
     ...(stack.current?.querySelectorAll<Found>(selector) ?? []),
   ];
@@ -53,6 +55,12 @@ export function useQueueFocus(
     const listening = new AbortController();
     addEventListener('focusin', onFocus, listening);
     addEventListener('keydown', onKey, listening);
+    for (const type of ['keydown', 'pointerdown', 'wheel']) {
+      const touch = (): void => {
+        untouched.current = undefined;
+      };
+      addEventListener(type, touch, { signal: listening.signal, capture: true, passive: true });
+    }
     return () => listening.abort();
   }, []);
 
@@ -72,7 +80,18 @@ export function useQueueFocus(
       else goTo(next);
       // A key already on its way was meant for the card that has gone.
       disturb(next);
+      untouched.current = next;
     }
+  });
+
+  // An ended turn has the focus only for want of a request, unless the person has taken it up.
+  useLayoutEffect(() => {
+    const card = untouched.current;
+    if (card !== document.activeElement || card.localName === 'article') return;
+    const [request] = find('article');
+    if (!request || card.querySelector('textarea')?.value) return;
+    goTo(request);
+    disturb(request);
   });
 
   useLayoutEffect(() => {
