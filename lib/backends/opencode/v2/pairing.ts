@@ -16,7 +16,7 @@ async function redeem(link: string, fetch: Fetch): Promise<string> {
   const json = await getJson({ fetch, credentials: 'omit' }, link).catch((error) => {
     if (!hasStatus(error, 401)) throw explainStopped(error, link);
     const message =
-      'This link was used already, or is more than five minutes old. Run “opencode pair” for a new one, and paste it here without opening it.';
+      'This link was used already, is more than five minutes old, or was not copied whole. Run “opencode pair” for a new one, and paste it here without opening it.';
     throw new ServerError('wrong-secret', message, 401);
   });
   const token = asString(asRecord(json).token);
