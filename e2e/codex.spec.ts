@@ -35,8 +35,10 @@ const QUESTION = call(
 );
 
 /** Codex has its question tool in this mode only. */
-function enterPlanMode({ terminal }: RealAgent): Promise<void> {
-  return terminal.submit('/plan', async () => / {4}Plan mode/.test(await terminal.screen()));
+async function enterPlanMode({ terminal }: RealAgent): Promise<void> {
+  // It throws the command away while it still shows a turn as running.
+  await expect.poll(() => terminal.screen(), { intervals: [50] }).not.toContain('esc to interrupt');
+  await terminal.submit('/plan', async () => / {4}Plan mode/.test(await terminal.screen()));
 }
 
 test('each tool of Codex does what its card said, also for a relay that joins late', async ({
