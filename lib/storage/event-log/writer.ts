@@ -166,11 +166,14 @@ export class LogWriter implements EventSink {
     this.#buffered = 0;
     try {
       await this.#transact(async (tx) => {
-        for (const [batch, taken] of due) {
-          const bytes = await storeBatch(tx, taken);
-          batch.hasRecord = bytes !== undefined;
-          this.#bytesSinceEviction += bytes ?? 0;
-        }
+        // All at once: each takes several round trips, and hundreds of sessions can be due.
+        await Promise.all(
+          due.map(async ([batch, taken]) => {
+            const bytes = await storeBatch(tx, taken);
+            batch.hasRecord = bytes !== undefined;
+            this.#bytesSinceEviction += bytes ?? 0;
+          }),
+        );
         await this.#keepBounds(tx);
       });
       if (this.#hasFailed) await this.#reportLosses();
