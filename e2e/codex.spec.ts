@@ -37,7 +37,7 @@ const QUESTION = call(
 /** Codex has its question tool in this mode only. */
 async function enterPlanMode({ terminal }: RealAgent): Promise<void> {
   // It throws the command away while it still shows a turn as running.
-  await expect.poll(() => terminal.screen(), { intervals: [50] }).not.toContain('esc to interrupt');
+  await expect.poll(() => terminal.screen(), { intervals: [50] }).not.toContain('to interrupt)');
   await terminal.submit('/plan', async () => / {4}Plan mode/.test(await terminal.screen()));
 }
 
