@@ -85,6 +85,7 @@ test('an aborted edit is never offered, nor released by "always"', async () => {
   const id = await server.start('Abort', script(write('aborted.txt', 'no')));
   const stale = await live.card(id);
   const asleep = await observe();
+  await asleep.saves(stale);
   asleep.kill();
   await server.call(`/session/${id}/abort`, {});
   await live.reaches(id, { state: 'stopped' });
@@ -109,7 +110,7 @@ test('an aborted edit is never offered, nor released by "always"', async () => {
 
 test('a list that fails while a glob waits is not taken for an empty one', async () => {
   const id = await server.start('Glob', script({ tool: 'glob', input: { pattern: '*.md' } }));
-  await live.card(id);
+  await live.saves(await live.card(id));
   await expect(listed()).rejects.toThrow('400');
   const blind = await new Observer(server).boot();
   await expect

@@ -58,6 +58,11 @@ export class Observer extends Rig {
     expect(await this.pick(label, more, (await this.card(sessionId)).id)).toEqual(DONE);
   }
 
+  /** Waits until the next worker would start with this request. */
+  saves({ id }: AgentRequest) {
+    return expect.poll(() => this.saved.get('requests'), PATIENCE).toContain(id);
+  }
+
   /** Waits for the request's one row in History. */
   records({ id }: AgentRequest, decision: string) {
     const rows = () =>
