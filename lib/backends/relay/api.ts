@@ -2,8 +2,6 @@ import * as v from 'valibot';
 import type { Access, Pairing } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
 import { asRecord, asString } from '@/lib/model/json';
-import { type Client, exchange, type Fetch, type HttpReply } from '@/lib/stream/http';
-import { httpError, ServerError } from '@/lib/stream/server-error';
 import {
   browserIdOf,
   hashOf,
@@ -12,7 +10,9 @@ import {
   type RequestState,
   SUBPROTOCOL,
   TOKEN_PROTOCOL_PREFIX,
-} from './protocol';
+} from '@/lib/protocol/relay';
+import { type Client, exchange, type Fetch, type HttpReply } from '@/lib/stream/http';
+import { httpError, ServerError } from '@/lib/stream/server-error';
 
 const StateSchema = v.object({
   sessions: v.array(v.object({ id: v.string() })),

@@ -1,5 +1,5 @@
 import { type Command, isActive, type SessionState } from '@/lib/model/session';
-import type { CommandId } from './protocol';
+import type { CommandId } from '@/lib/protocol/relay';
 
 const WHILE_ACTIVE: (Command & { id: CommandId })[] = [
   {

@@ -5,7 +5,7 @@ import type { Frame } from '@/lib/model/logged-event';
 import { RESOLUTION_TEXT, type Resolution } from '@/lib/model/resolution';
 import type { SessionInfo } from '@/lib/model/session';
 import { oneLine, parseJson } from '@/lib/model/text';
-import type { RelayEvent, RelaySession } from './protocol';
+import type { RelayEvent, RelaySession } from '@/lib/protocol/relay';
 
 export const TARGET_KEYS = [
   'command',

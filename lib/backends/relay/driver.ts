@@ -1,13 +1,13 @@
 import type { Driver, DriverContext, ReportedRequest, Settlement } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
 import type { AgentRequest, Answer, RequestRef } from '@/lib/model/request';
+import { type CommandId, HEARTBEAT_MS, type Outcome, type RelayEvent } from '@/lib/protocol/relay';
 import { subscribeWebSocket } from '@/lib/stream/websocket';
 import { deliver } from './answers';
 import { RelayApi } from './api';
 import { commandsFor } from './commands';
 import { sessionInfoOf } from './decoder';
 import { pairingNotices } from './notices';
-import { type CommandId, HEARTBEAT_MS, type Outcome, type RelayEvent } from './protocol';
 
 /** The stream tells of every change. A check only makes up for what went wrong. */
 const CHECK_MS = 30_000;

@@ -1,5 +1,5 @@
 import type { Notice } from '@/lib/engine/driver';
-import type { PairedBrowser } from './protocol';
+import type { PairedBrowser } from '@/lib/protocol/relay';
 
 /** Long enough for a browser that was closed meanwhile. Each start of a browser repeats a notice. */
 const NOTICE_MS = 24 * 3_600_000;

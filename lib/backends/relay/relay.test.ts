@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { finish, pass, Rig, useFakeClock } from '@/lib/inbox/testing/rig';
 import { SERVER_EVENTS } from '@/lib/model/logged-event';
+import { HEARTBEAT_MS } from '@/lib/protocol/relay';
 import { relay } from '.';
-import { HEARTBEAT_MS } from './protocol';
 import { InProcessRelay } from './testing/in-process';
 
 async function connected(prepare?: (server: InProcessRelay) => void) {

@@ -1,10 +1,10 @@
 import { formatPatch, type StructuredPatchHunk } from 'diff';
 import * as v from 'valibot';
-import { hashOf } from '@/lib/backends/relay/protocol';
 import type { Step } from '@/lib/model/decoder';
 import { asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import type { AgentRequest, FileChange } from '@/lib/model/request';
 import { type Resolution, resolutionOf } from '@/lib/model/resolution';
+import { hashOf } from '@/lib/protocol/relay';
 import { ALLOW, DENY } from '../core/card';
 import type { AgentEvent } from '../core/hub';
 import { describeCall } from '../core/session-summary';

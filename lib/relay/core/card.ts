@@ -1,7 +1,7 @@
-import { MAX_TEXT_LENGTH } from '@/lib/backends/relay/protocol';
 import { asRecord, stringify } from '@/lib/model/json';
 import { readMcpForm } from '@/lib/model/mcp-form';
 import type { AgentRequest, Answer, Choice, Detail } from '@/lib/model/request';
+import { MAX_TEXT_LENGTH } from '@/lib/protocol/relay';
 
 type WithoutIds<Each> = Each extends unknown ? Omit<Each, 'id' | 'sessionId' | 'choices'> : never;
 

@@ -1,7 +1,7 @@
-import type { CommandId, RelayEvent, RelaySession } from '@/lib/backends/relay/protocol';
 import type { Delivery } from '@/lib/engine/driver';
 import type { CommandCall } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
+import type { CommandId, RelayEvent, RelaySession } from '@/lib/protocol/relay';
 import { BoundedMap } from './bounded-map';
 import { failedDelivery } from './refusal';
 import { RequestStore } from './request-store';

@@ -1,9 +1,9 @@
-import type { Outcome, RelayEvent, RequestState } from '@/lib/backends/relay/protocol';
 import type { Delivery } from '@/lib/engine/driver';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import { gist } from '@/lib/model/request-gist';
 import { RESOLUTION_TEXT, type Resolution, resolutionOf } from '@/lib/model/resolution';
 import { oneLine } from '@/lib/model/text';
+import type { Outcome, RelayEvent, RequestState } from '@/lib/protocol/relay';
 import { BoundedMap } from './bounded-map';
 import { ANSWER_IN_TERMINAL, type Card, terminalCard } from './card';
 import { faultOf } from './check-answer';

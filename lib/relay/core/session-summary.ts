@@ -1,9 +1,9 @@
 import { TARGET_KEYS } from '@/lib/backends/relay/decoder';
-import type { RelaySession } from '@/lib/backends/relay/protocol';
 import type { Step } from '@/lib/model/decoder';
 import { asRecord, asString } from '@/lib/model/json';
 import type { Usage } from '@/lib/model/session';
 import { oneLine, parseJson, tail } from '@/lib/model/text';
+import type { RelaySession } from '@/lib/protocol/relay';
 
 const MAX_PROMPT = 4_000;
 const MAX_MESSAGE = 20_000;

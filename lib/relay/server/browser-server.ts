@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { SUBPROTOCOL, TOKEN_PROTOCOL_PREFIX } from '@/lib/backends/relay/protocol';
+import { SUBPROTOCOL, TOKEN_PROTOCOL_PREFIX } from '@/lib/protocol/relay';
 import type { Hub } from '../core/hub';
 import type { Pairings } from '../state/pairings';
 import { streamEvents } from './event-stream';

@@ -1,4 +1,4 @@
-import { HEARTBEAT_MS, type RelayEvent } from '@/lib/backends/relay/protocol';
+import { HEARTBEAT_MS, type RelayEvent } from '@/lib/protocol/relay';
 import type { Hub } from '../core/hub';
 
 const HEARTBEAT: RelayEvent = { type: 'relay/heartbeat', family: 'state', summary: 'Heartbeat' };

@@ -2,7 +2,7 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { browserIdOf, hashOf, type PairedBrowser, proofOf } from '@/lib/backends/relay/protocol';
+import { browserIdOf, hashOf, type PairedBrowser, proofOf } from '@/lib/protocol/relay';
 import { readJson, writeJson } from './files';
 
 export const CODE_MINUTES = 10;

@@ -1,12 +1,12 @@
 import { vi } from 'vitest';
 import { wait } from '@/lib/backends/testing/network';
+import { hashOf, type PairedBrowser, proofOf, TOKEN_PROTOCOL_PREFIX } from '@/lib/protocol/relay';
 import { ALLOW, type Card, DENY } from '@/lib/relay/core/card';
 import { Hub } from '@/lib/relay/core/hub';
 import { streamEvents } from '@/lib/relay/server/event-stream';
 import { createRoutes } from '@/lib/relay/server/routes';
 import type { Fetch } from '@/lib/stream/http';
 import { relay } from '..';
-import { hashOf, type PairedBrowser, proofOf, TOKEN_PROTOCOL_PREFIX } from '../protocol';
 
 const PORT = 17_420;
 const TOKEN = 'browser.secret';

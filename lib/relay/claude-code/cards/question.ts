@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { MAX_TEXT_LENGTH } from '@/lib/backends/relay/protocol';
 import { asRecord } from '@/lib/model/json';
 import type { Answer } from '@/lib/model/request';
+import { MAX_TEXT_LENGTH } from '@/lib/protocol/relay';
 import { type Card, otherFields, SEND, SKIP } from '../../core/card';
 import { type Decision, refusing } from './decision';
 

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { MAX_TEXT_LENGTH } from '@/lib/backends/relay/protocol';
 import type { JsonRecord } from '@/lib/model/json';
 import type { Answer } from '@/lib/model/request';
+import { MAX_TEXT_LENGTH } from '@/lib/protocol/relay';
 import {
   ALLOW,
   type Card,

@@ -1,4 +1,4 @@
-// What the extension and the relay say to each other. The relay imports this file too.
+// The messages between the relay and the extension.
 import { hmac } from '@noble/hashes/hmac.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
