@@ -1,20 +1,16 @@
+// Installs the pinned real agents into `.cache/`, without their install scripts.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname } from 'node:path';
+import { folderOf, PROGRAMS, type ProgramId } from './programs';
 
-const CACHE = join(import.meta.dirname, '../../.cache');
+function install(id: ProgramId): void {
+  const { name, version } = PROGRAMS[id];
+  const folder = folderOf(id);
+  if (existsSync(folder)) return;
 
-/**
- * Installs a real agent program into `.cache/` on first use, without its install scripts: each weighs
- * hundreds of megabytes. Returns the `node_modules` folder that holds it.
- */
-export function installProgram(name: string, version: string): string {
-  const folder = join(CACHE, `${name.replace('@', '').replace('/', '-')}-${version}`);
-  const modules = join(folder, 'node_modules');
-  if (existsSync(modules)) return modules;
-
-  console.log(`Installing ${name} ${version} into ${folder}`);
-  mkdirSync(CACHE, { recursive: true });
+  console.log(`Installing ${name} ${version}`);
+  mkdirSync(dirname(folder), { recursive: true });
   // Staged, so that an interrupted install is never taken for a whole one.
   const staging = mkdtempSync(`${folder}-`);
   try {
@@ -24,9 +20,10 @@ export function installProgram(name: string, version: string): string {
       stdio: 'inherit',
       shell: process.platform === 'win32',
     });
-    if (!existsSync(modules)) renameSync(staging, folder);
+    renameSync(staging, folder);
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
-  return modules;
 }
+
+for (const id of Object.keys(PROGRAMS) as ProgramId[]) install(id);

@@ -17,8 +17,6 @@ interface Fixtures {
 function agentFixture(prepare: (home: Home) => Promise<RealAgent>) {
   return async ({ home }: Pick<Fixtures, 'home'>, use: (agent: RealAgent) => Promise<void>) => {
     needs('tmux', 'git');
-    // The first use installs the program.
-    test.setTimeout(300_000);
     const agent = await prepare(home);
     await use(agent);
     const { status, expectedStatus } = test.info();

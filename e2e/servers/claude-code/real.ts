@@ -1,12 +1,11 @@
 import { join } from 'node:path';
-import { installProgram } from '../install';
+import { modulesOf } from '../programs';
 import type { Home } from '../relay/home';
 import { RealAgent } from '../relay/real-agent';
 import { Scripts } from '../relay/script';
 import { MCP_SERVER, Terminal } from '../relay/terminal';
 import { messagesApi } from './scripted-model';
 
-const VERSION = '2.1.358';
 const KEY = 'made-up-key-for-a-scripted-model';
 const OFFLINE_SWITCHES = [
   'DISABLE_AUTOUPDATER',
@@ -17,7 +16,7 @@ const OFFLINE_SWITCHES = [
 ];
 
 export function claudeBinary(): string {
-  const modules = installProgram('@anthropic-ai/claude-code', VERSION);
+  const modules = modulesOf('claude-code');
   return join(modules, `@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`);
 }
 

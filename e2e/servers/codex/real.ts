@@ -1,16 +1,14 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { installProgram } from '../install';
+import { modulesOf } from '../programs';
 import type { Home } from '../relay/home';
 import { RealAgent } from '../relay/real-agent';
 import { Scripts } from '../relay/script';
 import { MCP_SERVER, Terminal } from '../relay/terminal';
 import { responsesApi } from './scripted-model';
 
-const VERSION = '0.177.3';
-
 export function codexBinary(): string {
-  const modules = installProgram('@openai/codex', VERSION);
+  const modules = modulesOf('codex');
   const vendor = join(modules, `@openai/codex-${process.platform}-${process.arch}/vendor`);
   return join(vendor, readdirSync(vendor)[0] ?? '', 'bin/codex');
 }

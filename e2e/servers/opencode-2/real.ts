@@ -6,12 +6,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { installProgram } from '../install';
 import { freePort } from '../opencode/real';
 import { startScriptedModel } from '../opencode/scripted-model';
+import { modulesOf, PROGRAMS } from '../programs';
 import { createHome, type HomeOptions } from './home';
 
-const VERSION = '2.2.5';
 const START_TIMEOUT_MS = 90_000;
 
 export interface RealOpenCode2 {
@@ -36,8 +35,7 @@ export interface RealOpenCode2 {
 }
 
 function binary(): string {
-  const name = `@opencode/cli-${process.platform}-${process.arch}`;
-  return join(installProgram(name, VERSION), name, 'bin/opencode');
+  return join(modulesOf('opencode-2'), PROGRAMS['opencode-2'].name, 'bin/opencode');
 }
 
 /** Resolves, once the service is ready, to the function that ends it and its children. */

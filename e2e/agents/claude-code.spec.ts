@@ -1,10 +1,10 @@
 import { symlinkSync } from 'node:fs';
-import type { Json, RelayClient } from './servers/relay/client';
-import type { RealAgent } from './servers/relay/real-agent';
-import { LAST_WORDS, type ToolCall } from './servers/relay/script';
-import { expect } from './support/fixtures';
-import { connectClient, expectFiles, pairExtension, promisedFiles, test } from './support/relay';
-import { answerFromPopup } from './support/relay-popup';
+import type { Json, RelayClient } from '../servers/relay/client';
+import type { RealAgent } from '../servers/relay/real-agent';
+import { LAST_WORDS, type ToolCall } from '../servers/relay/script';
+import { expect } from '../support/fixtures';
+import { connectClient, expectFiles, pairExtension, promisedFiles, test } from '../support/relay';
+import { answerFromPopup } from '../support/relay-popup';
 
 const DIALOG = /Do you want to proceed/;
 const call = (name: string, input: object): ToolCall[] => [{ name, input }];

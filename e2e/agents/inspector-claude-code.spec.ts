@@ -1,6 +1,6 @@
-import { expect } from './support/fixtures';
-import { expectDiagnosis, view } from './support/panel';
-import { pairExtension, test } from './support/relay';
+import { expect } from '../support/fixtures';
+import { expectDiagnosis, view } from '../support/panel';
+import { pairExtension, test } from '../support/relay';
 
 const bash = (command: string) => [{ name: 'Bash', input: { command, description: 'As asked' } }];
 

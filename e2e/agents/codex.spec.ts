@@ -1,9 +1,9 @@
-import type { Json } from './servers/relay/client';
-import type { RealAgent } from './servers/relay/real-agent';
-import { LAST_WORDS, type ToolCall } from './servers/relay/script';
-import { expect } from './support/fixtures';
-import { connectClient, expectFiles, pairExtension, promisedFiles, test } from './support/relay';
-import { answerFromPopup } from './support/relay-popup';
+import type { Json } from '../servers/relay/client';
+import type { RealAgent } from '../servers/relay/real-agent';
+import { LAST_WORDS, type ToolCall } from '../servers/relay/script';
+import { expect } from '../support/fixtures';
+import { connectClient, expectFiles, pairExtension, promisedFiles, test } from '../support/relay';
+import { answerFromPopup } from '../support/relay-popup';
 
 const call = (name: string, input: object, namespace?: string): ToolCall[] => [
   { name, input, namespace },

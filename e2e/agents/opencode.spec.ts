@@ -1,8 +1,15 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { freePort, type RealOpenCode, startOpenCode } from './servers/opencode/real';
-import { bash, patch, question, script, write } from './servers/opencode/scripted-model';
-import { answer, button, card, openSession, expect as quickExpect, test } from './support/fixtures';
+import { freePort, type RealOpenCode, startOpenCode } from '../servers/opencode/real';
+import { bash, patch, question, script, write } from '../servers/opencode/scripted-model';
+import {
+  answer,
+  button,
+  card,
+  openSession,
+  expect as quickExpect,
+  test,
+} from '../support/fixtures';
 
 // The real server is slow to start its first turn.
 const expect = quickExpect.configure({ timeout: 45_000 });

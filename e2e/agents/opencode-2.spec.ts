@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { script } from './servers/opencode/scripted-model';
-import { type RealOpenCode2, startOpenCode2 } from './servers/opencode-2/real';
-import { shell } from './servers/opencode-2/tools';
-import { test } from './support/firefox';
-import { answer, button, card, expect as quickExpect } from './support/fixtures';
+import { script } from '../servers/opencode/scripted-model';
+import { type RealOpenCode2, startOpenCode2 } from '../servers/opencode-2/real';
+import { shell } from '../servers/opencode-2/tools';
+import { test } from '../support/firefox';
+import { answer, button, card, expect as quickExpect } from '../support/fixtures';
 
 // The real service is slow to start its first turn.
 const expect = quickExpect.configure({ timeout: 45_000 });

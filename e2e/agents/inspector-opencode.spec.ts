@@ -1,13 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FrameLocator } from '@playwright/test';
-import { startOpenCode } from './servers/opencode/real';
-import { bash, failure, script, task, write } from './servers/opencode/scripted-model';
-import { startOpenCode2 } from './servers/opencode-2/real';
-import { shell, subagent } from './servers/opencode-2/tools';
-import type { Extension } from './support/extension';
-import { expect, test } from './support/fixtures';
-import { choose, expectDiagnosis, view } from './support/panel';
+import { startOpenCode } from '../servers/opencode/real';
+import { bash, failure, script, task, write } from '../servers/opencode/scripted-model';
+import { startOpenCode2 } from '../servers/opencode-2/real';
+import { shell, subagent } from '../servers/opencode-2/tools';
+import type { Extension } from '../support/extension';
+import { expect, test } from '../support/fixtures';
+import { choose, expectDiagnosis, view } from '../support/panel';
 
 // The first use installs the program.
 test.describe.configure({ timeout: 300_000 });
