@@ -63,6 +63,14 @@ export interface WorkflowRun {
   total: number;
 }
 
+/** Where a session's terminal is. */
+export interface Terminal {
+  /** In words: "tmux work:2 (api)". */
+  place: string;
+  /** We know the exact window, and can bring it to the front. */
+  canFocus: boolean;
+}
+
 export interface Session {
   id: string;
   parentId?: string;
@@ -83,6 +91,19 @@ export interface Session {
   /** The last few of this turn, oldest first. */
   recentCalls?: ToolCall[];
   usage?: Usage;
+  model?: string;
+  /** Tokens in the model's context, and the context's size where the server tells it. */
+  context?: { used: number; size?: number };
+  /** Lines that the whole session has added and removed. */
+  lines?: { added: number; removed: number };
+  /** When the latest turn began and ended, as the server tells. */
+  turnStartedAt?: number;
+  turnEndedAt?: number;
+  /** Commands and sub-agents that go on in the background, one line each. */
+  stillRunning?: string[];
+  terminal?: Terminal;
+  /** When the person was last known to be at the session's terminal. */
+  attendedAt?: number;
   /** When it last changed, as far as the server tells. Orders the list. */
   updatedAt?: number;
   /** Its last sign of life. Absent when we are not listening, so silence would mean nothing. */

@@ -14,12 +14,16 @@ export const TOKEN_PROTOCOL_PREFIX = 'bearer.';
 export const HEARTBEAT_MS = 20_000;
 export const MAX_TEXT_LENGTH = 100_000;
 
-export type CommandId = 'stop' | 'message';
+/** `focus` brings the session's terminal to the front. */
+export const COMMAND_IDS = ['stop', 'message', 'focus'] as const;
+export type CommandId = (typeof COMMAND_IDS)[number];
 
 export interface RelaySession extends SessionInfo {
   id: string;
   /** The commands that its agent takes. */
   accepts?: CommandId[];
+  /** `GET /v1/work?session=…&turn=…` gives the `TurnWork` of the turn that `lastTurn` names. */
+  recordsWork?: boolean;
 }
 
 export interface PairedBrowser {

@@ -148,7 +148,7 @@ export class CodexThread {
   /** A turn that ended before we knew the thread fills its row, and is no news. */
   private describeEarlierTurn(messages: Message[]): void {
     const steps = messages.flatMap((message) => describeNotification(message).steps ?? []);
-    const { id, prompt, lastMessage } = summarize({ id: this.info.id }, steps);
+    const { id, prompt, lastMessage } = summarize({ id: this.info.id }, Date.now(), steps);
     this.hub.describe(id, { prompt, lastMessage });
   }
 

@@ -1,7 +1,13 @@
 import type { Delivery } from '@/lib/engine/driver';
 import type { CommandCall } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
-import type { CommandId, RelayEvent, RelaySession } from '@/lib/protocol/relay';
+import type { TurnWork } from '@/lib/model/turn-work';
+import {
+  COMMAND_IDS,
+  type CommandId,
+  type RelayEvent,
+  type RelaySession,
+} from '@/lib/protocol/relay';
 import { BoundedMap } from './bounded-map';
 import { failedDelivery } from './refusal';
 import { RequestStore } from './request-store';
@@ -10,7 +16,12 @@ import { addUsage, summarize } from './session-summary';
 const MAX_SESSIONS = 1_000;
 const MAX_REMEMBERED_COMMANDS = 200;
 
-export type CommandHandlers = Partial<Record<CommandId, (text: string) => Promise<void>>>;
+/** What a browser can ask of one session. */
+export interface SessionHandlers
+  extends Partial<Record<CommandId, (text: string) => Promise<void>>> {
+  /** Reads what one turn did from the agent's own record. */
+  work?(turnId: string): Promise<TurnWork | undefined>;
+}
 
 /** An event as an agent reports it. */
 export type AgentEvent = Omit<RelayEvent, 'sessionId' | 'session' | 'time'> & {
@@ -19,11 +30,18 @@ export type AgentEvent = Omit<RelayEvent, 'sessionId' | 'session' | 'time'> & {
   session?: Omit<RelaySession, 'id'>;
 };
 
+function abilitiesOf(handlers: SessionHandlers): Omit<RelaySession, 'id'> {
+  return {
+    accepts: COMMAND_IDS.filter((id) => handlers[id]),
+    recordsWork: handlers.work !== undefined,
+  };
+}
+
 /** What the agents have reported, and who listens. It knows no socket and no agent's protocol. */
 export class Hub {
   readonly startedAt = Date.now();
   readonly requests = new RequestStore((sessionId, event) => this.publish(sessionId, event));
-  private readonly entries = new Map<string, { info: RelaySession; handlers: CommandHandlers }>();
+  private readonly entries = new Map<string, { info: RelaySession; handlers: SessionHandlers }>();
   private readonly listeners = new Set<(event: RelayEvent) => void>();
   private readonly attempts = new BoundedMap<string, Promise<Delivery>>(MAX_REMEMBERED_COMMANDS);
   private readonly problemsByAgent = new Map<string, string>();
@@ -45,13 +63,24 @@ export class Hub {
     return () => this.listeners.delete(listener);
   }
 
-  addSession(session: RelaySession, handlers: CommandHandlers = {}): void {
+  addSession(session: RelaySession, handlers: SessionHandlers = {}): void {
     if (this.entries.size >= MAX_SESSIONS) {
       throw new Error(`The relay watches at most ${MAX_SESSIONS} sessions.`);
     }
     this.entries.set(session.id, { info: { id: session.id, state: 'idle' }, handlers });
-    const accepts = Object.keys(handlers) as CommandId[];
-    this.describe(session.id, { state: 'idle', ...session, accepts });
+    this.describe(session.id, { state: 'idle', ...session, ...abilitiesOf(handlers) });
+  }
+
+  /** Adds handlers to a session. One that is `undefined` is taken away. */
+  setHandlers(sessionId: string, handlers: SessionHandlers): void {
+    const entry = this.entries.get(sessionId);
+    if (!entry) return;
+    entry.handlers = { ...entry.handlers, ...handlers };
+    this.describe(sessionId, abilitiesOf(entry.handlers));
+  }
+
+  async work(sessionId: string, turnId: string): Promise<TurnWork | undefined> {
+    return this.entries.get(sessionId)?.handlers.work?.(turnId);
   }
 
   describe(sessionId: string, session: Omit<RelaySession, 'id'>): void {
@@ -80,7 +109,7 @@ export class Hub {
       ? { ...event.session, usage: addUsage(info, event.usage) }
       : event.session;
     const facts = { ...info.facts, ...change?.facts };
-    entry.info = { ...summarize(info, event.steps), ...change, facts, updatedAt: time };
+    entry.info = { ...summarize(info, time, event.steps), ...change, facts, updatedAt: time };
     const session = change && { ...change, id: sessionId, updatedAt: time };
     this.send({ ...event, summary: oneLine(event.summary), sessionId, session, time });
   }

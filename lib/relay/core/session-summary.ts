@@ -15,13 +15,14 @@ export function describeCall({ label, text }: Pick<Step, 'label' | 'text'>): str
   return oneLine(target ? `${label}: ${target}` : `${label}`);
 }
 
-function changeOf(step: Step): Partial<RelaySession> {
+function changeOf(step: Step, time: number): Partial<RelaySession> {
   const { kind, action, label, text } = step;
   if (kind === 'turn' && action === 'start') {
-    return { state: 'running', error: undefined, lastMessage: undefined };
+    return { state: 'running', error: undefined, lastMessage: undefined, turnStartedAt: time };
   }
   if (kind === 'turn' && action === 'end') {
-    return { state: step.ending, error: step.output, lastTurn: step.id, activity: undefined };
+    const { ending: state, output: error, id: lastTurn } = step;
+    return { state, error, lastTurn, turnEndedAt: time, activity: undefined };
   }
   if (kind === 'retry') return { state: 'retrying', error: label };
   if (kind === 'tool' && action !== 'delta') {
@@ -34,12 +35,12 @@ function changeOf(step: Step): Partial<RelaySession> {
 }
 
 /** Keeps what a browser that connects later needs for the session's row. */
-export function summarize(session: RelaySession, steps: Step[] = []): RelaySession {
+export function summarize(session: RelaySession, time: number, steps: Step[] = []): RelaySession {
   const summary = { ...session };
   for (const step of steps) {
     if (summary.state === 'retrying')
       Object.assign(summary, { state: 'running', error: undefined });
-    Object.assign(summary, changeOf(step));
+    Object.assign(summary, changeOf(step, time));
   }
   return summary;
 }

@@ -6,7 +6,7 @@ import { PAIRING_PATH } from '@/lib/backends/relay/manifest';
 import { asRecord } from '@/lib/model/json';
 import type { Answer } from '@/lib/model/request';
 import { parseJson } from '@/lib/model/text';
-import { MAX_TEXT_LENGTH, type RelayState } from '@/lib/protocol/relay';
+import { COMMAND_IDS, MAX_TEXT_LENGTH, type RelayState } from '@/lib/protocol/relay';
 import type { Hub } from '../core/hub';
 import type { Pairings } from '../state/pairings';
 import { webPageFault } from './request-guard';
@@ -22,7 +22,7 @@ const PairSchema = v.object({ code: short, name: v.pipe(short, v.regex(/^[\w .()
 const ProofSchema = v.object({ browserId: short, nonce: short });
 const CommandSchema = v.object({
   sessionId: v.string(),
-  commandId: v.picklist(['stop', 'message']),
+  commandId: v.picklist(COMMAND_IDS),
   attemptId: short,
   text: v.optional(text),
 });
@@ -116,6 +116,11 @@ export function createRoutes({ hub, pairings, port }: RouteDeps): Hono<Env> {
   app.post('/v1/commands', async (c) => {
     const { sessionId, ...call } = await bodyOf(c, CommandSchema);
     return c.json(await hub.command(sessionId, call));
+  });
+  app.get('/v1/work', async (c) => {
+    const { session = '', turn = '' } = c.req.query();
+    const work = await hub.work(session, turn);
+    return Response.json(work ?? refuse(404, 'The agent has no record of this turn any more.'));
   });
   app.all('*', () => refuse(404, 'The relay has no such route. Run “session-companion setup”.'));
   return app;
