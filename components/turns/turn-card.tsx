@@ -4,19 +4,19 @@ import { call } from '@/lib/browser/page/inbox-client';
 import type { EndedTurn } from '@/lib/model/inbox';
 import type { SendResult } from '@/lib/model/request';
 import { oneLine } from '@/lib/model/text';
-import { Markdown } from '../../content/markdown';
-import { VisibleText } from '../../content/visible-text';
-import { TextBox } from '../../requests/body/text-box';
-import { SessionLinks } from '../../requests/card-context';
-import { CardHeading, sessionName } from '../../requests/card-heading';
-import { DeliveryNotice } from '../../requests/delivery-notice';
-import { useAnswerGuard } from '../../requests/guard/use-answer-guard';
-import { onCardKey } from '../../requests/keys/card-keys';
-import { answeredHere, RESTARTED } from '../../requests/send-answer';
-import { setTypedText, useTypedText } from '../../requests/typed-text';
-import { report } from '../../ui/status-line';
-import { useDraft } from '../../ui/use-draft';
-import { ENDINGS } from './summary';
+import { Markdown } from '../content/markdown';
+import { VisibleText } from '../content/visible-text';
+import { ENDINGS } from '../inbox/queue/summary';
+import { TextBox } from '../requests/body/text-box';
+import { SessionLinks } from '../requests/card-context';
+import { CardHeading, sessionName } from '../requests/card-heading';
+import { DeliveryNotice } from '../requests/delivery-notice';
+import { useAnswerGuard } from '../requests/guard/use-answer-guard';
+import { onCardKey } from '../requests/keys/card-keys';
+import { answeredHere, RESTARTED } from '../requests/send-answer';
+import { setTypedText, useTypedText } from '../requests/typed-text';
+import { report } from '../ui/status-line';
+import { useDraft } from '../ui/use-draft';
 
 /** Shared with the session's own message box. The id tells a retry from a new message. */
 interface ReplyDraft {

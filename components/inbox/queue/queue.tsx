@@ -4,6 +4,7 @@ import { useMemo, useRef, useState } from 'preact/hooks';
 import type { InboxClient } from '@/lib/browser/page/inbox-client';
 import type { ListedRequest } from '@/lib/browser/protocol';
 import { wholeNumber } from '@/lib/model/text';
+import { TurnCards } from '../../turns/turn-cards';
 import { lazy } from '../../ui/lazy';
 import { WhenVisible } from '../../ui/when-visible';
 import { isBatchable } from '../batch/batchable';
@@ -14,7 +15,6 @@ import { useShortcut } from '../use-shortcut';
 import { ViewPane } from '../view-pane';
 import { CardGroup } from './card-group';
 import { inStepOrder, stepKey } from './slots';
-import { TurnCard } from './turn-card';
 import { UnsentNotes } from './unsent-notes';
 import { useHeldPlaces } from './use-held-places';
 import { useQueueFocus } from './use-queue-focus';
@@ -76,7 +76,7 @@ export function Queue({ inbox, showsList, painted, reveal }: Props): JSX.Element
       {showsList && !isEmpty && (
         <WaitingList
           waiting={painted ? drawn : drawn.slice(0, FIRST_ROWS)}
-          turns={turns}
+          turns={painted ? turns : turns.slice(0, FIRST_ROWS)}
           current={current}
         >
           {painted && more}
@@ -95,10 +95,7 @@ export function Queue({ inbox, showsList, painted, reveal }: Props): JSX.Element
             <CardGroup key={key} slots={group} selection={selection} />
           ))}
           {painted && more}
-          {turns.length > 0 && <h2 class="group-label">Your turn</h2>}
-          {turns.map((turn) => (
-            <TurnCard key={turn.key} turn={turn} />
-          ))}
+          <TurnCards turns={painted ? turns : turns.slice(0, FIRST_CARDS)} reveal={reveal?.key} />
           {isEmpty ? <EmptyInbox inbox={inbox} /> : <NotWatched inbox={inbox} />}
           {painted && <Offers />}
         </div>

@@ -1,4 +1,5 @@
 import type { EndedTurn } from '@/lib/model/inbox';
+import { firstLine, preview } from '@/lib/model/preview';
 import type { AgentRequest } from '@/lib/model/request';
 import { oneLine } from '@/lib/model/text';
 import type { IconName } from '../../ui/icon';
@@ -50,9 +51,8 @@ function pathEnd(path: string): string {
   return end === path ? path : `…${end}`;
 }
 
-/** Of Markdown, without the marks of headings, emphasis and code. */
-export function firstLine(markdown: string): string {
-  return /[^\s#].*/.exec(markdown.slice(0, 1_000))?.[0].replace(/\*\*|`/g, '') ?? '';
+export function summarizeTurn({ ending, error, message = '' }: EndedTurn): Summary {
+  return { ...ENDINGS[ending], gist: error ? oneLine(error) : preview(message) };
 }
 
 export const ENDINGS: Record<EndedTurn['ending'], Omit<Summary, 'gist'>> = {

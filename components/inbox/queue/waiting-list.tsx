@@ -10,7 +10,7 @@ import { RESULT_TEXT } from '../../requests/send-answer';
 import { AgentMark } from '../../ui/agent-mark';
 import { Elapsed } from '../../ui/elapsed';
 import { Icon } from '../../ui/icon';
-import { ENDINGS, firstLine, type Summary, summarize } from './summary';
+import { type Summary, summarize, summarizeTurn } from './summary';
 import './waiting-list.css';
 
 interface Props {
@@ -40,15 +40,8 @@ export function WaitingList({ waiting, turns, current, children }: Props): JSX.E
         <nav aria-label="Your turn">
           <p class="group-label">Your turn</p>
           <ol class="plain-list">
-            {turns.map(({ key, source, endedAt, ending, error, message = '' }) => (
-              <Row
-                key={key}
-                cardKey={key}
-                source={source}
-                since={endedAt}
-                summary={{ ...ENDINGS[ending], gist: oneLine(error ?? firstLine(message)) }}
-                current={current}
-              />
+            {turns.map((turn) => (
+              <TurnRow key={turn.key} turn={turn} current={current} />
             ))}
           </ol>
         </nav>
@@ -74,6 +67,22 @@ function RequestRow({
       />
     ),
     [item],
+  );
+}
+
+function TurnRow({ turn, current }: { turn: EndedTurn } & Pick<Props, 'current'>): JSX.Element {
+  const { key, source, endedAt } = turn;
+  return useMemo(
+    () => (
+      <Row
+        cardKey={key}
+        source={source}
+        since={endedAt}
+        summary={summarizeTurn(turn)}
+        current={current}
+      />
+    ),
+    [turn],
   );
 }
 
