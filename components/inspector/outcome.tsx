@@ -14,8 +14,9 @@ const TONES: Partial<Record<Resolution, Tone>> = {
 };
 
 function outcomeOf(store: InspectorStore, item: Item): [string, Tone] | undefined {
-  const { kind, end, resolution, exitCode, failed, leftOpen, session } = item;
+  const { kind, end, resolution, exitCode, failed, denied, leftOpen, session } = item;
   if (resolution) return [RESOLUTION_TEXT[resolution], TONES[resolution] ?? 'neutral'];
+  if (denied) return ['Denied', 'danger'];
   if (exitCode !== undefined) return [`Exit code ${exitCode}`, exitCode === 0 ? 'good' : 'danger'];
   if (failed) return ['Failed', 'danger'];
   if (end !== undefined || (kind !== 'tool' && kind !== 'request')) return undefined;

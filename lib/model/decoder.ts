@@ -34,6 +34,8 @@ export interface Step {
   childSessionId?: string;
   exitCode?: number;
   failed?: boolean;
+  /** A call that never ran, because a person or a rule refused it. `output` holds the reason. */
+  denied?: boolean;
   durationMs?: number;
 }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { eventStream, LAST_WORDS, type Scripts } from '../relay/script';
+import { eventStream, LAST_MESSAGE, type ModelMessage, type Scripts } from '../relay/script';
 
 interface Message {
   role: string;
@@ -11,26 +11,41 @@ function textsOf({ role, content }: Message): string[] | null {
   return typeof content === 'string' ? [content] : content.map(({ text }) => text ?? '');
 }
 
+/** Each block as its start, followed by its deltas. */
+function blocksOf({ thinking, text, calls = [] }: ModelMessage): object[][] {
+  const blocks: object[][] = [];
+  if (thinking) {
+    blocks.push([
+      { type: 'thinking', thinking: '', signature: '' },
+      { type: 'thinking_delta', thinking },
+      { type: 'signature_delta', signature: 'made-up' },
+    ]);
+  }
+  if (text)
+    blocks.push([
+      { type: 'text', text: '' },
+      { type: 'text_delta', text },
+    ]);
+  for (const { name, input } of calls) {
+    blocks.push([
+      { type: 'tool_use', id: `toolu_${randomUUID()}`, name, input: {} },
+      { type: 'input_json_delta', partial_json: JSON.stringify(input) },
+    ]);
+  }
+  return blocks;
+}
+
 /** Anthropic's Messages API, as far as Claude Code needs it. */
 export async function messagesApi(scripts: Scripts, request: Request): Promise<Response> {
   if (new URL(request.url).pathname !== '/v1/messages') return new Response(null, { status: 404 });
   const text = await request.text();
   const { messages, tools, model } = JSON.parse(text);
   // A request without tools is for a title or the like.
-  const reply = tools?.length ? await scripts.next(messages.map(textsOf), text) : undefined;
+  const reply = tools?.length ? await scripts.next(messages.map(textsOf), text) : LAST_MESSAGE;
   if (typeof reply === 'number') {
     const error = { type: 'invalid_request_error', message: 'No such model' };
     return Response.json({ type: 'error', error }, { status: reply });
   }
-  const blocks = reply?.map(({ name, input }) => [
-    { type: 'tool_use', id: `toolu_${randomUUID()}`, name, input: {} },
-    { type: 'input_json_delta', partial_json: JSON.stringify(input) },
-  ]) ?? [
-    [
-      { type: 'text', text: '' },
-      { type: 'text_delta', text: LAST_WORDS },
-    ],
-  ];
   const usage = { input_tokens: 12, output_tokens: 3 };
   const message = {
     id: `msg_${randomUUID()}`,
@@ -42,12 +57,12 @@ export async function messagesApi(scripts: Scripts, request: Request): Promise<R
   };
   return eventStream([
     { type: 'message_start', message },
-    ...blocks.flatMap(([content_block, delta], index) => [
+    ...blocksOf(reply).flatMap(([content_block, ...deltas], index) => [
       { type: 'content_block_start', index, content_block },
-      { type: 'content_block_delta', index, delta },
+      ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
       { type: 'content_block_stop', index },
     ]),
-    { type: 'message_delta', delta: { stop_reason: reply ? 'tool_use' : 'end_turn' }, usage },
+    { type: 'message_delta', delta: { stop_reason: reply.calls ? 'tool_use' : 'end_turn' }, usage },
     { type: 'message_stop' },
   ]);
 }

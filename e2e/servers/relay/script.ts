@@ -4,10 +4,21 @@ export interface ToolCall {
   namespace?: string;
 }
 
-/** One reply of a model: tool calls, or an HTTP status to fail with. It may depend on the request. */
-export type Reply = ToolCall[] | number | ((request: string) => ToolCall[] | Promise<ToolCall[]>);
+/** Without calls, it ends the turn. */
+export interface ModelMessage {
+  thinking?: string;
+  text?: string;
+  calls?: ToolCall[];
+}
+
+/** A message, its tool calls alone, or an HTTP status to fail with. */
+type FixedReply = ModelMessage | ToolCall[] | number;
+
+/** One reply of a model. It may depend on the request. */
+export type Reply = FixedReply | ((request: string) => FixedReply | Promise<FixedReply>);
 
 export const LAST_WORDS = 'That is done.';
+export const LAST_MESSAGE: ModelMessage = { text: LAST_WORDS };
 
 /** What a scripted model replies, by the prompt that starts a turn. After a script it says `LAST_WORDS`. */
 export class Scripts {
@@ -26,21 +37,20 @@ export class Scripts {
   }
 
   /** `messages` holds, in order, the texts of each message of the user, and `null` for each reply with calls. */
-  async next(
-    messages: (string[] | null)[],
-    request: string,
-  ): Promise<ToolCall[] | number | undefined> {
+  async next(messages: (string[] | null)[], request: string): Promise<ModelMessage | number> {
     const promptIn = (texts: string[] | null): string | undefined =>
       texts?.map((text) => text.trim()).findLast((text) => this.replies.has(text));
     const start = messages.findLastIndex(promptIn);
     const prompt = promptIn(messages[start] ?? null);
-    if (prompt === undefined) return undefined;
+    if (prompt === undefined) return LAST_MESSAGE;
     this.seen.add(prompt);
     this.lastRequest = request;
     const replies = this.replies.get(prompt);
     const reply = replies?.[messages.slice(start).filter((texts) => texts === null).length];
-    if (reply === undefined) this.endedTurns++;
-    return typeof reply === 'function' ? reply(request) : reply;
+    const fixed = (typeof reply === 'function' ? await reply(request) : reply) ?? LAST_MESSAGE;
+    if (Array.isArray(fixed)) return { calls: fixed };
+    if (typeof fixed !== 'number' && !fixed.calls) this.endedTurns++;
+    return fixed;
   }
 }
 

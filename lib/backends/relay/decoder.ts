@@ -102,7 +102,7 @@ export const decoder: Decoder<RelayEvent> = {
     ...['type', 'family', 'flaw', 'time', 'sessionId', 'usage.input', 'usage.output', 'recheck'],
     ...['id', 'parentId', 'agent', 'state'].map((key) => `session.${key}`),
     ...['kind', 'id', 'action', 'ending', 'resolution', 'failed', 'exitCode', 'durationMs']
-      .concat('callId', 'childSessionId')
+      .concat('denied', 'callId', 'childSessionId')
       .map((key) => `steps.*.${key}`),
     ...['request.id', 'request.kind'],
     ...['settled.id', 'settled.resolution', 'choiceId', 'commandId', 'result'],

@@ -55,6 +55,7 @@ export function applyStep(item: Item, step: Step): void {
   item.childSessionId = step.childSessionId ?? item.childSessionId;
   item.exitCode = step.exitCode ?? item.exitCode;
   item.failed = item.ending === 'failed' || (step.failed ?? item.failed);
+  item.denied = step.denied ?? item.denied;
   item.durationMs = step.durationMs ?? item.durationMs;
 }
 
