@@ -17,6 +17,19 @@ export interface AgentWatcher {
   status(): string;
 }
 
+/** What an agent needs installed in each of its profiles. A method that fails throws, and says why. */
+export interface Plugin {
+  /** `setup` never installs such a plugin unasked. It prints this sentence, on what the plugin adds. */
+  optIn?: string;
+  /** What `install` will change, in whole sentences. */
+  changes(profile: string): string;
+  isInstalled(profile: string): boolean;
+  /** `program` is the path of the agent's command, if one was found. */
+  install(profile: string, program?: string): void;
+  /** Returns what it removed, as paths or short phrases. */
+  uninstall(profile: string, program?: string): string[];
+}
+
 /** One kind of terminal agent. */
 export interface Agent {
   /** Its name on the command line and in a hook's message. */
@@ -24,13 +37,16 @@ export interface Agent {
   name: string;
   /** Its command on the PATH. */
   program: string;
-  watch(hub: Hub): AgentWatcher;
-  /** For an agent that needs something installed in it. */
-  plugin?: {
-    /** What `install` will change, in whole sentences. */
-    changes(): string;
-    isInstalled(): boolean;
-    install(): void;
-    uninstall(): void;
+  /** Paths at which its installers leave the command off the PATH, best first. */
+  otherPlaces?(): string[];
+  /** A profile is a folder of the agent's settings and sessions. */
+  profile: {
+    /** The environment variable that chooses one. */
+    variable: string;
+    /** The name of the default one, in the home folder. */
+    folder: string;
   };
+  /** `profiles` are absolute paths, with the default one first. They need not exist. */
+  watch(hub: Hub, profiles: string[]): AgentWatcher;
+  plugin?: Plugin;
 }

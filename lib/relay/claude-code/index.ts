@@ -7,6 +7,7 @@ export const claudeCode: Agent = {
   id: AGENT_ID,
   name: 'Claude Code',
   program: 'claude',
+  profile: { variable: 'CLAUDE_CONFIG_DIR', folder: '.claude' },
   watch: (hub) => new ClaudeCodeWatcher(hub),
   plugin,
 };

@@ -96,11 +96,12 @@ export const plugin: NonNullable<Agent['plugin']> = {
     runClaude('install', PLUGIN);
   },
 
-  uninstall(): void {
+  uninstall(): string[] {
     const settings = readJson(settingsFile(), SettingsSchema);
     if (settings && PLUGIN in settings.enabledPlugins) runClaude('uninstall', PLUGIN);
     if (settings?.extraKnownMarketplaces[MARKETPLACE])
       runClaude('marketplace', 'remove', MARKETPLACE);
     rmSync(FOLDER, { recursive: true, force: true });
+    return [FOLDER];
   },
 };

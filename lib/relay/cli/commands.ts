@@ -6,6 +6,7 @@ import { startRelay } from '../server/start-relay';
 import { installProgram } from '../state/installed-program';
 import { CODE_MINUTES, Pairings } from '../state/pairings';
 import { STATE_FOLDER } from '../state/paths';
+import { currentProfile, rememberProfile } from '../state/profiles';
 import { ensureRelay, findRelay, stopRelay } from './relay-process';
 
 function pairingLink(port: number): string {
@@ -21,18 +22,20 @@ export function isOnPath({ program }: Agent): boolean {
 export function install(agent: Agent): void {
   if (!isOnPath(agent))
     throw new Error(`${agent.name} was not found: no “${agent.program}” is on the PATH.`);
+  const profile = rememberProfile(agent);
   if (!agent.plugin) {
     console.log(`${agent.name} was found, and needs nothing installed.`);
     return;
   }
-  console.log(agent.plugin.changes());
+  console.log(agent.plugin.changes(profile));
   installProgram();
-  agent.plugin.install();
+  agent.plugin.install(profile);
   console.log(`Installed. Restart the ${agent.name} sessions that are open now.`);
 }
 
-export function uninstall({ name, plugin }: Agent): void {
-  plugin?.uninstall();
+export function uninstall(agent: Agent): void {
+  const { name, plugin } = agent;
+  plugin?.uninstall(currentProfile(agent));
   console.log(`Nothing of Session Companion is installed in ${name} now.`);
 }
 

@@ -3,6 +3,7 @@ import { agents } from '../agents';
 import { buildId } from '../state/installed-program';
 import { Pairings } from '../state/pairings';
 import { STATE_FOLDER } from '../state/paths';
+import { currentProfile } from '../state/profiles';
 import { isOnPath } from './commands';
 import { findRelay, type RunningRelay } from './relay-process';
 
@@ -17,7 +18,7 @@ function relayLine(relay: RunningRelay | undefined): string {
 
 function agentLine(agent: Agent, relay: RunningRelay | undefined): string {
   if (!isOnPath(agent)) return `not found: no “${agent.program}” is on the PATH.`;
-  if (agent.plugin && !agent.plugin.isInstalled()) {
+  if (agent.plugin && !agent.plugin.isInstalled(currentProfile(agent))) {
     return `the plugin is not installed. Run “session-companion install ${agent.id}”.`;
   }
   return (relay?.isResponding && relay.agents[agent.id]) || 'not watched until the relay runs.';

@@ -5,5 +5,6 @@ export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
   program: 'codex',
+  profile: { variable: 'CODEX_HOME', folder: '.codex' },
   watch: (hub) => new CodexWatcher(hub),
 };

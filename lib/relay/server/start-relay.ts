@@ -5,6 +5,7 @@ import { makePrivateFolder } from '../state/files';
 import { buildId } from '../state/installed-program';
 import { Pairings } from '../state/pairings';
 import { enterSocketFolder, STATE_FOLDER } from '../state/paths';
+import { profilesOf } from '../state/profiles';
 import { readRunState, writeRunState } from '../state/run-state';
 import { type BrowserServer, serveBrowsers } from './browser-server';
 import { serveHooks } from './hook-server';
@@ -32,7 +33,7 @@ export async function startRelay(wantedPort?: number): Promise<number> {
   const hub = new Hub();
   // The port comes first: of two relays that start at once, only one gets it.
   const browsers = await listen(hub, wantedPort);
-  const watchers = new Map(agents.map((agent) => [agent.id, agent.watch(hub)]));
+  const watchers = new Map(agents.map((agent) => [agent.id, agent.watch(hub, profilesOf(agent))]));
   const build = buildId();
   const saveRunState = (): void =>
     writeRunState({
