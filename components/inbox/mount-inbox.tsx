@@ -8,7 +8,10 @@ import { trackWindowSize } from './window-size';
 
 /** Fills the page with the inbox, whether it is the popup, a window or the side panel. */
 export function mountInbox({ staysOpen }: { staysOpen: boolean }): void {
-  const inbox = connectInbox({ showsRequests: document.hasFocus() });
+  const inbox = connectInbox({ showsRequests: document.hasFocus(), isLooking: !document.hidden });
+  document.addEventListener('visibilitychange', () =>
+    inbox.declare({ isLooking: !document.hidden }),
+  );
   // Once wide, it stays so: a popup that shrank would move the last card under the pointer.
   let hasHadSeveral = false;
   const isWide = computed(() => {

@@ -18,37 +18,30 @@ import { setTypedText, useTypedText } from '../requests/typed-text';
 import { report } from '../ui/status-line';
 import { useDraft } from '../ui/use-draft';
 
-/** Shared with the session's own message box. The id tells a retry from a new message. */
-interface ReplyDraft {
-  text: string;
-  attemptId: string;
-}
-
 /** A turn that ended: what the agent said last or why it failed, and a box to reply in. */
 export function TurnCard({ turn }: { turn: EndedTurn }): JSX.Element {
-  const { key, connectionId, sessionId, source, ending, message, error, reply } = turn;
+  const { key, source, ending, message, error, reply } = turn;
   const card = useRef<HTMLElement>(null);
   const guard = useAnswerGuard(card, turn.endedAt);
   const { steadiness } = guard;
-  const [{ text = '', attemptId = '' }, edit] = useDraft<ReplyDraft>(key);
+  const [{ text = '' }, edit] = useDraft<{ text: string }>(key);
   const [attempt, setAttempt] = useState<SendResult | 'sending'>();
   const sending = attempt === 'sending';
   const session = sessionName(source);
   useTypedText(key, session, text);
 
-  async function send(commandId: string): Promise<void> {
+  async function send(): Promise<void> {
     if (!text.trim()) return card.current?.querySelector('textarea')?.focus();
     setAttempt('sending');
     // The session may run again, and this card go, before the result is known.
     answeredHere.add(key);
-    const order = { commandId, text, attemptId };
-    const result = await call('command', { connectionId, sessionId }, order).catch(() => RESTARTED);
+    const result = await call('reply', key, text).catch(() => RESTARTED);
     answeredHere.delete(key);
     setAttempt(result);
     setTypedText(key, session, result.status === 'done' ? '' : text);
     if (result.status !== 'done') return;
     edit({ text: '' });
-    report(result.message ?? `Sent your reply to ${oneLine(session, 40)}`);
+    report(`Sent your reply to ${oneLine(session, 40)}`);
   }
 
   return (
@@ -74,7 +67,7 @@ export function TurnCard({ turn }: { turn: EndedTurn }): JSX.Element {
             label="Reply"
             value={text}
             readOnly={sending}
-            onInput={(typed) => edit({ text: typed, attemptId: crypto.randomUUID() })}
+            onInput={(typed) => edit({ text: typed })}
           />
         )}
         <div class="row">
@@ -86,7 +79,7 @@ export function TurnCard({ turn }: { turn: EndedTurn }): JSX.Element {
               aria-description={reply.consequence}
               title={reply.consequence}
               data-role="accept"
-              onClick={(event) => sending || guard.press(event, 'no', () => send(reply.id))}
+              onClick={(event) => sending || guard.press(event, 'no', send)}
             >
               Send
             </button>

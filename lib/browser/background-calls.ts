@@ -2,6 +2,7 @@ import type { Connection, Problem } from '@/lib/model/connection';
 import type { Offer } from '@/lib/model/inbox';
 import type { Answer, SendResult } from '@/lib/model/request';
 import type { CommandCall, SessionRef } from '@/lib/model/session';
+import type { WorkResult } from '@/lib/model/turn-work';
 
 export const TEST_NOTIFICATION_ID = 'test';
 
@@ -11,6 +12,11 @@ export type PairingResult = { name: string; renewed: boolean } | { error: string
 /** What pages may ask of the background. */
 export interface BackgroundCalls {
   answer(key: string, answer: Answer): Promise<SendResult>;
+  /** Takes a turn's key. The same text is delivered once, however often it is sent. */
+  reply(key: string, text: string): Promise<SendResult>;
+  /** Takes a turn's key. */
+  readWork(key: string): Promise<WorkResult>;
+  goToTerminal(session: SessionRef): Promise<SendResult>;
   command(session: SessionRef, call: CommandCall): Promise<SendResult>;
   /** Takes session keys. */
   markRead(keys: string[]): Promise<void>;

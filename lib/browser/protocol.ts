@@ -7,6 +7,8 @@ export const INBOX_PORT = 'inbox';
 export interface Interest {
   /** The waiting requests are in front of the person, so they need no alert. */
   showsRequests: boolean;
+  /** The page is an inbox, and is visible. */
+  isLooking: boolean;
   /** The list of sessions is only sent to pages that want it. */
   wantsSessions: boolean;
   inspecting: SessionRef[];

@@ -2,8 +2,10 @@ import type { Cause, Connection, ConnectionStatus } from '@/lib/model/connection
 import { type ConnectionView, requestKey, type SettledRequest } from '@/lib/model/inbox';
 import { SERVER_EVENTS } from '@/lib/model/logged-event';
 import type { SendResult } from '@/lib/model/request';
-import type { CommandCall } from '@/lib/model/session';
+import { FOCUS_COMMAND } from '@/lib/model/session';
+import type { WorkResult } from '@/lib/model/turn-work';
 import { problemOf, ServerError } from '@/lib/stream/server-error';
+import { CommandSender, resultOf } from './commands/command-sender';
 import type { Change, EngineDeps } from './deps';
 import type { Delivery, Notice } from './driver';
 import { DriverHost, type SavedDriver } from './driver-host';
@@ -43,6 +45,7 @@ export class ConnectionRunner {
   readonly state: ServerState;
   readonly views: Views;
   readonly answers: AnswerSender;
+  readonly commands: CommandSender;
   connection: Connection;
   #label?: string;
   #host?: DriverHost;
@@ -68,7 +71,12 @@ export class ConnectionRunner {
       (change) => this.#changed(change),
       deps.dismissed,
     );
+    this.commands = new CommandSender(
+      (sessionId, call) => this.#write(({ driver }) => driver.command(sessionId, call)),
+      () => this.#changed('requests'),
+    );
     this.views = new Views({
+      commands: this.commands,
       state: this.state,
       names: () => ({ server: this.connection.name, agent: this.#label }),
       host: () => this.#host,
@@ -172,13 +180,41 @@ export class ConnectionRunner {
     return { id, kind, name, url, status, alarming };
   }
 
-  async command(sessionId: string, call: CommandCall): Promise<SendResult> {
-    const { result, message } = await this.#write(({ driver }) => driver.command(sessionId, call));
-    if (result === 'accepted') return { status: 'done', message };
-    return {
-      status: result === 'unknown' ? 'unknown' : 'failed',
-      message: message ?? 'It was not taken.',
+  async reply(session: TrackedSession, text: string): Promise<SendResult> {
+    const commandId = this.views.turn(session)?.reply?.id;
+    if (!commandId) return { status: 'failed', message: 'This session takes no reply now.' };
+    const last = this.commands.latest(session.id)?.call;
+    const attemptId = last?.text === text ? last.attemptId : crypto.randomUUID();
+    return this.commands.send(session.id, { commandId, text, attemptId });
+  }
+
+  async goToTerminal(sessionId: string): Promise<SendResult> {
+    const owner = this.state.sessions
+      .lineage(sessionId)
+      .findLast(({ info }) => info?.terminal?.canFocus);
+    if (!owner) return { status: 'failed', message: 'Its terminal is not known any more.' };
+    const call = { commandId: FOCUS_COMMAND, attemptId: crypto.randomUUID() };
+    const delivery = await this.#write(({ driver }) => driver.command(owner.id, call));
+    return resultOf(delivery, 'Its terminal is in front.');
+  }
+
+  async readWork({ id, info, endedAt = 0 }: TrackedSession): Promise<WorkResult> {
+    const turn = {
+      sessionId: id,
+      lastTurn: info?.lastTurn,
+      startedAt: info?.turnStartedAt,
+      endedAt,
     };
+    try {
+      const work = await this.#runningHost().driver.work?.(turn);
+      return work ? { work } : { error: 'This agent keeps no record of what a turn changed.' };
+    } catch (error) {
+      return { error: problemOf(error).message };
+    }
+  }
+
+  reportPresence(): void {
+    this.#host?.reportPresence();
   }
 
   /** Catches up on all that is not urgent. */
@@ -188,6 +224,7 @@ export class ConnectionRunner {
     // A request may have come out of hiding.
     sessions.onRequestsChanged();
     const { ended, nextAt } = endings.review();
+    for (const { id } of ended) this.commands.forget(id);
     const changed = sessions.takeChanged();
     this.views.invalidate(changed);
     this.#labelLog(changed);

@@ -16,6 +16,8 @@ export interface EngineDeps {
   dismissed: { has(key: string): boolean; add(key: string): void };
   /** True when nothing has run for long. Polling then stops, and `refresh` comes every 30 s. */
   isDormant(): boolean;
+  /** True while the popup, the side panel or the inbox's window is visible. */
+  isLooking(): boolean;
   onChange(change: Change): void;
   /** Saves the requests now, because an answer is about to leave. */
   saveRequests(): void;

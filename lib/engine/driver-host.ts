@@ -44,6 +44,7 @@ export class DriverHost {
   readonly #health: Health;
   /** The sessions whose answer under way holds a secret, which must stay out of the log. */
   readonly #sendingSecret = new Set<string>();
+  #presence: Promise<unknown> = Promise.resolve();
 
   constructor(
     backend: Backend,
@@ -117,6 +118,13 @@ export class DriverHost {
   onWatched(added: string[]): void {
     this.#history.onWatched(added);
     if (this.#health.lastCheck) this.#guard(() => this.#planStreams());
+  }
+
+  /** Reports go one by one, so that the server ends with the latest. A lost one costs nothing. */
+  reportPresence(): void {
+    this.#presence = this.#presence
+      .then(() => this.driver.presence?.(this.deps.isLooking()))
+      .catch(() => undefined);
   }
 
   checkRequest(request: AgentRequest, sent?: Answer): Promise<void> {
@@ -250,6 +258,7 @@ export class DriverHost {
     this.#events.onOpen(stream, isReconnect);
     this.#apply(stream.spec.onOpen?.());
     if (stream.isLive) this.#onLive(stream);
+    this.reportPresence();
     // What happened before it opened can only be found by a check.
     if (stream.spec.sessionId === undefined) this.#poller.recheck();
     this.#reportStatus();

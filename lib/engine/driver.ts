@@ -4,6 +4,7 @@ import type { Frame } from '@/lib/model/logged-event';
 import type { AgentRequest, Answer, RequestRef } from '@/lib/model/request';
 import type { Resolution } from '@/lib/model/resolution';
 import type { Command, CommandCall, Session, SessionInfo } from '@/lib/model/session';
+import type { TurnRef, TurnWork } from '@/lib/model/turn-work';
 import type { Client, Fetch } from '@/lib/stream/http';
 import type { StreamListener } from '@/lib/stream/reconnect';
 
@@ -53,6 +54,10 @@ export interface Driver<Payload = unknown> {
   /** What the person may tell a session to do now. */
   commands(session: Omit<Session, 'commands'>): Command[];
   command(sessionId: string, call: CommandCall): Promise<Delivery>;
+  /** Reads what a session's latest turn did, sub-agents included, from the agent's own record. */
+  work?(turn: TurnRef): Promise<TurnWork>;
+  /** Tells the server whether the inbox is in view: when that changes, and when a stream opens. */
+  presence?(isLooking: boolean): Promise<void>;
   /** Small, plain JSON for the next worker's `context.checkpoint`. It may be dropped. */
   checkpoint?(): unknown;
   /** The server itself refuses an answer that comes too late, so none is checked before it is sent. */
@@ -133,6 +138,8 @@ export type ReportedRequest = Pick<AgentRequest, 'sessionId' | 'kind'> &
         card(): AgentRequest;
         /** It neither counts nor shows before this time, in epoch milliseconds. */
         hiddenUntil?: number;
+        /** The server never reuses this id, so other content is a new version of this request. */
+        hasUniqueId?: boolean;
       }
     /** Counts unless its session has a request of this kind, and the first such replaces it. */
     | { id?: undefined }

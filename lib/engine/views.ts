@@ -1,8 +1,9 @@
 import type { EndedTurn, RequestSource, WaitingRequest } from '@/lib/model/inbox';
-import { sessionKey } from '@/lib/model/inbox';
+import { turnKey } from '@/lib/model/inbox';
 import type { AgentRequest } from '@/lib/model/request';
 import type { Session } from '@/lib/model/session';
 import { oneLine, tail } from '@/lib/model/text';
+import type { CommandSender } from './commands/command-sender';
 import type { DriverHost } from './driver-host';
 import { fingerprintOf, unreadableCard } from './requests/cards';
 import type { Entry } from './requests/entry';
@@ -14,6 +15,7 @@ const MAX_REASON = 20_000;
 
 export interface ViewsDeps {
   state: ServerState;
+  commands: CommandSender;
   names(): { server: string; agent?: string };
   host(): DriverHost | undefined;
 }
@@ -78,10 +80,18 @@ export class Views {
     const [view, source] = [this.session(session), this.#source(session.id)];
     if (!view || !source || !isAnnounced(view.state)) return undefined;
     const ref = { connectionId: this.deps.state.connectionId, sessionId: session.id };
+    const order = this.deps.commands.latest(session.id);
+    const { status, message } = order?.result ?? {};
     return {
       ...ref,
-      key: sessionKey(ref),
+      key: turnKey(ref, String(session.endedAt)),
       ending: view.state,
+      startedAt: view.turnStartedAt,
+      stillRunning: view.stillRunning ?? [],
+      hasWork: this.deps.host()?.driver.work !== undefined && session.info?.recordsWork !== false,
+      sending: order !== undefined && !order.result,
+      failure: status === 'done' ? undefined : message,
+      unconfirmed: status === 'unknown' || undefined,
       endedAt: session.endedAt ?? 0,
       message: session.progress.message || undefined,
       error: view.error,
@@ -107,6 +117,8 @@ export class Views {
       prompt: chain.find(({ prompt }) => prompt)?.prompt,
       recentCalls: own.recentCalls,
       url: own.url,
+      terminal: chain.findLast(({ terminal }) => terminal)?.terminal,
+      attendedAt: chain.findLast(({ attendedAt }) => attendedAt)?.attendedAt,
     };
   }
 }

@@ -43,6 +43,8 @@ export interface Platform extends Pick<EngineDeps, 'fetch' | 'postFromTab' | 'lo
 export interface Audience {
   present: boolean;
   seesRequests: boolean;
+  /** The popup, the side panel or the inbox's window is visible, with or without the focus. */
+  isLooking?: boolean;
   inspecting: SessionRef[];
 }
 
@@ -75,6 +77,7 @@ export class Companion {
           add: (key) => platform.save({ dismissed: [...dismissed.add(key)].slice(-MAX_DISMISSED) }),
         },
         isDormant: () => this.#isDormant(),
+        isLooking: () => this.#audience.isLooking ?? false,
         onChange: (change) => this.#onChange(change),
         saveRequests: () => platform.save({ requests: this.inbox.saveRequests() }),
       },
@@ -100,7 +103,9 @@ export class Companion {
   setAudience(audience: Audience): void {
     // A page opened while we were dormant should not show what was true half a minute ago.
     const waking = audience.present && !this.#audience.present;
+    const hasTurned = !audience.isLooking !== !this.#audience.isLooking;
     this.#audience = audience;
+    if (hasTurned) this.inbox.reportPresence();
     this.inbox.watch(audience.inspecting);
     if (waking) this.inbox.refresh();
     this.#reviewWithin(REVIEW_AFTER_MS.requests);

@@ -19,12 +19,16 @@ import {
 } from '@/lib/model/inbox';
 import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
 import type { CommandCall, SessionRef } from '@/lib/model/session';
+import type { WorkResult } from '@/lib/model/turn-work';
 import { dangersOf } from '@/lib/shell/dangers';
 import { markDuplicates } from './duplicates';
 import { checkSeen, type SeenRequest, seenRequests } from './last-seen';
 
 /** `storage.session` holds 10 MB, and counts some characters twice. This is for each checkpoint. */
 const CHECKPOINT_CHARACTERS = 1_500_000;
+
+const REMOVED: SendResult = { status: 'failed', message: 'This server was removed.' };
+const TURN_GONE = { status: 'gone', message: 'This turn no longer waits.' } as const;
 
 /** Each is keyed by `serverKey`, so that nothing carries over when an address is edited. */
 export interface SavedInbox {
@@ -165,10 +169,25 @@ export class Inbox {
   }
 
   async command({ connectionId, sessionId }: SessionRef, call: CommandCall): Promise<SendResult> {
-    const runner = this.#runnerOf(connectionId);
-    return (
-      runner?.command(sessionId, call) ?? { status: 'failed', message: 'This server was removed.' }
-    );
+    return this.#runnerOf(connectionId)?.commands.send(sessionId, call) ?? REMOVED;
+  }
+
+  async reply(key: string, text: string): Promise<SendResult> {
+    const [runner, session] = this.#turn(key) ?? [];
+    return runner && session ? runner.reply(session, text) : TURN_GONE;
+  }
+
+  async readWork(key: string): Promise<WorkResult> {
+    const [runner, session] = this.#turn(key) ?? [];
+    return runner && session ? runner.readWork(session) : { error: TURN_GONE.message };
+  }
+
+  async goToTerminal({ connectionId, sessionId }: SessionRef): Promise<SendResult> {
+    return this.#runnerOf(connectionId)?.goToTerminal(sessionId) ?? REMOVED;
+  }
+
+  reportPresence(): void {
+    for (const runner of this.#all) runner.reportPresence();
   }
 
   /** Takes session keys. */
@@ -179,9 +198,9 @@ export class Inbox {
     }
   }
 
-  /** Takes a session's key. */
   dismissTurn(key: string): void {
-    for (const [{ state }, session] of this.#endedAmong([key])) state.endings.dismiss(session);
+    const [runner, session] = this.#turn(key) ?? [];
+    if (session) runner?.state.endings.dismiss(session);
     this.deps.onChange('requests');
   }
 
@@ -245,9 +264,19 @@ export class Inbox {
       return [...(paused ? [] : pick(runner))].flatMap((tracked) => {
         const session = runner.views.session(tracked);
         const key = sessionKey({ connectionId, sessionId: tracked.id });
-        return session ? { key, connectionId, session, unread: tracked.unread ?? false } : [];
+        const order = runner.commands.latest(tracked.id);
+        const lastCommand = order && { commandId: order.commandId, result: order.result };
+        const unread = tracked.unread ?? false;
+        return session ? { key, connectionId, session, unread, lastCommand } : [];
       });
     });
+  }
+
+  #turn(key: string): [ConnectionRunner, TrackedSession] | undefined {
+    for (const runner of this.#all)
+      for (const session of runner.state.endings.awaiting)
+        if (runner.views.turn(session)?.key === key) return [runner, session];
+    return undefined;
   }
 
   *#endedAmong(keys: string[]): Generator<[ConnectionRunner, TrackedSession]> {

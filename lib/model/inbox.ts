@@ -1,6 +1,6 @@
 import type { ConnectionStatus, Options } from './connection';
-import type { AgentRequest, Answer } from './request';
-import type { Command, Session, SessionRef, ToolCall } from './session';
+import type { AgentRequest, Answer, SendResult } from './request';
+import type { Command, Session, SessionRef, Terminal, ToolCall } from './session';
 
 export interface ConnectionView {
   id: string;
@@ -12,7 +12,7 @@ export interface ConnectionView {
   alarming: boolean;
 }
 
-/** Where a request comes from. */
+/** Where a request or a turn comes from. */
 export interface RequestSource {
   server: string;
   /** The program that asks: "TALOS", "Claude Code". */
@@ -25,9 +25,22 @@ export interface RequestSource {
   prompt?: string;
   recentCalls?: ToolCall[];
   url?: string;
+  /** A sub-agent has the terminal of its top-level session. */
+  terminal?: Terminal;
+  /** When the person was last known to be at that terminal. */
+  attendedAt?: number;
 }
 
-export interface WaitingRequest {
+/** How the person's answer or reply is faring. */
+export interface SendState {
+  sending: boolean;
+  /** Why the last attempt did not arrive, or is not known to have. */
+  failure?: string;
+  /** An attempt may have arrived, or may yet. */
+  unconfirmed?: boolean;
+}
+
+export interface WaitingRequest extends SendState {
   /** A request that reuses an id for other content gets another key. */
   key: string;
   /** A hash of what the card shows, to send back with the answer. */
@@ -40,11 +53,6 @@ export interface WaitingRequest {
   since: number;
   /** What its commands could destroy, a short phrase each. None does not mean that it is safe. */
   dangers?: string[];
-  sending: boolean;
-  /** Why the last answer did not arrive, or is not known to have. */
-  failure?: string;
-  /** The last answer may have arrived, or may yet. */
-  unconfirmed?: boolean;
 }
 
 /** A request that is settled for good. */
@@ -56,18 +64,31 @@ export interface SettledRequest {
   answer?: Answer;
 }
 
-/** A top-level session's turn that ended while we watched, until it runs again or is dismissed. */
-export interface EndedTurn extends SessionRef {
-  /** The session's key. */
+/** A top-level session's last turn. It waits until Done, a reply, or the session's next turn. */
+export interface EndedTurn extends SessionRef, SendState {
+  /** Names this turn alone, through every restart. The draft of its reply has the same key. */
   key: string;
   ending: 'finished' | 'failed' | 'interrupted';
+  startedAt?: number;
   endedAt: number;
   /** The turn's whole last message, as Markdown. */
   message?: string;
   error?: string;
+  /** Commands and sub-agents that go on in the background. With any, the turn is only a pause. */
+  stillRunning: string[];
+  /** Its `prompt` is the one that began this turn. */
   source: RequestSource;
+  /** The agent keeps a record from which the turn's changes and commands can be read. */
+  hasWork: boolean;
   /** Absent where the agent can take no reply. */
   reply?: Command;
+}
+
+/** The last command that the person gave a session. It is shown until the next turn ends. */
+export interface CommandReport {
+  commandId: string;
+  /** Absent while the command is on its way. Its `message` always says what happened. */
+  result?: SendResult;
 }
 
 export interface SessionView {
@@ -76,6 +97,7 @@ export interface SessionView {
   session: Session;
   /** A top-level session that ended since the person last looked. */
   unread: boolean;
+  lastCommand?: CommandReport;
 }
 
 /** A server found in an open tab and not yet connected. */
@@ -114,6 +136,10 @@ function encodeId(id: string): string {
 
 export function sessionKey({ connectionId, sessionId }: SessionRef): string {
   return `${encodeId(connectionId)}/${encodeId(sessionId)}`;
+}
+
+export function turnKey(session: SessionRef, turnId: string): string {
+  return `${sessionKey(session)}#${encodeId(turnId)}`;
 }
 
 export function requestKey(

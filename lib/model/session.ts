@@ -39,6 +39,9 @@ export interface Command {
   needsConfirmation?: boolean;
 }
 
+/** Brings a session's terminal to the front. Sent only where `Terminal.canFocus` is true. */
+export const FOCUS_COMMAND = 'focus';
+
 export interface CommandCall {
   commandId: string;
   /** The queued message that the command belongs to, if it is one of those. */
@@ -125,6 +128,8 @@ export interface SessionInfo
   state?: Exclude<SessionState, 'waiting'> | 'not-running';
   /** Changes whenever a turn ends, which reveals a turn that fell between two checks. */
   lastTurn?: string;
+  /** False if the driver's `work` cannot read this session's turns. */
+  recordsWork?: boolean;
   /** By label. Merged with those known; `undefined` removes one. */
   facts?: Record<string, string | undefined>;
 }

@@ -14,6 +14,17 @@ export interface TurnWork {
   omitted: string[];
 }
 
+/** Names a session's latest turn, which is the only one whose work is asked for. */
+export interface TurnRef {
+  sessionId: string;
+  /** The `lastTurn` that the driver reported for it. */
+  lastTurn?: string;
+  startedAt?: number;
+  endedAt: number;
+}
+
+export type WorkResult = { work: TurnWork } | { error: string };
+
 /** Of the diffs of one turn together. */
 export const MAX_WORK_CHARACTERS = 8 * 2 ** 20;
 

@@ -22,6 +22,8 @@ export interface RelaySession extends SessionInfo {
   id: string;
   /** The commands that its agent takes. */
   accepts?: CommandId[];
+  /** How its agent takes a command during a turn, where that differs from the usual wording. */
+  consequences?: Partial<Record<CommandId, string>>;
   /** `GET /v1/work?session=…&turn=…` gives the `TurnWork` of the turn that `lastTurn` names. */
   recordsWork?: boolean;
 }
@@ -40,7 +42,7 @@ export interface Outcome {
 }
 
 export interface RelayState {
-  /** In epoch milliseconds. It knows nothing of the requests from before. */
+  /** In epoch milliseconds. It does not know how a request ended before this time. */
   startedAt: number;
   sessions: RelaySession[];
   requests: AgentRequest[];

@@ -34,6 +34,9 @@ export function connect(context: DriverContext): Driver {
     respond: (request, answer) => driver.respond(request, answer),
     commands: (session) => driver.commands(session),
     command: (sessionId, call) => driver.command(sessionId, call),
+    get work() {
+      return driver.work;
+    },
     checkpoint: () => ({ version, driver: driver.checkpoint?.() }),
   };
 }

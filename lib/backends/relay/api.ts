@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { Access, Pairing } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
 import { asRecord, asString } from '@/lib/model/json';
+import type { TurnRef, TurnWork } from '@/lib/model/turn-work';
 import {
   browserIdOf,
   hashOf,
@@ -19,6 +20,12 @@ const StateSchema = v.object({
   requests: v.array(v.object({ id: v.string(), sessionId: v.string() })),
   browsers: v.array(v.object({ id: v.string(), name: v.string(), pairedAt: v.number() })),
   problems: v.array(v.string()),
+});
+
+const WorkSchema = v.object({
+  changes: v.array(v.object({ path: v.string() })),
+  commands: v.array(v.object({ command: v.string() })),
+  omitted: v.array(v.string()),
 });
 
 /** The relay listens on 127.0.0.1 alone. At `localhost`, someone else could be listening on ::1. */
@@ -113,6 +120,20 @@ export class RelayApi {
     const state = await this.get(`requests/${encodeSegment(id)}`);
     v.assert(v.object({ isWaiting: v.boolean() }), state);
     return state;
+  }
+
+  async work({ sessionId, lastTurn = '' }: TurnRef): Promise<TurnWork> {
+    const query = new URLSearchParams({ session: sessionId, turn: lastTurn });
+    const work = await this.get(`work?${query}`).catch((error: ServerError) => {
+      if (error.status !== 404) throw error;
+      throw new ServerError('server-error', 'The agent has no record of this turn any more.');
+    });
+    v.assert(WorkSchema, work);
+    return work as TurnWork;
+  }
+
+  async presence(isLooking: boolean): Promise<void> {
+    await call(await this.authorize(), this.url('presence'), { isLooking });
   }
 
   private async get(path: string): Promise<unknown> {

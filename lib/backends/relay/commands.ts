@@ -1,5 +1,5 @@
 import { type Command, isActive, type SessionState } from '@/lib/model/session';
-import type { CommandId } from '@/lib/protocol/relay';
+import type { CommandId, RelaySession } from '@/lib/protocol/relay';
 
 const WHILE_ACTIVE: (Command & { id: CommandId })[] = [
   {
@@ -11,7 +11,7 @@ const WHILE_ACTIVE: (Command & { id: CommandId })[] = [
   {
     id: 'stop',
     label: 'Stop',
-    consequence: "Ends the agent's turn. A command that has started goes on running.",
+    consequence: "Ends the agent's turn.",
     needsConfirmation: true,
   },
 ];
@@ -19,6 +19,13 @@ const AT_REST: typeof WHILE_ACTIVE = [
   { id: 'message', label: 'Send message', takesText: true, isReply: true },
 ];
 
-export function commandsFor(state: SessionState, accepts: CommandId[] = []): Command[] {
-  return (isActive(state) ? WHILE_ACTIVE : AT_REST).filter(({ id }) => accepts.includes(id));
+export type Abilities = Pick<RelaySession, 'accepts' | 'consequences'>;
+
+export function commandsFor(state: SessionState, abilities: Abilities = {}): Command[] {
+  const { accepts = [], consequences = {} } = abilities;
+  const whileActive = WHILE_ACTIVE.map((command) => ({
+    ...command,
+    consequence: consequences[command.id] ?? command.consequence,
+  }));
+  return (isActive(state) ? whileActive : AT_REST).filter(({ id }) => accepts.includes(id));
 }

@@ -67,7 +67,8 @@ const EventSchema = v.object({
 
 /** An empty fact is one to remove, since JSON cannot carry `undefined`. */
 export function sessionInfoOf({
-  accepts: _,
+  accepts,
+  consequences,
   facts = {},
   ...info
 }: RelaySession): SessionInfo & { id: string } {

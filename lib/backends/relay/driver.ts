@@ -1,11 +1,19 @@
 import type { Driver, DriverContext, ReportedRequest, Settlement } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
+import type { Step } from '@/lib/model/decoder';
+import { requestFingerprint } from '@/lib/model/fingerprint';
 import type { AgentRequest, Answer, RequestRef } from '@/lib/model/request';
-import { type CommandId, HEARTBEAT_MS, type Outcome, type RelayEvent } from '@/lib/protocol/relay';
+import type { SessionInfo } from '@/lib/model/session';
+import {
+  HEARTBEAT_MS,
+  type Outcome,
+  type RelayEvent,
+  type RelaySession,
+} from '@/lib/protocol/relay';
 import { subscribeWebSocket } from '@/lib/stream/websocket';
 import { deliver } from './answers';
 import { RelayApi } from './api';
-import { commandsFor } from './commands';
+import { type Abilities, commandsFor } from './commands';
 import { sessionInfoOf } from './decoder';
 import { pairingNotices } from './notices';
 
@@ -19,12 +27,27 @@ const FORGOTTEN: Outcome = { resolution: 'unknown' };
 
 function reported(request: AgentRequest): ReportedRequest {
   const { id, sessionId, kind } = request;
-  return { id, sessionId, kind, card: () => request };
+  return { id, sessionId, kind, card: () => request, hasUniqueId: true };
+}
+
+/** What the relay's list of sessions would say of a turn that these steps start or end. */
+function turnInfoOf(steps: Step[], time: number | undefined): SessionInfo {
+  const turn = steps.findLast(({ kind }) => kind === 'turn');
+  if (turn?.action === 'start') return { turnStartedAt: time };
+  return turn?.action === 'end' ? { lastTurn: turn.id, turnEndedAt: time } : {};
 }
 
 export function connect(context: DriverContext): Driver<RelayEvent> {
   const api = new RelayApi(context, context.signal);
-  const accepts = new Map<string, CommandId[] | undefined>();
+  const abilities = new Map<string, Abilities>();
+
+  function noteAbilities({ id, accepts, consequences }: RelaySession): void {
+    const known = abilities.get(id);
+    abilities.set(id, {
+      accepts: accepts ?? known?.accepts,
+      consequences: consequences ?? known?.consequences,
+    });
+  }
 
   /** An earlier answer of this browser's may have won, so only `sent` can prove to be the one. */
   function settlement({ sessionId, id }: RequestRef, outcome?: Outcome, sent?: Answer): Settlement {
@@ -40,10 +63,13 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
 
     async snapshot() {
       const { startedAt, sessions, requests, browsers, problems } = await api.state();
-      const lost = context.requests().filter(({ askedAt = 0 }) => askedAt < startedAt);
+      const listed = new Set(requests.map(({ id }) => id));
+      const lost = context
+        .requests()
+        .filter(({ id, askedAt = 0 }) => askedAt < startedAt && !listed.has(id));
       const ids = new Set(sessions.map(({ id }) => id));
-      for (const id of accepts.keys()) if (!context.session(id)) accepts.delete(id);
-      for (const session of sessions) accepts.set(session.id, session.accepts);
+      for (const id of abilities.keys()) if (!context.session(id)) abilities.delete(id);
+      for (const session of sessions) noteAbilities(session);
       return {
         sessions: sessions.map(sessionInfoOf),
         hasSession: (id) => ids.has(id),
@@ -80,25 +106,33 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
     onEvent({ payload }, { sessionId }) {
       // A frame that cannot be read may have held a request.
       if (!payload) return { recheck: true };
-      const { session, steps, request, settled, recheck } = payload;
-      if (session?.accepts) accepts.set(sessionId, session.accepts);
+      const { session, steps, time, request, settled, recheck } = payload;
+      if (session) noteAbilities(session);
       return {
         // The activity that a check found is past, and the engine reads the new one from the steps.
-        sessions: steps && context.session(sessionId) && [{ id: sessionId, activity: '' }],
+        sessions: steps &&
+          context.session(sessionId) && [
+            { id: sessionId, activity: '', ...turnInfoOf(steps, time) },
+          ],
         requests: request && [reported(request)],
         settled: settled && [settlement({ sessionId, id: settled.id }, settled)],
         recheck,
       };
     },
 
-    respond: ({ sessionId, id }, { choiceId, note, replies, values }) =>
+    // The relay may hold a newer version of the request, which the fingerprint lets it notice.
+    respond: (request, { choiceId, note, replies, values }) =>
       deliver(context, api, {
-        sessionId,
-        path: `requests/${encodeSegment(id)}/answer`,
-        body: { choiceId, note, replies, values },
+        sessionId: request.sessionId,
+        path: `requests/${encodeSegment(request.id)}/answer`,
+        body: { choiceId, note, replies, values, fingerprint: requestFingerprint(request) },
       }),
 
-    commands: ({ id, state }) => commandsFor(state, accepts.get(id)),
+    commands: ({ id, state }) => commandsFor(state, abilities.get(id)),
+
+    work: (turn) => api.work(turn),
+
+    presence: (isLooking) => api.presence(isLooking),
 
     command: (sessionId, call) =>
       deliver(context, api, { sessionId, path: 'commands', body: { sessionId, ...call } }),

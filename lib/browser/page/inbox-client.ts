@@ -56,6 +56,7 @@ function patched<Item extends { key: string }>(items: Item[], patch: Patch<Item>
 export function connectInbox(initial: Partial<Interest> = {}): InboxClient {
   let interest: Interest = {
     showsRequests: false,
+    isLooking: false,
     wantsSessions: false,
     inspecting: [],
     wantsWhole: [],

@@ -11,6 +11,9 @@ function callsOn(companion: Companion): BackgroundCalls {
   const { inbox } = companion;
   return {
     answer: (key, answer) => companion.answer(key, answer),
+    reply: (key, text) => inbox.reply(key, text),
+    readWork: (key) => inbox.readWork(key),
+    goToTerminal: (session) => inbox.goToTerminal(session),
     command: (session, call) => inbox.command(session, call),
     markRead: async (keys) => inbox.markRead(keys),
     dismissTurn: async (key) => inbox.dismissTurn(key),

@@ -65,6 +65,7 @@ export class Pages {
     return {
       present: interests.length > 0,
       seesRequests: interests.some(({ showsRequests }) => showsRequests),
+      isLooking: interests.some(({ isLooking }) => isLooking),
       inspecting: interests.flatMap(({ inspecting }) => inspecting),
     };
   }

@@ -1,4 +1,4 @@
-import { hash } from '@/lib/model/hash';
+import { requestFingerprint } from '@/lib/model/fingerprint';
 import type { AgentRequest } from '@/lib/model/request';
 import { gist } from '@/lib/model/request-gist';
 import { oneLine } from '@/lib/model/text';
@@ -16,14 +16,8 @@ const TITLES: Record<AgentRequest['kind'], string> = {
 const NO_CONTENT = { questions: [], message: '', fields: [], markdown: '', revision: 0 };
 const MAX_SAVED_WIRE = 2_000;
 
-/**
- * Covers what is asked. Choices are left out: they change as other requests come and go.
- * It is worked out on first use, because a card can hold megabytes and the badge does not need it.
- */
 export function fingerprintOf(card: Pick<Entry, 'request' | 'fingerprint'>): string {
-  const { askedAt, stepId, choices, unanswerable, needsCard, silent, preferences, wire, ...asked } =
-    card.request;
-  card.fingerprint ??= hash(JSON.stringify(asked));
+  card.fingerprint ??= requestFingerprint(card.request);
   return card.fingerprint;
 }
 

@@ -8,6 +8,7 @@ import { ClosedRequests } from './closed-requests';
 import type { Entry } from './entry';
 
 type Card = Pick<Entry, 'request' | 'fingerprint' | 'size' | 'isComplete'>;
+type Named = Extract<ReportedRequest, { id: string }>;
 type Slot = Pick<AgentRequest, 'sessionId' | 'kind'>;
 
 /**
@@ -60,7 +61,7 @@ export class PendingRequests {
       const card = this.#readCard(reported);
       if (card.request.nonBlocking && this.isDismissed(requestKey(this.connectionId, reported)))
         continue;
-      const entry = this.#report(card, reported.hiddenUntil, readAt);
+      const entry = this.#report(card, reported, readAt);
       if (entry) listed.add(entry);
       else doubted.push(card.request);
     }
@@ -128,7 +129,7 @@ export class PendingRequests {
     this.#coverage = [...this.#coverage, { at, covers }].filter((newer) => newer.at > oldest);
   }
 
-  #readCard(reported: Extract<ReportedRequest, { id: string }>): Card {
+  #readCard(reported: Named): Card {
     const known = this.get(reported);
     try {
       const request = reported.card();
@@ -158,16 +159,20 @@ export class PendingRequests {
   }
 
   /** The open entry for a reported request, or nothing if the report is older than what we know. */
-  #report(card: Card, hiddenUntil?: number, readAt?: number): Entry | undefined {
+  #report(card: Card, { hiddenUntil, hasUniqueId }: Named, readAt?: number): Entry | undefined {
     const { request } = card;
     const known = this.get(request);
     if (known && !isReplacedBy(wholeFingerprintOf(known), card))
       return this.#refresh(known, card, hiddenUntil);
     if (known && readAt !== undefined && readAt < known.knownAt) return known;
+    if (known && hasUniqueId) {
+      known.knownAt = this.clock.tick();
+      return this.#refresh(known, card, hiddenUntil);
+    }
     if (known) this.close(known);
 
     const old = this.closed.tombstone(request);
-    const reusesId = isReplacedBy(old?.fingerprint, card);
+    const reusesId = !hasUniqueId && isReplacedBy(old?.fingerprint, card);
     // Only a read that began after the closing can undo it: a stream may be behind.
     if (old && !known && (readAt === undefined ? !reusesId : readAt < old.closedAt))
       return undefined;

@@ -127,7 +127,11 @@ export function summarize(
   isStreamed: boolean,
   targetKeys: string[],
 ): SessionSummary {
-  const { id, progress, info: { lastTurn, facts = {}, heardAt, ...info } = {} } = session;
+  const {
+    id,
+    progress,
+    info: { lastTurn, recordsWork, facts = {}, heardAt, ...info } = {},
+  } = session;
   const isWorking = isActive(ownState(session));
   const isHeard = isStreamed || heardAt !== undefined;
   const error = { retrying: progress.retryReason ?? progress.error, failed: progress.error };

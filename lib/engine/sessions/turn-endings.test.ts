@@ -34,7 +34,7 @@ it('announces a turn of no length once, with its whole message, until it is dism
     dot: true,
     title: expect.stringContaining('Your turn'),
   });
-  rig.inbox.dismissTurn('c1/s1');
+  rig.inbox.dismissTurn(rig.inbox.turns()[0].key);
   expect([rig.inbox.turns(), rig.badge?.dot]).toEqual([[], false]);
 });
 

@@ -1,4 +1,4 @@
-import type { EndedTurn } from '@/lib/model/inbox';
+import { type EndedTurn, sessionKey } from '@/lib/model/inbox';
 import type { SessionRef } from '@/lib/model/session';
 import type { Settings } from '@/lib/model/settings';
 import { oneLine, roughDuration } from '@/lib/model/text';
@@ -73,11 +73,12 @@ export class StatusAlerts {
     return [...this.#standing];
   }
 
-  #announceEnd({ key, ending, source, message, error }: EndedTurn, { alerts }: Settings): void {
+  #announceEnd(turn: EndedTurn, { alerts }: Settings): void {
+    const { ending, source, message, error } = turn;
     if (!(ending === 'finished' ? alerts.onFinish : alerts.onFailure)) return;
     const detail = ending === 'failed' ? error : message;
     this.notifier.show(
-      `ended:${key}`,
+      `ended:${sessionKey(turn)}`,
       sessionNote(`Session ${ending}`, source.ancestry.join(' '), detail, alerts.hideDetails),
     );
   }
