@@ -1,0 +1,33 @@
+import type { JSX } from 'preact';
+import { call } from '@/lib/browser/page/inbox-client';
+import type { SessionRef, Terminal } from '@/lib/model/session';
+import { oneLine } from '@/lib/model/text';
+import { VisibleText } from '../content/visible-text';
+import { report } from '../ui/status-line';
+
+interface Props {
+  session: SessionRef;
+  terminal?: Terminal;
+}
+
+/** Brings a session's terminal to the front. Where the exact window is unknown, it only says where. */
+export function GoToTerminal({ session, terminal }: Props): JSX.Element | null {
+  if (!terminal) return null;
+  const place = oneLine(terminal.place);
+
+  async function go(): Promise<void> {
+    const { connectionId, sessionId } = session;
+    const { status, message } = await call('goToTerminal', { connectionId, sessionId });
+    report(message ?? `Went to ${place}`, status !== 'done');
+  }
+
+  return terminal.canFocus ? (
+    <button type="button" class="quiet small" title={place} aria-description={place} onClick={go}>
+      Go to terminal
+    </button>
+  ) : (
+    <span class="hint">
+      Terminal: <VisibleText text={place} />
+    </span>
+  );
+}
