@@ -5,13 +5,8 @@ import type { Ending, SessionInfo } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
 import type { HookCall } from '../agent';
 import type { AgentEvent, Hub } from '../core/hub';
-import {
-  branchOf,
-  describeFolder,
-  outputOf,
-  TITLE_LENGTH,
-  TMUX_WINDOW_FORMAT,
-} from '../core/workspace';
+import { branchOf, describeFolder, TITLE_LENGTH, TMUX_WINDOW_FORMAT } from '../core/workspace';
+import { outputOf } from '../platform/programs';
 import { Activity } from './activity';
 import { Dialogs } from './dialogs';
 import { ASKING_EVENTS, TURN_END_EVENTS } from './hook-events';

@@ -1,4 +1,5 @@
-import { outputOf, TMUX_WINDOW_FORMAT } from '../core/workspace';
+import { TMUX_WINDOW_FORMAT } from '../core/workspace';
+import { outputOf } from '../platform/programs';
 
 /**
  * The daemon does not say which terminal a thread belongs to. These are the windows that run Codex,

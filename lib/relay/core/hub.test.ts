@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { requestFingerprint } from '@/lib/model/fingerprint';
 import { ALLOW, type Card, code, DENY, mcpFormCard, SEND } from './card';
 import { Hub } from './hub';
 import { Refusal } from './refusal';
@@ -97,4 +98,38 @@ test('a command runs once for each attempt, unless it was refused', async () => 
     await send('stop'),
   ]).toEqual(['refused', 'accepted', 'accepted', 'refused']);
   expect(message).toHaveBeenCalledTimes(2);
+});
+
+function askFromDisk() {
+  const disk = { text: 'old' };
+  const redraw = () => ({ ...approval, details: [code('File', disk.text)] });
+  const deliver = vi.fn(async () => true);
+  const hub = new Hub();
+  hub.addSession({ id: 's' });
+  const request = hub.requests.open({ sessionId: 's', card: redraw(), redraw, deliver });
+  const answer = (choiceId: string, shown = request) =>
+    hub.requests.answer(request.id, { choiceId, fingerprint: requestFingerprint(shown) }, 'a');
+  return { disk, requests: hub.requests, request, deliver, answer };
+}
+
+test('a yes is not sent for a card whose file has changed, until the new card was seen', async () => {
+  const { disk, requests, request, deliver, answer } = askFromDisk();
+  disk.text = 'new';
+  for (const _ of ['reads the disk', 'finds the card redrawn'])
+    expect(await answer('allow')).toMatchObject({ result: 'refused' });
+  expect(deliver).not.toHaveBeenCalled();
+  expect(requests.list()).toMatchObject([{ id: request.id, details: [{ text: 'new' }] }]);
+  expect(await answer('allow', requests.list()[0])).toEqual({ result: 'accepted' });
+});
+
+test('a no holds whatever the file has become', async () => {
+  const { disk, answer } = askFromDisk();
+  disk.text = 'new';
+  expect(await answer('deny')).toEqual({ result: 'accepted' });
+});
+
+test('a request with a key has the same id in the next relay, and one without has not', () => {
+  const idOf = (key?: string) =>
+    new Hub().requests.open({ sessionId: 's', card: approval, key }).id;
+  expect(new Set([idOf('a'), idOf('a'), idOf('b'), idOf(), idOf()]).size).toBe(4);
 });

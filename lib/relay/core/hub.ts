@@ -15,12 +15,15 @@ import { addUsage, summarize } from './session-summary';
 
 const MAX_SESSIONS = 1_000;
 const MAX_REMEMBERED_COMMANDS = 200;
+const MAX_START_WAIT_MS = 3_000;
 
 /** What a browser can ask of one session. */
 export interface SessionHandlers
   extends Partial<Record<CommandId, (text: string) => Promise<void>>> {
   /** Reads what one turn did from the agent's own record. */
   work?(turnId: string): Promise<TurnWork | undefined>;
+  /** When the person was last at the terminal. Each new request and each turn's end carries it. */
+  attendedAt?(): number | undefined;
 }
 
 /** An event as an agent reports it. */
@@ -37,6 +40,12 @@ function abilitiesOf(handlers: SessionHandlers): Omit<RelaySession, 'id'> {
   };
 }
 
+function mayAlert({ steps = [] }: AgentEvent): boolean {
+  return steps.some(({ kind, action }) =>
+    ['turn end', 'request start'].includes(`${kind} ${action}`),
+  );
+}
+
 /** What the agents have reported, and who listens. It knows no socket and no agent's protocol. */
 export class Hub {
   readonly startedAt = Date.now();
@@ -45,9 +54,38 @@ export class Hub {
   private readonly listeners = new Set<(event: RelayEvent) => void>();
   private readonly attempts = new BoundedMap<string, Promise<Delivery>>(MAX_REMEMBERED_COMMANDS);
   private readonly problemsByAgent = new Map<string, string>();
+  private readonly lookingBrowsers = new Set<string>();
+  private firstReads: Promise<unknown> = Promise.resolve();
 
   get hasListeners(): boolean {
     return this.listeners.size > 0;
+  }
+
+  /** A person has the inbox of some browser in front of them. */
+  get isWatched(): boolean {
+    return this.lookingBrowsers.size > 0;
+  }
+
+  setLooking(browserId: string, isLooking: boolean): void {
+    if (isLooking) this.lookingBrowsers.add(browserId);
+    else this.lookingBrowsers.delete(browserId);
+  }
+
+  /**
+   * Holds back the state from browsers until an agent has found what waited before this relay
+   * started. A browser would otherwise close those requests, and then see them anew.
+   */
+  awaitFirstRead(read: Promise<unknown>): void {
+    const limit = new Promise((resolve) => setTimeout(resolve, MAX_START_WAIT_MS));
+    this.firstReads = Promise.allSettled([this.firstReads, Promise.race([read, limit])]);
+  }
+
+  async whenReady(): Promise<void> {
+    await this.firstReads;
+  }
+
+  session(sessionId: string): RelaySession | undefined {
+    return this.entries.get(sessionId)?.info;
   }
 
   sessions(): RelaySession[] {
@@ -105,9 +143,11 @@ export class Hub {
     if (!entry) return;
     const { time = Date.now() } = event;
     const { info } = entry;
-    const change = event.usage
-      ? { ...event.session, usage: addUsage(info, event.usage) }
-      : event.session;
+    let change = event.session;
+    if (event.usage) change = { ...change, usage: addUsage(info, event.usage) };
+    if (entry.handlers.attendedAt && mayAlert(event)) {
+      change = { ...change, attendedAt: entry.handlers.attendedAt() ?? 0 };
+    }
     const facts = { ...info.facts, ...change?.facts };
     entry.info = { ...summarize(info, time, event.steps), ...change, facts, updatedAt: time };
     const session = change && { ...change, id: sessionId, updatedAt: time };

@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Delivery } from '@/lib/engine/driver';
+import { requestFingerprint } from '@/lib/model/fingerprint';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import { gist } from '@/lib/model/request-gist';
 import { RESOLUTION_TEXT, type Resolution, resolutionOf } from '@/lib/model/resolution';
 import { oneLine } from '@/lib/model/text';
 import type { Outcome, RelayEvent, RequestState } from '@/lib/protocol/relay';
+import { hashOf } from '@/lib/protocol/relay';
 import { BoundedMap } from './bounded-map';
 import { ANSWER_IN_TERMINAL, type Card, terminalCard } from './card';
 import { faultOf } from './check-answer';
@@ -13,19 +16,30 @@ const MAX_REQUESTS = 2_000;
 /** Of all cards together, so that one reply to a browser holds them. */
 const MAX_CHARACTERS = 16 * 2 ** 20;
 
-export interface Asking<Reply> {
-  sessionId: string;
+const CHANGED = 'It changed after this card was drawn, so nothing was sent. Read it again.';
+
+export interface Content<Reply> {
   card: Card<Reply>;
-  /** The tool call that it is about. */
-  callId?: string;
-  /** The agent's own event, and its name. */
-  source?: { type: string; raw: unknown };
+  /** Draws the card again, for one that shows something from the disk. A yes waits for that. */
+  redraw?(): Card<Reply>;
   /** Gives the agent the reply. Resolves to false if the request turned out to be over. */
   deliver?(reply: Reply): Promise<boolean>;
 }
 
+export interface Asking<Reply> extends Content<Reply> {
+  sessionId: string;
+  /** Names the request within its session, so that it keeps its id when the relay restarts. */
+  key?: string;
+  askedAt?: number;
+  /** The tool call that it is about. */
+  callId?: string;
+  /** The agent's own event, and its name. */
+  source?: { type: string; raw: unknown };
+}
+
 interface Pending {
   request: AgentRequest;
+  content: Content<unknown>;
   size: number;
   deliver(answer: Answer): Promise<boolean> | undefined;
   /** While an answer is on its way, what comes of it decides the outcome. */
@@ -53,26 +67,16 @@ export class RequestStore {
     return { isWaiting: this.pending.has(id), outcome: this.settled.get(id)?.outcome };
   }
 
-  /** Returns the request with its random id. */
-  open<Reply>({ sessionId, card, callId, source, deliver }: Asking<Reply>): AgentRequest {
+  open<Reply>(asking: Asking<Reply>): AgentRequest {
     if (this.pending.size >= MAX_REQUESTS) {
       throw new Error(`The relay holds at most ${MAX_REQUESTS} requests.`);
     }
-    const size = JSON.stringify(card).length;
-    const used = [...this.pending.values()].reduce((sum, one) => sum + one.size, 0);
-    const fits = used + size <= MAX_CHARACTERS;
-    const { options, ...shown } = fits ? card : terminalCard(`${card.title} (too large to show)`);
-    const choices = options.map(({ reply: _, ...choice }) => choice);
-    const id = crypto.randomUUID();
-    const request: AgentRequest = { ...shown, id, sessionId, choices, askedAt: Date.now() };
-    this.pending.set(id, {
-      request,
-      size: fits ? size : 0,
-      deliver(answer) {
-        const option = options.find((one) => one.id === answer.choiceId);
-        return option && deliver?.(option.reply(answer));
-      },
-    });
+    const { sessionId, key = crypto.randomUUID(), askedAt = Date.now(), callId, source } = asking;
+    const id = hashOf(`${sessionId}/${key}`).slice(0, 32);
+    const entry = this.entryOf({ id, sessionId, askedAt }, asking);
+    const { request } = entry;
+    this.pending.set(id, entry);
+    this.settled.delete(id);
     const label = request.kind === 'approval' ? oneLine(gist(request)) : request.title;
     this.publish(sessionId, {
       type: 'relay/request',
@@ -84,6 +88,26 @@ export class RequestStore {
       request,
     });
     return request;
+  }
+
+  /** Gives a waiting request other content. It stays one request, with one row in History. */
+  replace<Reply>(id: string, content: Content<Reply>): void {
+    const old = this.pending.get(id);
+    if (!old) return;
+    const { sessionId, askedAt } = old.request;
+    const entry = this.entryOf({ id, sessionId, askedAt }, content);
+    const isSame = isDeepStrictEqual(entry.request, old.request);
+    const { request } = Object.assign(old, entry);
+    if (isSame) return;
+    const summary = 'The request changed';
+    this.publish(sessionId, { type: 'relay/redrawn', family: 'request', summary, request });
+  }
+
+  /** Reads again what a card took from the disk. */
+  redraw(id: string): void {
+    const { content, request } = this.pending.get(id) ?? {};
+    if (content?.redraw && !request?.unanswerable)
+      this.replace(id, { ...content, card: content.redraw() });
   }
 
   /** It goes on waiting, and can no longer be answered through the relay. */
@@ -131,6 +155,12 @@ export class RequestStore {
     }
     const fault = faultOf(request, choice, answer);
     if (fault) return { result: 'refused', message: fault };
+    if (choice.role !== 'refuse') {
+      this.redraw(id);
+      const shown = answer.fingerprint ?? requestFingerprint(request);
+      if (shown !== requestFingerprint(entry.request))
+        return { result: 'refused', message: CHANGED };
+    }
 
     const outcome = {
       resolution: resolutionOf(request.kind, choice),
@@ -146,6 +176,27 @@ export class RequestStore {
         entry.delivery = undefined;
       });
     return entry.delivery;
+  }
+
+  private entryOf<Reply>(
+    identity: Pick<AgentRequest, 'id' | 'sessionId' | 'askedAt'>,
+    content: Content<Reply>,
+  ): Pending {
+    const { card, deliver } = content;
+    const size = JSON.stringify(card).length;
+    const others = [...this.pending.values()].filter(({ request }) => request.id !== identity.id);
+    const fits = others.reduce((sum, one) => sum + one.size, size) <= MAX_CHARACTERS;
+    const { options, ...shown } = fits ? card : terminalCard(`${card.title} (too large to show)`);
+    const choices = options.map(({ reply: _, ...choice }) => choice);
+    return {
+      request: { ...shown, ...identity, choices },
+      content,
+      size: fits ? size : 0,
+      deliver(answer) {
+        const option = options.find((one) => one.id === answer.choiceId);
+        return option && deliver?.(option.reply(answer));
+      },
+    };
   }
 
   private record(sessionId: string, id: string, outcome: Outcome): void {

@@ -1,20 +1,9 @@
-import { execFile } from 'node:child_process';
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
-import { promisify } from 'node:util';
 import type { SessionInfo } from '@/lib/model/session';
+import { outputOf } from '../platform/programs';
 
 /** Of a title that is made from a prompt. */
 export const TITLE_LENGTH = 60;
-
-/** A program's output, or nothing if it is missing, fails or hangs. */
-export async function outputOf(program: string, args: string[]): Promise<string | undefined> {
-  try {
-    const { stdout } = await promisify(execFile)(program, args, { timeout: 3_000 });
-    return stdout.trim() || undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** How a person finds a window: the target that `tmux select-window -t` takes, and its name. */
 export const TMUX_WINDOW_FORMAT = '#{session_name}:#{window_index} (#{window_name})';

@@ -63,6 +63,7 @@ export async function serveBrowsers(
       client.on('close', () => {
         stop();
         browserIds.delete(client);
+        if (![...browserIds.values()].includes(id)) hub.setLooking(id, false);
       });
     });
   });

@@ -29,6 +29,7 @@ const CommandSchema = v.object({
 const FieldValuesSchema = v.array(v.union([text, v.number(), v.boolean(), v.array(text)]));
 const AnswerSchema = v.object({
   choiceId: short,
+  fingerprint: v.optional(short),
   note: v.optional(text),
   replies: v.optional(v.array(v.object({ picked: v.array(v.string()), ownWords: text }))),
   // Not `v.record`, which drops keys such as `constructor`.
@@ -98,7 +99,8 @@ export function createRoutes({ hub, pairings, port }: RouteDeps): Hono<Env> {
     return next();
   });
 
-  app.get('/v1/state', () => {
+  app.get('/v1/state', async () => {
+    await hub.whenReady();
     const state: RelayState = {
       startedAt: hub.startedAt,
       sessions: hub.sessions(),
@@ -108,14 +110,23 @@ export function createRoutes({ hub, pairings, port }: RouteDeps): Hono<Env> {
     };
     return Response.json(state);
   });
-  app.get('/v1/requests/:id', (c) => c.json(hub.requests.state(c.req.param('id'))));
+  app.get('/v1/requests/:id', async (c) => {
+    await hub.whenReady();
+    return c.json(hub.requests.state(c.req.param('id')));
+  });
   app.post('/v1/requests/:id/answer', async (c) => {
     const answer = await bodyOf(c, AnswerSchema);
+    await hub.whenReady();
     return c.json(await hub.requests.answer(c.req.param('id'), answer, c.get('browserId')));
   });
   app.post('/v1/commands', async (c) => {
     const { sessionId, ...call } = await bodyOf(c, CommandSchema);
     return c.json(await hub.command(sessionId, call));
+  });
+  app.post('/v1/presence', async (c) => {
+    const { isLooking } = await bodyOf(c, v.object({ isLooking: v.boolean() }));
+    hub.setLooking(c.get('browserId'), isLooking);
+    return c.json({});
   });
   app.get('/v1/work', async (c) => {
     const { session = '', turn = '' } = c.req.query();

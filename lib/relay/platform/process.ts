@@ -1,0 +1,60 @@
+// What the system tells about another process of this user.
+import { spawnSync } from 'node:child_process';
+import { readFileSync, readlinkSync, statSync } from 'node:fs';
+
+function orUndefined<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The fields of `/proc/<pid>/stat` from the third on. The second is a name, which may hold spaces. */
+function procStat(pid: number): string[] | undefined {
+  const stat = orUndefined(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  return stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+function ps(pid: number, column: string): string | undefined {
+  const env = { PATH: process.env.PATH, LC_ALL: 'C', TZ: 'UTC' };
+  const args = ['-o', `${column}=`, '-p', String(pid)];
+  return spawnSync('ps', args, { env, encoding: 'utf8', timeout: 1_000 }).stdout?.trim();
+}
+
+/** When a process began, in the system's own notation. With the id, it names a process for good. */
+export function startOf(pid: number): string | undefined {
+  if (process.platform === 'linux') return procStat(pid)?.[19];
+  return process.platform === 'darwin' ? ps(pid, 'lstart') : undefined;
+}
+
+/** A killed process that its parent has not collected, as tmux may fail to, still takes signals. */
+export function isRunning(pid: number): boolean {
+  if (process.platform === 'linux') return (procStat(pid)?.[0] ?? 'Z') !== 'Z';
+  return orUndefined(() => process.kill(pid, 0)) ?? false;
+}
+
+/** False if the process has ended, even where another now has its id. Windows cannot tell that. */
+export function isSameProcess(pid: number, start: string | undefined): boolean {
+  return isRunning(pid) && (start === undefined || (startOf(pid) ?? start) === start);
+}
+
+/** The device of a process's terminal, such as `/dev/pts/3`. */
+export function ttyOf(pid: number): string | undefined {
+  const device =
+    process.platform === 'darwin'
+      ? `/dev/${ps(pid, 'tty')}`
+      : orUndefined(() => readlinkSync(`/proc/${pid}/fd/0`));
+  return device && /^\/dev\/(pts\/|tty)/.test(device) ? device : undefined;
+}
+
+/** When a terminal last had input, in epoch milliseconds. Linux moves it at most every 8 s. */
+export function lastInputAt(tty: string): number | undefined {
+  return orUndefined(() => statSync(tty).atimeMs);
+}
+
+/** The environment that a process began with. Only Linux tells it. */
+export function environmentOf(pid: number): Record<string, string> {
+  const entries = orUndefined(() => readFileSync(`/proc/${pid}/environ`, 'utf8'))?.split('\0');
+  return Object.fromEntries((entries ?? []).map((entry) => entry.split(/=(.*)/s, 2)));
+}
