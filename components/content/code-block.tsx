@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { stageStarts } from '@/lib/cards/shell/stages';
 import { count } from '@/lib/model/text';
-import { stageStarts } from '@/lib/shell/stages';
 import { Gap } from '../requests/gap';
 import { CopyButton } from '../ui/copy-button';
 import { PAGE_CHARACTERS } from './paged-text';

@@ -6,7 +6,7 @@ export function useHighlights(command: string | undefined): StyledRange[] {
   const [found, setFound] = useState<{ command: string; ranges: StyledRange[] }>();
   useEffect(() => {
     if (!command) return;
-    void import('@/lib/shell/highlight').then(({ highlight }) =>
+    void import('@/lib/cards/shell/highlight').then(({ highlight }) =>
       setFound({ command, ranges: highlight(command) }),
     );
   }, [command]);

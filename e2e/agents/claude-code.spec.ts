@@ -47,7 +47,7 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
     ],
     'a deleted line': ['Edit a file', edit('c.txt', { old_string: 'two', new_string: '' })],
     'a new file': ['Create a file', [write('new.txt')]],
-    'a write over a file': ['Overwrite a file', [read('d.txt'), write('d.txt')]],
+    'a write over a file': ['Edit a file', [read('d.txt'), write('d.txt')]],
     'a write outside': ['Create a file', [write('~/outside.txt')]],
   } as const;
   for (const [name, [title, replies]] of Object.entries(changes)) {

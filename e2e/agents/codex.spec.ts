@@ -67,7 +67,9 @@ test('each tool of Codex does what its card said, also for a relay that joins la
     });
 
   await test.step('a patch that updates, moves, deletes and adds', async () => {
-    const warnings = [`${home.path('.env')} exists, and will be replaced.`];
+    const warnings = ['usually holds secrets.', 'exists, and will be replaced.'].map(
+      (text) => `${home.path('.env')} ${text}`,
+    );
     const request = await client.expectRequests({ title: 'Change 4 files', warnings });
     await client.expectSessions({
       ...{

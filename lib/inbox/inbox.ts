@@ -1,3 +1,4 @@
+import { dangersOf } from '@/lib/cards/shell/dangers';
 import {
   ConnectionRunner,
   type RequestsCheckpoint,
@@ -20,7 +21,6 @@ import {
 import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
 import type { CommandCall, SessionRef } from '@/lib/model/session';
 import type { WorkResult } from '@/lib/model/turn-work';
-import { dangersOf } from '@/lib/shell/dangers';
 import { markDuplicates } from './duplicates';
 import { checkSeen, type SeenRequest, seenRequests } from './last-seen';
 

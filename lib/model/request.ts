@@ -8,6 +8,8 @@ export type FileChange = {
   action?: 'create' | 'delete';
   /** The file's path after the change, if it is moved. */
   movedTo?: string;
+  /** The language of the changed text, where the path does not tell: a notebook's cell. */
+  language?: string;
 } & ({ type: 'change'; before: string | null; after: string } | { type: 'patch'; patch: string });
 
 /** One part of what is being asked. `code` is shown exactly, `prose` as a sentence. */

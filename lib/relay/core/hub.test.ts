@@ -1,6 +1,8 @@
 import { expect, test, vi } from 'vitest';
+import { ALLOW, DENY, SEND } from '@/lib/cards/choices';
+import { code } from '@/lib/cards/details';
 import { requestFingerprint } from '@/lib/model/fingerprint';
-import { ALLOW, type Card, code, DENY, mcpFormCard, SEND } from './card';
+import { type Card, mcpFormCard } from './card';
 import { Hub } from './hub';
 import { Refusal } from './refusal';
 
@@ -24,10 +26,11 @@ const question: Card<string> = {
   ],
   options: [{ ...SEND, reply: () => 'sent' }],
 };
-const form = mcpFormCard('depot', 'Fill in', {
+const schema = {
   required: ['size'],
   properties: { size: { type: 'string', enum: ['S'] }, count: { type: 'integer' } },
-});
+};
+const form = mcpFormCard({ server: 'depot', message: 'Fill in', schema }, (result) => result);
 
 function ask(card: Card<unknown>, deliver = vi.fn(async (_: unknown) => true)) {
   const hub = new Hub();
@@ -76,7 +79,7 @@ test('what the agent did overrules an answer that lost to the terminal', async (
 });
 
 test('past the limit on size, a request counts and cannot be answered unseen', () => {
-  const large = { ...approval, details: [code('Text', 'x'.repeat(9 * 2 ** 20))] };
+  const large = { ...approval, details: code('Text', 'x'.repeat(9 * 2 ** 20)) };
   const { requests } = ask(large);
   requests.open({ sessionId: 's', card: large });
   expect(requests.list().map(({ choices, details }) => [choices.length, details.length])).toEqual([
@@ -102,7 +105,7 @@ test('a command runs once for each attempt, unless it was refused', async () => 
 
 function askFromDisk() {
   const disk = { text: 'old' };
-  const redraw = () => ({ ...approval, details: [code('File', disk.text)] });
+  const redraw = () => ({ ...approval, details: code('File', disk.text) });
   const deliver = vi.fn(async () => true);
   const hub = new Hub();
   hub.addSession({ id: 's' });

@@ -1,4 +1,4 @@
-import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename } from 'node:path';
 import type { SessionInfo } from '@/lib/model/session';
 import { outputOf } from '../platform/programs';
 
@@ -14,14 +14,4 @@ export function describeFolder(folder: string): SessionInfo {
 
 export function branchOf(folder: string): Promise<string | undefined> {
   return outputOf('git', ['-C', folder, 'branch', '--show-current']);
-}
-
-/** A warning for each of the paths that is outside the project's folder. */
-export function outsideWarnings(folder: string, paths: string[]): string[] {
-  return paths
-    .filter((path) => {
-      const route = relative(folder, resolve(folder, path));
-      return route.split(sep)[0] === '..' || isAbsolute(route);
-    })
-    .map((path) => `${path} is outside the project.`);
 }

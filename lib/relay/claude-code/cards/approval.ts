@@ -1,58 +1,40 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
-import type { AgentRequest } from '@/lib/model/request';
-import { ALLOW, type Card, code, command, DENY, otherFields, prose } from '../../core/card';
-import { outsideWarnings } from '../../core/workspace';
+import type { Action } from '@/lib/cards/action';
+import { approvalCard, type Remarks } from '@/lib/cards/approval-card';
+import { ALLOW, DENY } from '@/lib/cards/choices';
+import { otherFields, prose } from '@/lib/cards/details';
+import type { Card } from '../../core/card';
+import { absolutePath, type LocalWorkspace } from '../../core/disk';
 import type { HookInput } from '../hook-message';
-import { type Decision, refusing } from './decision';
-import { editDetails, writeDetails } from './file-changes';
+import { allowing, refusing } from './decision';
+import { editAction, writeAction } from './file-changes';
 import { alwaysOptions } from './grants';
+import { CELL_EDIT, cellEdit } from './notebook';
 
-type Content = Pick<AgentRequest, 'title' | 'details'> & { warnings?: string[] };
-type Place = { cwd: string; folder: string };
+type Place = { cwd: string; disk: LocalWorkspace['disk'] };
+type Reading = (Remarks & { action: Action }) | undefined;
 
 const flag = v.optional(v.boolean(), false);
 
 /** A tool whose input has this shape. Fields beyond it are shown as they are. */
 function tool<Entries extends v.ObjectEntries>(
   entries: Entries,
-  describe: (input: v.InferOutput<v.ObjectSchema<Entries, undefined>>, place: Place) => Content,
-): (input: unknown, place: Place) => Content | undefined {
+  read: (input: v.InferOutput<v.ObjectSchema<Entries, undefined>>, place: Place) => Reading,
+): (input: unknown, place: Place) => Reading {
   return (input, place) => {
     const parsed = v.safeParse(v.object(entries), input);
-    if (!parsed.success) return undefined;
-    const content = describe(parsed.output, place);
-    return {
-      ...content,
-      details: [...content.details, ...otherFields(input, Object.keys(entries))],
-    };
+    const reading = parsed.success ? read(parsed.output, place) : undefined;
+    const details = [...(reading?.details ?? []), ...otherFields(input, Object.keys(entries))];
+    return reading && { ...reading, details };
   };
-}
-
-/** Also for a file that is yet to be created, in a folder that is a link. */
-function followLinks(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(followLinks(dirname(path)), basename(path));
-}
-
-function pathWarnings(path: string, { cwd, folder }: Place): string[] {
-  const given = resolve(cwd, path);
-  const real = followLinks(given);
-  const link = real === given ? [] : [`${path} leads to ${real}.`];
-  return [...link, ...outsideWarnings(folder, [real])];
 }
 
 const shell = tool(
   { command: v.string(), description: v.optional(v.string()), dangerouslyDisableSandbox: flag },
-  (input, { cwd, folder }) => ({
-    title: 'Run a command',
-    details: [
-      command(input.command),
-      ...prose('Reason', input.description),
-      ...(cwd === folder ? [] : [code('Folder', cwd)]),
-    ],
-    warnings: input.dangerouslyDisableSandbox ? ['It runs outside the sandbox.'] : [],
+  ({ command, description, dangerouslyDisableSandbox }, { cwd }) => ({
+    action: { type: 'run', command, folder: cwd },
+    reason: description,
+    flags: { unsandboxed: dangerouslyDisableSandbox },
   }),
 );
 
@@ -63,49 +45,39 @@ const TOOLS = new Map(
     Monitor: shell,
     Edit: tool(
       { file_path: v.string(), old_string: v.string(), new_string: v.string(), replace_all: flag },
-      ({ file_path: path, old_string, new_string, replace_all }, place) => ({
-        title: 'Edit a file',
-        details: editDetails(resolve(place.cwd, path), old_string, new_string, replace_all),
-        warnings: pathWarnings(path, place),
-      }),
+      (edit, { cwd, disk }) => {
+        const path = absolutePath(cwd, edit.file_path);
+        const action = editAction(path, edit, disk);
+        if (action) return { action };
+        return {
+          action: { type: 'change', path, before: edit.old_string, after: edit.new_string },
+          details: prose('Where', edit.replace_all ? 'Everywhere that it occurs in the file.' : ''),
+        };
+      },
     ),
-    Write: tool(
-      { file_path: v.string(), content: v.string() },
-      ({ file_path: path, content }, place) => ({
-        title: existsSync(resolve(place.cwd, path)) ? 'Overwrite a file' : 'Create a file',
-        details: writeDetails(resolve(place.cwd, path), content),
-        warnings: pathWarnings(path, place),
-      }),
-    ),
-    Read: tool({ file_path: v.string() }, ({ file_path: path }, place) => ({
-      title: 'Read a file',
-      details: [code('File', path)],
-      warnings: pathWarnings(path, place),
+    Write: tool({ file_path: v.string(), content: v.string() }, (input, { cwd, disk }) => ({
+      action: writeAction(absolutePath(cwd, input.file_path), input.content, disk),
     })),
-    WebFetch: tool({ url: v.string() }, ({ url }) => ({
-      title: 'Fetch a web page',
-      details: [code('Address', url)],
+    NotebookEdit: tool(CELL_EDIT, (edit, { cwd, disk }) => {
+      const found = cellEdit(absolutePath(cwd, edit.notebook_path), edit, disk);
+      return found && { action: found.action, details: prose('Cell', found.where) };
+    }),
+    Read: tool({ file_path: v.string() }, ({ file_path }, { cwd }) => ({
+      action: { type: 'read', path: absolutePath(cwd, file_path) },
     })),
+    WebFetch: tool({ url: v.string() }, ({ url }) => ({ action: { type: 'fetch', url } })),
   }),
 );
 
-function titleOf(name: string): string {
-  const [, server, mcpTool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
-  return server ? `Use ${mcpTool} of the MCP server ${server}` : `Use ${name}`;
-}
-
-export function approvalCard(input: HookInput, folder: string): Card<Decision> {
-  v.assert(v.object({ tool_name: v.string(), tool_input: v.object({}) }), input);
-  const { tool_name: name, tool_input: toolInput } = input;
-  const content = TOOLS.get(name)?.(toolInput, { cwd: input.cwd, folder });
+export function toolCard(hook: HookInput, workspace: LocalWorkspace): Card<object> {
+  v.assert(v.object({ tool_name: v.string(), tool_input: v.object({}) }), hook);
+  const { tool_name: fullName, tool_input: input, cwd } = hook;
+  const [, server, name = fullName] = /^mcp__(.+?)__(.+)$/.exec(fullName) ?? [];
+  const reading = TOOLS.get(fullName)?.(input, { cwd, disk: workspace.disk });
+  const action = reading?.action ?? { type: 'tool', name, server, input };
+  const options = [allowing(ALLOW), refusing(DENY, 'The user denied this.')];
   return {
-    kind: 'approval',
-    warnings: [],
-    ...(content ?? { title: titleOf(name), details: otherFields(toolInput) }),
-    options: [
-      { ...ALLOW, reply: () => ({ behavior: 'allow' }) },
-      refusing(DENY, 'The user denied this.'),
-      ...alwaysOptions(input.permission_suggestions),
-    ],
+    ...approvalCard([action], workspace, reading),
+    options: [...options, ...alwaysOptions(hook.permission_suggestions)],
   };
 }

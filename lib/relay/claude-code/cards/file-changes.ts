@@ -1,65 +1,69 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createPatch } from 'diff';
-import type { Detail, FileChange } from '@/lib/model/request';
-import { code, prose } from '../../core/card';
+import type { Action } from '@/lib/cards/action';
+import type { FileChange } from '@/lib/model/request';
+import type { LocalWorkspace } from '../../core/disk';
 
-const MAX_FILE_BYTES = 2 * 2 ** 20;
-const DIFF_TIMEOUT_MS = 200;
+type Disk = LocalWorkspace['disk'];
 
-/** Claude Code's request holds no more of a file than the new text, so the rest is read here. */
-function readText(path: string): string | undefined {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path, 'utf8') : undefined;
-  } catch {
-    return undefined;
-  }
-}
+/** A limit on edits, unlike one on time, gives the same card whenever it is built. */
+const MAX_EDITS = 1_000;
 
 /** A patch where one can be made in time, since both whole texts may be long. */
 function changeOf(path: string, before: string, after: string): FileChange {
   const patch = createPatch(path, before, after, undefined, undefined, {
-    timeout: DIFF_TIMEOUT_MS,
+    maxEditLength: MAX_EDITS,
   });
   return patch && before !== after
     ? { type: 'patch', path, patch }
     : { type: 'change', path, before, after };
 }
 
-export function writeDetails(path: string, content: string): Detail[] {
-  if (!existsSync(path)) return [{ type: 'change', path, before: null, after: content }];
-  const before = readText(path);
-  if (before !== undefined) return [changeOf(path, before, content)];
-  return [
-    ...prose('Replaces', `All of ${path}, which could not be read for a comparison.`),
-    code('New content', content),
-  ];
+export function writeAction(path: string, content: string, disk: Disk): Action {
+  const before = disk.readText(path);
+  if (before !== undefined) return changeOf(path, before, content);
+  return disk.exists(path)
+    ? { type: 'write', path, content }
+    : { type: 'change', path, before: null, after: content };
 }
 
-export function editDetails(
+const straighten = (text: string): string => text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+
+/** Gives `text` the kinds of curly quotation mark that `model` has. */
+function curlLike(model: string, text: string): string {
+  return text.replace(/['"]/g, (mark, index: number) => {
+    const [opening, closing] = mark === '"' ? (['“', '”'] as const) : (['‘', '’'] as const);
+    if (!model.includes(opening) && !model.includes(closing)) return mark;
+    return /[ \t\r\n([{—–]/.test(text[index - 1] ?? ' ') ? opening : closing;
+  });
+}
+
+/** Whether most lines at the start of a file end in CRLF. */
+function usesCrlf(text: string): boolean {
+  const endings = text.slice(0, 4_096).match(/\r?\n/g) ?? [];
+  return endings.filter((ending) => ending === '\r\n').length > endings.length / 2;
+}
+
+/**
+ * Repeats what Claude Code's Edit does: it matches across line endings and kinds of quotation mark,
+ * and writes every line with the file's usual ending. Nothing if the old text is not in the file.
+ */
+export function editAction(
   path: string,
-  old: string,
-  next: string,
-  replaceAll: boolean,
-): Detail[] {
-  if (old === '') return writeDetails(path, next);
-  const before = readText(path);
-  if (before?.includes(old)) {
-    // Deleting a line's text deletes its line break too.
-    const found =
-      next === '' && !old.endsWith('\n') && before.includes(`${old}\n`) ? `${old}\n` : old;
-    // A function, because `$&` in a replacement string is a pattern.
-    return [
-      changeOf(
-        path,
-        before,
-        before[replaceAll ? 'replaceAll' : 'replace'](found, () => next),
-      ),
-    ];
-  }
-  // Claude Code also matches across line endings and kinds of quotation mark.
-  return [
-    { type: 'change', path, before: old, after: next },
-    ...prose('Where', replaceAll ? 'Everywhere that it occurs in the file.' : undefined),
-  ];
+  edit: { old_string: string; new_string: string; replace_all: boolean },
+  disk: Disk,
+): Action | undefined {
+  const { old_string: old, new_string: next } = edit;
+  if (old === '') return writeAction(path, next, disk);
+  const before = disk.readText(path) ?? '';
+  const text = before.replaceAll('\r\n', '\n');
+  const start = text.includes(old) ? text.indexOf(old) : straighten(text).indexOf(straighten(old));
+  if (start < 0) return undefined;
+  const found = text.slice(start, start + old.length);
+  const replacement = found === old ? next : curlLike(found, next);
+  // Deleting a line's text deletes its line break too.
+  const takesBreak = next === '' && !found.endsWith('\n') && text.includes(`${found}\n`);
+  const method = edit.replace_all ? 'replaceAll' : 'replace';
+  // A function, because `$&` in a replacement string is a pattern.
+  const after = text[method](takesBreak ? `${found}\n` : found, () => replacement);
+  return changeOf(path, before, usesCrlf(before) ? after.replace(/\r?\n/g, '\r\n') : after);
 }

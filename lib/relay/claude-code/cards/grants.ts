@@ -1,9 +1,14 @@
 import * as v from 'valibot';
+import { grant } from '@/lib/cards/choices';
 import type { Option } from '../../core/card';
-import type { Decision } from './decision';
+import { allowing } from './decision';
 
-export const ACCEPTS_EDITS =
-  'Allows every edit in the working folders without asking, and some file commands there, such as touch';
+export const MODES = {
+  default: 'Asks before each edit',
+  acceptEdits:
+    'Allows every edit in the working folders without asking, and some file commands there, such as touch',
+  auto: 'Lets a classifier allow or refuse edits and commands without asking',
+};
 
 const DESTINATIONS = {
   session: 'for the rest of this session',
@@ -31,34 +36,26 @@ const GrantSchema = v.variant('type', [
   v.strictObject({ type: v.literal('setMode'), mode: v.literal('acceptEdits'), destination }),
 ]);
 
-function describe(grant: v.InferOutput<typeof GrantSchema>): string {
-  const reach = DESTINATIONS[grant.destination];
-  switch (grant.type) {
+function describe(update: v.InferOutput<typeof GrantSchema>): string {
+  const reach = DESTINATIONS[update.destination];
+  switch (update.type) {
     case 'addRules': {
-      const rules = grant.rules.map(({ toolName, ruleContent }) =>
+      const rules = update.rules.map(({ toolName, ruleContent }) =>
         ruleContent === undefined ? `every use of ${toolName}` : `${toolName}(${ruleContent})`,
       );
       return `Allows ${rules.join(' and ')} without asking, ${reach}.`;
     }
     case 'addDirectories':
-      return `Makes ${grant.directories.join(' and ')} a working folder, ${reach}.`;
+      return `Makes ${update.directories.join(' and ')} a working folder, ${reach}.`;
     case 'setMode':
-      return `${ACCEPTS_EDITS}, ${reach}.`;
+      return `${MODES[update.mode]}, ${reach}.`;
   }
 }
 
 /** “Always allow”, if Claude Code suggests any grants and we can name each of them. */
-export function alwaysOptions(suggestions: unknown): Option<Decision>[] {
+export function alwaysOptions(suggestions: unknown): Option<object>[] {
   const grants = v.safeParse(v.pipe(v.array(GrantSchema), v.nonEmpty()), suggestions);
   if (!grants.success) return [];
-  return [
-    {
-      id: 'always',
-      label: 'Always allow',
-      role: 'other',
-      resolution: 'allowed',
-      consequence: grants.output.map(describe).join(' '),
-      reply: () => ({ behavior: 'allow', updatedPermissions: grants.output }),
-    },
-  ];
+  const choice = grant('always', 'Always allow', grants.output.map(describe).join(' '));
+  return [allowing(choice, () => ({ updatedPermissions: grants.output }))];
 }

@@ -1,10 +1,9 @@
 import * as v from 'valibot';
-import { type Card, mapReplies, mcpFormCard } from '../../core/card';
+import { type Card, mcpFormCard } from '../../core/card';
+import { workspaceAt } from '../../core/disk';
 import type { HookInput } from '../hook-message';
-import { approvalCard } from './approval';
-import type { Decision } from './decision';
-import { planCard } from './plan';
-import { questionCard } from './question';
+import { toolCard } from './approval';
+import { askCard, exitPlanCard } from './inputs';
 
 const FormSchema = v.object({
   mcp_server_name: v.string(),
@@ -13,20 +12,23 @@ const FormSchema = v.object({
   requested_schema: v.unknown(),
 });
 
-function permissionCard(input: HookInput, folder: string): Card<Decision> {
-  if (input.tool_name === 'AskUserQuestion') return questionCard(input.tool_input);
-  if (input.tool_name === 'ExitPlanMode') return planCard(input.tool_input);
-  return approvalCard(input, folder);
-}
-
-/** The card for a hook that asks. Its replies are what the hook prints. Throws on an unknown shape. */
+/**
+ * The card for a hook that asks, from the disk as it is now. Its replies are what the hook prints.
+ * Throws on an unknown shape.
+ */
 export function cardOf(input: HookInput, folder: string): Card<object> {
-  const hookEventName = input.hook_event_name;
-  if (hookEventName === 'Elicitation') {
-    const form = v.parse(FormSchema, input);
-    const card = mcpFormCard(form.mcp_server_name, form.message, form.requested_schema);
-    return mapReplies(card, (reply) => ({ hookSpecificOutput: { hookEventName, ...reply } }));
+  if (input.hook_event_name === 'Elicitation') {
+    const {
+      mcp_server_name: server,
+      message,
+      requested_schema: schema,
+    } = v.parse(FormSchema, input);
+    return mcpFormCard({ server, message, schema }, (result) => ({
+      hookSpecificOutput: { hookEventName: 'Elicitation', ...result },
+    }));
   }
-  const card = permissionCard(input, folder);
-  return mapReplies(card, (decision) => ({ hookSpecificOutput: { hookEventName, decision } }));
+  const workspace = workspaceAt(folder);
+  if (input.tool_name === 'AskUserQuestion') return askCard(input.tool_input);
+  if (input.tool_name === 'ExitPlanMode') return exitPlanCard(input.tool_input, workspace);
+  return toolCard(input, workspace);
 }

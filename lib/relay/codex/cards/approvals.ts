@@ -1,9 +1,13 @@
-import { existsSync } from 'node:fs';
 import * as v from 'valibot';
-import { type JsonRecord, stringify } from '@/lib/model/json';
-import { count } from '@/lib/model/text';
-import { ALLOW, type Card, code, command, otherFields, prose } from '../../core/card';
-import { outsideWarnings } from '../../core/workspace';
+import type { Action } from '@/lib/cards/action';
+import { approvalCard } from '@/lib/cards/approval-card';
+import { ALLOW } from '@/lib/cards/choices';
+import { code, otherFields, prose } from '@/lib/cards/details';
+import { parseBash } from '@/lib/cards/shell/bash';
+import type { JsonRecord } from '@/lib/model/json';
+import type { Detail } from '@/lib/model/request';
+import type { Card } from '../../core/card';
+import { workspaceAt } from '../../core/disk';
 import { ChangesSchema, fileChanges } from '../items';
 import { allowForSession, decisionOptions, deny, option, type Reply } from './decisions';
 
@@ -16,7 +20,13 @@ export interface CardContext {
 }
 
 /** Fields that only tie a request to its place. */
-export const PLACE = ['threadId', 'turnId', 'itemId', 'approvalId', 'startedAtMs'];
+const PLACE = ['threadId', 'turnId', 'itemId', 'approvalId', 'startedAtMs'];
+
+/** Codex sends null for a field that does not apply. */
+export function otherParams(params: JsonRecord, shown: string[]): Detail[] {
+  const unset = Object.keys(params).filter((key) => params[key] === null);
+  return otherFields(params, [...PLACE, ...shown, ...unset]);
+}
 
 const text = v.nullish(v.string());
 
@@ -33,30 +43,33 @@ const CommandSchema = v.object({
   proposedNetworkPolicyAmendments: v.optional(v.unknown()),
 });
 
-export function commandCard(params: JsonRecord, { folder, takesInput }: CardContext): Card<Reply> {
-  const {
-    kind,
-    cwd,
-    reason,
-    networkApprovalContext: network,
-    ...request
-  } = v.parse(CommandSchema, params);
-  if (!request.command && !network) throw new Error('The request names no command.');
-  const shown = [...PLACE, ...Object.keys(CommandSchema.entries)];
-  const title = kind === 'writeStdin' ? 'Type into a running command' : 'Run a command';
+/** Input for a running command comes as `write_stdin --session-id 7 '<input>'`. */
+function typedText(command: string): string | undefined {
+  const words = parseBash(command).pipelines[0]?.[0]?.words;
+  return words?.length === 4 && words[0] === 'write_stdin' ? words[3] : undefined;
+}
+
+export function commandCard(params: JsonRecord, context: CardContext): Card<Reply> {
+  const { kind, command, cwd, reason, ...request } = v.parse(CommandSchema, params);
+  const { host, protocol } = request.networkApprovalContext ?? {};
+  const isInput = kind === 'writeStdin';
+  const actions: Action[] = [];
+  const input = { Host: `${host} (${protocol})` };
+  if (host) actions.push({ type: 'tool', name: kind, purpose: 'Reach the network', input });
+  if (command) {
+    const typed = isInput ? typedText(command) : undefined;
+    actions.push({ type: 'run', command: typed ?? command, folder: cwd ?? undefined, isInput });
+  }
+  if (actions.length === 0) throw new Error('The request names no command.');
+  const details = [
+    ...code('Typed into', isInput ? context.item?.command : undefined),
+    ...code('kind', isInput || kind === 'command' ? undefined : kind),
+    ...otherParams(params, Object.keys(CommandSchema.entries)),
+  ];
+  const flags = { widensSandbox: Boolean(params.additionalPermissions) };
   return {
-    kind: 'approval',
-    title: network ? 'Reach the network' : title,
-    details: [
-      ...(network ? [code('Host', `${network.host} (${network.protocol})`)] : []),
-      ...(request.command ? [command(request.command)] : []),
-      ...prose('Reason', reason),
-      ...(cwd && cwd !== folder ? [code('Folder', cwd)] : []),
-      ...(kind === 'command' ? [] : [code('kind', kind)]),
-      ...otherFields(params, shown),
-    ],
-    warnings: params.additionalPermissions ? ['It also asks for further permissions.'] : [],
-    options: decisionOptions(takesInput, request.availableDecisions),
+    ...approvalCard(actions, workspaceAt(context.folder), { reason, details, flags }),
+    options: decisionOptions(context.takesInput, request.availableDecisions),
   };
 }
 
@@ -64,47 +77,29 @@ export function fileChangeCard(params: JsonRecord, context: CardContext): Card<R
   const { reason, grantRoot } = v.parse(v.object({ reason: text, grantRoot: text }), params);
   // The request has no diff. Without the item's, this throws, and the terminal has to answer.
   const changes = fileChanges(v.parse(ChangesSchema, context.item?.changes));
-  const paths = changes.flatMap(({ path, movedTo }) => (movedTo ? [path, movedTo] : [path]));
-  const replaced = changes
-    .map((change) =>
-      change.type === 'change' && change.before === null ? change.path : change.movedTo,
-    )
-    .filter((path) => path !== undefined && existsSync(path));
+  const details = [
+    ...prose('Also asks', grantRoot && `To write under ${grantRoot} for the rest of the session.`),
+    ...otherParams(params, ['reason', 'grantRoot']),
+  ];
+  const flags = { widensSandbox: Boolean(grantRoot) };
   return {
-    kind: 'approval',
-    title: changes.length === 1 ? 'Change a file' : `Change ${count(changes.length, 'file')}`,
-    details: [
-      ...changes,
-      ...prose('Reason', reason),
-      ...otherFields(params, [...PLACE, 'reason', 'grantRoot']),
-    ],
-    warnings: [
-      ...replaced.map((path) => `${path} exists, and will be replaced.`),
-      ...outsideWarnings(context.folder, paths),
-      ...(grantRoot
-        ? [`It also asks to write under ${grantRoot} for the rest of the session.`]
-        : []),
-    ],
+    ...approvalCard(changes, workspaceAt(context.folder), { reason, details, flags }),
     options: decisionOptions(context.takesInput, ['accept']),
   };
 }
 
+const PermissionsSchema = v.object({ permissions: v.looseObject({}), reason: text });
+
 export function permissionsCard(params: JsonRecord, { takesInput }: CardContext): Card<Reply> {
-  const { permissions, reason } = v.parse(
-    v.object({ permissions: v.looseObject({}), reason: text }),
-    params,
-  );
+  const { permissions, reason } = v.parse(PermissionsSchema, params);
+  const input = { Permissions: permissions };
+  const action: Action = { type: 'tool', name: 'permissions', purpose: 'Widen the sandbox', input };
+  const details = otherParams(params, ['permissions', 'reason']);
+  const consequence = 'Holds for every command until this turn ends.';
   return {
-    kind: 'approval',
-    title: 'Widen the sandbox',
-    details: [
-      code('Permissions', stringify(permissions)),
-      ...prose('Reason', reason),
-      ...otherFields(params, [...PLACE, 'permissions', 'reason']),
-    ],
-    warnings: ['A yes holds for every command until this turn ends.'],
+    ...approvalCard([action], {}, { reason, details, flags: { widensSandbox: true } }),
     options: [
-      option(ALLOW, { permissions, scope: 'turn' }),
+      option({ ...ALLOW, consequence }, { permissions, scope: 'turn' }),
       deny(takesInput, { permissions: {}, scope: 'turn' }),
       allowForSession('Grants these until this session ends.', { permissions, scope: 'session' }),
     ],

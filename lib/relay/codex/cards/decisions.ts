@@ -1,6 +1,7 @@
 import * as v from 'valibot';
+import { ALLOW, DENY, denial, grant } from '@/lib/cards/choices';
 import type { Choice } from '@/lib/model/request';
-import { ALLOW, DENY, NOTE, type Option } from '../../core/card';
+import { NOTE, type Option } from '../../core/card';
 
 /** A request's result. A note cannot be part of one, so it is sent into the turn beforehand. */
 export interface Reply {
@@ -21,43 +22,26 @@ export function deny(takesNote: boolean, result: object): Option<Reply> {
 }
 
 export function allowForSession(consequence: string, result: object): Option<Reply> {
-  return option(
-    { id: 'session', label: 'Allow for this session', role: 'other', consequence },
-    result,
-  );
+  return option(grant('session', 'Allow for this session', consequence), result);
 }
 
 /** Nothing for a decision that we cannot put into words. */
 function grantOf(decision: unknown): Option<Reply>[] {
-  if (decision === 'acceptForSession') {
-    return [
-      allowForSession('Allows the same again without asking, until this session ends.', {
-        decision,
-      }),
-    ];
-  }
+  const same = 'Allows the same again without asking, until this session ends.';
+  if (decision === 'acceptForSession') return [allowForSession(same, { decision })];
   if (!v.is(RuleSchema, decision)) return [];
   const words = decision.acceptWithExecpolicyAmendment.execpolicy_amendment;
   const prefix = words.map((word) => (/^\S+$/.test(word) ? word : JSON.stringify(word))).join(' ');
   const consequence = `Runs every command that starts with “${prefix}” without asking and outside the sandbox, in every project (saved in ~/.codex/rules/default.rules).`;
-  return [
-    option({ id: 'always', label: 'Always allow', role: 'other', consequence }, { decision }),
-  ];
+  return [option(grant('always', 'Always allow', consequence), { decision })];
 }
 
 /** The choices for a command or an edit. `decline` works although Codex does not list it. */
 export function decisionOptions(takesNote: boolean, offered: unknown[]): Option<Reply>[] {
-  const stop: Choice = {
-    id: 'stop',
-    label: 'Deny and stop',
-    role: 'other',
-    resolution: 'denied',
-    consequence: "Ends the agent's turn.",
-  };
   return [
     ...(offered.includes('accept') ? [option(ALLOW, { decision: 'accept' })] : []),
     deny(takesNote, { decision: 'decline' }),
     ...offered.flatMap(grantOf),
-    option(stop, { decision: 'cancel' }),
+    option(denial('stop', 'Deny and stop', "Ends the agent's turn."), { decision: 'cancel' }),
   ];
 }

@@ -2,7 +2,7 @@ import type { JsonRecord } from '@/lib/model/json';
 import type { Card } from '../../core/card';
 import { type CardContext, commandCard, fileChangeCard, permissionsCard } from './approvals';
 import type { Reply } from './decisions';
-import { elicitationCard, questionCard } from './inputs';
+import { elicitationCard, userInputCard } from './inputs';
 
 /** Throws on a shape that we do not know. */
 type CardReader = (params: JsonRecord, context: CardContext) => Card<Reply>;
@@ -12,6 +12,6 @@ export const CARD_READERS: ReadonlyMap<string, CardReader> = new Map<string, Car
   ['item/commandExecution/requestApproval', commandCard],
   ['item/fileChange/requestApproval', fileChangeCard],
   ['item/permissions/requestApproval', permissionsCard],
-  ['item/tool/requestUserInput', questionCard],
+  ['item/tool/requestUserInput', userInputCard],
   ['mcpServer/elicitation/request', elicitationCard],
 ]);

@@ -1,18 +1,14 @@
 import * as v from 'valibot';
+import { approvalCard } from '@/lib/cards/approval-card';
+import { ALLOW, SEND, SKIP } from '@/lib/cards/choices';
+import { prose } from '@/lib/cards/details';
+import { questionCard } from '@/lib/cards/input-cards';
 import type { JsonRecord } from '@/lib/model/json';
 import type { Answer } from '@/lib/model/request';
 import { MAX_TEXT_LENGTH } from '@/lib/protocol/relay';
-import {
-  ALLOW,
-  type Card,
-  mapReplies,
-  mcpFormCard,
-  otherFields,
-  prose,
-  SEND,
-  SKIP,
-} from '../../core/card';
-import { type CardContext, PLACE } from './approvals';
+import { type Card, mcpFormCard, wordsOf } from '../../core/card';
+import { workspaceAt } from '../../core/disk';
+import { type CardContext, otherParams } from './approvals';
 import { allowForSession, deny, option, type Reply } from './decisions';
 
 const flag = v.nullish(v.boolean(), false);
@@ -30,25 +26,18 @@ const QuestionsSchema = v.array(
   }),
 );
 
-export function questionCard(params: JsonRecord): Card<Reply> {
-  const questions = v.parse(QuestionsSchema, params.questions);
-  const reply = ({ replies = [] }: Answer): Reply => {
-    const answers = questions.map(({ id }, index) => {
-      const { picked = [], ownWords = '' } = replies[index] ?? {};
-      return [id, { answers: [...picked, ownWords].filter(Boolean) }];
-    });
+export function userInputCard(params: JsonRecord): Card<Reply> {
+  const questions = v.parse(QuestionsSchema, params.questions).map((asked) => ({
+    ...{ id: asked.id, header: asked.header, text: asked.question, options: asked.options },
+    ...{ multiple: false, secret: asked.isSecret, allowsOwnWords: asked.isOther },
+    maxLength: MAX_TEXT_LENGTH,
+  }));
+  const reply = (answer: Answer): Reply => {
+    const answers = questions.map(({ id }, index) => [id, { answers: wordsOf(answer, index) }]);
     return { result: { answers: Object.fromEntries(answers) } };
   };
   return {
-    kind: 'question',
-    title: questions.length > 1 ? 'Answer some questions' : 'Answer a question',
-    questions: questions.map(({ id, header, question, isOther, isSecret, options }) => ({
-      ...{ id, header, options, text: question, multiple: false, secret: isSecret },
-      allowsOwnWords: isOther || options.length === 0,
-      maxLength: MAX_TEXT_LENGTH,
-    })),
-    details: otherFields(params, [...PLACE, 'questions', 'isBlocking']),
-    warnings: [],
+    ...questionCard(questions, otherParams(params, ['questions', 'isBlocking'])),
     options: [{ ...SEND, reply }, option(SKIP, { answers: {} })],
   };
 }
@@ -70,35 +59,31 @@ const ToolApprovalSchema = v.object({
 });
 
 /** An MCP server's form, or Codex's own question whether a tool of that server may run. */
-export function elicitationCard(params: JsonRecord, { takesInput }: CardContext): Card<Reply> {
-  const { serverName, message, requestedSchema, _meta: meta } = v.parse(ElicitationSchema, params);
+export function elicitationCard(params: JsonRecord, context: CardContext): Card<Reply> {
+  const { serverName: server, message, _meta: meta, ...form } = v.parse(ElicitationSchema, params);
+  const result = (fields: object): object => ({ content: null, _meta: null, ...fields });
   if (!meta.codex_approval_kind) {
-    const form = mcpFormCard(serverName, message, requestedSchema);
-    return mapReplies(form, (reply) => ({ result: { content: null, ...reply, _meta: null } }));
+    const schema = form.requestedSchema;
+    return mcpFormCard({ server, message, schema }, (reply) => ({ result: result(reply) }));
   }
-  const { tool_name: tool, tool_params: input, persist } = v.parse(ToolApprovalSchema, meta);
-  const result = (action: string, _meta: object | null = null): object => ({
-    action,
-    content: null,
-    _meta,
-  });
-  const consequence = `Allows every use of ${tool} without asking, until this session ends.`;
+  const { tool_name: name, tool_params: input, persist } = v.parse(ToolApprovalSchema, meta);
   const shown = [
     'codex_approval_kind',
     'tool_params_display',
     ...Object.keys(ToolApprovalSchema.entries),
   ];
+  const details = [...prose('Codex asks', message), ...otherParams(meta, shown)];
+  const forSession = allowForSession(
+    `Allows every use of ${name} without asking, until this session ends.`,
+    result({ action: 'accept', _meta: { persist: 'session' } }),
+  );
+  const workspace = workspaceAt(context.folder);
   return {
-    kind: 'approval',
-    title: `Use ${tool} of the MCP server ${serverName}`,
-    details: [...otherFields(input), ...prose('Codex asks', message), ...otherFields(meta, shown)],
-    warnings: [],
+    ...approvalCard([{ type: 'tool', name, server, input }], workspace, { details }),
     options: [
-      option(ALLOW, result('accept')),
-      deny(takesInput, result('decline')),
-      ...(persist.includes('session')
-        ? [allowForSession(consequence, result('accept', { persist: 'session' }))]
-        : []),
+      option(ALLOW, result({ action: 'accept' })),
+      deny(context.takesInput, result({ action: 'decline' })),
+      ...(persist.includes('session') ? [forSession] : []),
     ],
   };
 }

@@ -1,0 +1,92 @@
+import type { Detail } from '@/lib/model/request';
+import { count } from '@/lib/model/text';
+import type { Action, CardContent, Workspace } from './action';
+import { code, command, otherFields, prose, REASON } from './details';
+import { actionWarnings, type Flags, flagWarnings } from './warnings';
+
+/** What a request says besides its actions. */
+export interface Remarks {
+  /** The agent's own words on why it asks. */
+  reason?: string | null;
+  /** Every other field of the request. */
+  details?: Detail[];
+  /** What the server knows and the actions do not show. */
+  flags?: Flags;
+  /** The server's own warnings, for which there is no flag. */
+  serverWarnings?: string[];
+}
+
+/** Tools that most agents have, under these names. */
+const TOOL_TITLES = new Map([
+  ['list', 'List a folder'],
+  ['glob', 'Find files'],
+  ['grep', 'Search in files'],
+  ['websearch', 'Search the web'],
+  ['skill', 'Load a skill'],
+  ...['agent', 'subagent', 'task'].map((name) => [name, 'Start a sub-agent'] as const),
+]);
+
+export function titleOf(action: Action): string {
+  switch (action.type) {
+    case 'run':
+      return action.isInput ? 'Type into a running command' : 'Run a command';
+    case 'read':
+      return 'Read a file';
+    case 'write':
+      return 'Write a file';
+    case 'fetch':
+      return 'Fetch a web page';
+    case 'tool':
+      if (action.server) return `Use ${action.name} of the MCP server ${action.server}`;
+      return action.purpose ?? TOOL_TITLES.get(action.name.toLowerCase()) ?? `Use ${action.name}`;
+    default:
+      if (action.action === 'delete') return 'Delete a file';
+      if (action.movedTo) return 'Move a file';
+      return action.action || (action.type === 'change' && action.before === null)
+        ? 'Create a file'
+        : 'Edit a file';
+  }
+}
+
+function detailsOf(action: Action, { folder }: Workspace): Detail[] {
+  switch (action.type) {
+    case 'run': {
+      const elsewhere = action.folder === folder ? undefined : action.folder;
+      return [...command(action.command), ...code('Folder', elsewhere)];
+    }
+    case 'read':
+      return code('File', action.path);
+    case 'write':
+      return [...code('File', action.path), ...code('Its whole new content', action.content)];
+    case 'fetch':
+      return code('Address', action.url);
+    case 'tool':
+      return typeof action.input === 'object'
+        ? otherFields(action.input)
+        : code('Input', action.input);
+    default:
+      return [action];
+  }
+}
+
+/** The card for a request to do these things. The first of them names it. */
+export function approvalCard(
+  actions: Action[],
+  workspace: Workspace,
+  { reason, details = [], flags = {}, serverWarnings = [] }: Remarks = {},
+): CardContent {
+  const [first = { type: 'tool', name: 'a tool' }] = actions;
+  const changesMany =
+    actions.length > 1 && actions.every((one) => 'path' in one && one.type !== 'read');
+  const warnings = actions.flatMap((action) => actionWarnings(action, workspace));
+  return {
+    kind: 'approval',
+    title: changesMany ? `Change ${count(actions.length, 'file')}` : titleOf(first),
+    details: [
+      ...actions.flatMap((action) => detailsOf(action, workspace)),
+      ...prose(REASON, reason),
+      ...details,
+    ],
+    warnings: [...new Set([...warnings, ...flagWarnings(flags), ...serverWarnings])],
+  };
+}
