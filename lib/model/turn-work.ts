@@ -48,3 +48,11 @@ export function turnWork(changes: FileChange[], commands: CommandRun[]): TurnWor
   const kept = changes.filter(({ path }) => !omitted.has(path));
   return { changes: kept, commands, omitted: [...omitted] };
 }
+
+/** A file that was written whole, where the record lacks its earlier text. */
+export function overwritten(path: string, text: string): FileChange {
+  const lines = text ? text.replace(/\n$/, '').split('\n') : [];
+  const note = 'The whole file was written. What it held before was not recorded.';
+  const hunk = [`@@ -0,0 +1,${lines.length} @@`, ...lines.map((line) => `+${line}`)];
+  return { type: 'patch', path, patch: `${[note, ...hunk].join('\n')}\n` };
+}

@@ -146,6 +146,12 @@ export class TalosSession {
       });
   }
 
+  /** Records that the agent wrote a file. A new one has no text `before`. */
+  write(path: string, before: string | null, value: string): void {
+    const op = before === null ? { op: 'add' } : { op: 'replace', prima: before };
+    this.emit({ type: 'StateDelta', delta: [{ ...op, path: `/file/${path}`, value }] });
+  }
+
   finish(detto = 'Done.'): void {
     const next = this.queue.inPausa ? undefined : this.queue.voci.shift();
     if (next) {

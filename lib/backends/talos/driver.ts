@@ -12,6 +12,7 @@ import type { DecodedEvent } from '@/lib/model/decoder';
 import { asArray, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import type { Command, CommandCall, Session } from '@/lib/model/session';
+import type { TurnRef, TurnWork } from '@/lib/model/turn-work';
 import { sendAnswer } from './answers';
 import { TalosApi } from './api';
 import { reportCard } from './cards/base';
@@ -35,6 +36,7 @@ import {
 import { type ListedSession, SessionList } from './sessions/session-list';
 import { sessionStreams } from './sessions/stream-plan';
 import { isStreamed } from './sessions/streams';
+import { readWork } from './sessions/work';
 import { isWorkflowRequest, Workflows } from './workflows';
 
 /** While a session runs without a stream, only the list can tell that it asks. */
@@ -164,6 +166,10 @@ export class TalosDriver implements Driver<TalosEvent> {
     const delivery = await sendCommand(this.#post, sessionId, call);
     Object.assign(this.#list.get(sessionId) ?? {}, { hasQueue: true, changedAt: Date.now() });
     return delivery;
+  }
+
+  work({ sessionId }: TurnRef): Promise<TurnWork> {
+    return readWork(this.#api, sessionId);
   }
 
   checkpoint(): unknown {

@@ -2,9 +2,10 @@ import { deliveryOf } from '@/lib/engine/delivery';
 import type { Delivery } from '@/lib/engine/driver';
 import { asRecord, type JsonRecord } from '@/lib/model/json';
 import { type Command, type CommandCall, isActive, type Session } from '@/lib/model/session';
+import type { Message } from '../message';
 import { type ApiVersion, absentOn, sessionPath } from './api';
 import type { Terminal } from './state/terminal';
-import { type Message, readMessages } from './state/turn';
+import { readMessages } from './state/turn';
 
 const STOP: Command = {
   id: 'stop',
@@ -25,7 +26,7 @@ export function commandsFor({ parentId, state }: Omit<Session, 'commands'>): Com
 }
 
 /** A session belongs to the API that holds its messages. */
-async function apiVersionOf({ api, runs }: Terminal, id: string): Promise<ApiVersion> {
+export async function apiVersionOf({ api, runs }: Terminal, id: string): Promise<ApiVersion> {
   const known = runs.get(id)?.apiVersion;
   if (known) return known;
   if ((await readMessages(api, 1, id, 1)).length > 0) return 1;

@@ -12,6 +12,7 @@ import { onEvent } from './state/on-event';
 import { readsFor } from './state/reads';
 import { folderKey, type SavedTerminal, type Terminal } from './state/terminal';
 import { CHECK_EVERY_MS, Terminals } from './state/terminals';
+import { workOf } from './work';
 
 /** Heartbeats come every 10 s. */
 const IDLE_TIMEOUT_MS = 25_000;
@@ -129,6 +130,7 @@ export function connect(context: DriverContext): Driver<Envelope> {
       const terminal = terminals.ownerOf(sessionId);
       return terminal ? sender.run(terminal, sessionId, call) : NO_TERMINAL;
     },
+    work: ({ sessionId }) => workOf(terminals, sessionId),
     checkpoint: (): Checkpoint => ({
       version: 2,
       terminals: Object.fromEntries(

@@ -64,11 +64,15 @@ export class Api {
       : explainStopped(error, this.url(''));
   }
 
-  /** A reply's `data`, or the reply itself if it is a bare list. */
-  async #data(path: string): Promise<unknown> {
-    const json = await getJson(this.client, this.url(path)).catch((error) => {
+  get(path: string): Promise<unknown> {
+    return getJson(this.client, this.url(path)).catch((error) => {
       throw this.explain(error);
     });
+  }
+
+  /** A reply's `data`, or the reply itself if it is a bare list. */
+  async #data(path: string): Promise<unknown> {
+    const json = await this.get(path);
     return Array.isArray(json) ? json : asRecord(json).data;
   }
 

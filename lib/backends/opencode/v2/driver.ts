@@ -14,6 +14,7 @@ import { queueRead } from './state/details';
 import { RequestReader } from './state/requests';
 import { takeSnapshot } from './state/snapshot';
 import { wireOf } from './wire';
+import { workOf } from './work';
 
 /** The service sends a heartbeat every 15 s. */
 const STREAM_SILENCE_MS = 35_000;
@@ -108,6 +109,7 @@ export function connect(context: DriverContext): Driver<Envelope> {
     },
     respond: (request, answer) => respond(api, context, request, answer),
     commands: commandsFor,
+    work: ({ sessionId }) => workOf(api, sessionId, context.session(sessionId)?.project),
     command: (sessionId, call) => runCommand(api, context, sessionId, call),
   };
 }

@@ -1,15 +1,9 @@
 import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { SessionInfo } from '@/lib/model/session';
+import { type Message, messageOf } from '../../message';
 import { type Api, type ApiVersion, absentOn, inDirectory, sessionPath } from '../api';
 import { type Call, callKey, callOf } from '../events/calls';
 import { replyEnd, turnEnd } from '../events/sessions';
-
-export interface Message {
-  role: unknown;
-  info: JsonRecord;
-  parts: JsonRecord[];
-  text: string;
-}
 
 /** Where a session stands, by its last messages. */
 export interface Turn {
@@ -31,13 +25,7 @@ export async function readMessages(
   limit: number,
 ): Promise<Message[]> {
   const list = await api.list(`${sessionPath(sessionId, apiVersion)}/message?limit=${limit}`);
-  return (apiVersion === 1 ? list.toReversed() : list).map(asRecord).map((message) => {
-    const info = asRecord(message.info ?? message);
-    const parts = asArray(message.parts ?? message.content).map(asRecord);
-    const said =
-      parts.findLast((part) => part.type === 'text' && part.text && !part.synthetic) ?? message;
-    return { role: info.role ?? info.type, info, parts, text: asString(said.text) ?? '' };
-  });
+  return (apiVersion === 1 ? list.toReversed() : list).map(asRecord).map(messageOf);
 }
 
 /** Undefined for a deleted session, which OpenCode goes on calling busy. */
