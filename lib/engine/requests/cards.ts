@@ -1,6 +1,6 @@
+import { gist } from '@/lib/cards/summary';
 import { requestFingerprint } from '@/lib/model/fingerprint';
 import type { AgentRequest } from '@/lib/model/request';
-import { gist } from '@/lib/model/request-gist';
 import { oneLine } from '@/lib/model/text';
 import type { Entry } from './entry';
 

@@ -1,6 +1,6 @@
+import { gist } from '@/lib/cards/summary';
 import type { Decision, RequestSource } from '@/lib/model/inbox';
 import type { Answer, SendResult } from '@/lib/model/request';
-import { gist } from '@/lib/model/request-gist';
 import { RESOLUTION_TEXT } from '@/lib/model/resolution';
 import { oneLine } from '@/lib/model/text';
 import type { Attempt, Entry } from './entry';

@@ -45,3 +45,14 @@ test.each([command('make'), question()])(
     expect(buttons.map(({ answer }) => answer?.fingerprint)).toEqual(['f1', 'f1']);
   },
 );
+
+test.each([
+  [{ type: 'prose', label: 'Reason', text: 'Get the latest commits' }, ['Allow', 'Deny']],
+  [{ type: 'code', label: 'timeout', text: '60000' }, ['Allow', 'Deny']],
+  [{ type: 'code', label: 'Reason', text: 'An input of the tool' }, ['Review']],
+  [{ type: 'code', label: 'Folder', text: '/srv' }, ['Review']],
+])('a short command with %j has the buttons %j', (detail, titles) => {
+  const request = command('git fetch');
+  const { buttons } = alertFor({ ...request, details: [...request.details, detail] });
+  expect(buttons.map(({ title }) => title)).toEqual(titles);
+});

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { gist } from '@/lib/cards/summary';
 import type { Delivery } from '@/lib/engine/driver';
 import { requestFingerprint } from '@/lib/model/fingerprint';
 import type { AgentRequest, Answer } from '@/lib/model/request';
-import { gist } from '@/lib/model/request-gist';
 import { RESOLUTION_TEXT, type Resolution, resolutionOf } from '@/lib/model/resolution';
 import { oneLine } from '@/lib/model/text';
 import type { Outcome, RelayEvent, RequestState } from '@/lib/protocol/relay';

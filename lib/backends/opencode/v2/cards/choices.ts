@@ -1,5 +1,5 @@
+import { gist } from '@/lib/cards/summary';
 import type { AgentRequest, Choice } from '@/lib/model/request';
-import { gist } from '@/lib/model/request-gist';
 import { count, oneLine } from '@/lib/model/text';
 import { describeGrant, idsOf, mayRelease } from '../../cards/grants';
 import { isMcpOwner, type Wire, wireOf } from '../wire';
