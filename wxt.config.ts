@@ -33,7 +33,14 @@ export default defineConfig({
   manifest: ({ browser, command }) => ({
     name: 'Session Companion',
     // Only `unlimitedStorage` keeps the event log from eviction: Chrome refuses `storage.persist()`.
-    permissions: ['alarms', 'notifications', 'scripting', 'storage', 'unlimitedStorage'],
+    permissions: [
+      'alarms',
+      'notifications',
+      'scripting',
+      'storage',
+      'unlimitedStorage',
+      ...(browser === 'firefox' ? [] : ['offscreen']),
+    ],
     host_permissions: ['http://127.0.0.1/*', 'http://localhost/*'],
     optional_host_permissions: ['http://*/*', 'https://*/*'],
     // The development server injects styles and opens a socket, which the policy forbids.

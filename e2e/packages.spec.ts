@@ -52,6 +52,7 @@ test('the Chrome zip is small, asks for little, works unpacked, and keeps settin
   expect(manifest.permissions.toSorted()).toEqual([
     'alarms',
     'notifications',
+    'offscreen',
     'scripting',
     'sidePanel',
     'storage',

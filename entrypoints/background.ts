@@ -29,7 +29,8 @@ export default defineBackground({
     async function showRequest(notificationId: string): Promise<void> {
       if (notificationId === TEST_NOTIFICATION_ID) return dismissTestNotification();
       const companion = await ready;
-      pages.reveal(companion.alerts.target(notificationId));
+      const { alerts, turnAlerts } = companion;
+      pages.reveal(alerts.target(notificationId) ?? turnAlerts.target(notificationId));
       if (pages.audience().seesRequests) pages.publish(companion);
       else await openInbox();
     }

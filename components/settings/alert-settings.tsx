@@ -1,9 +1,12 @@
 import type { JSX } from 'preact';
-import type { AlertSettings } from '@/lib/model/settings';
+import { playTones } from '@/lib/browser/tones';
+import type { AlertSettings, Sound } from '@/lib/model/settings';
 import { count } from '@/lib/model/text';
 import { changeSettings } from './change-settings';
 import { AmountField, CheckField, Section } from './fields';
 import { PauseAlerts } from './pause-alerts';
+
+const SOUNDS: Sound[] = ['request', 'finish', 'failure'];
 
 const minutes = (amount: number): string => (amount ? `After ${amount} min` : 'Never');
 
@@ -26,6 +29,25 @@ export function Alerts({ alerts }: { alerts: AlertSettings }): JSX.Element {
           value={alerts.onFailure}
           onChange={(onFailure) => change({ onFailure })}
         />
+        <div class="row spread">
+          <CheckField
+            label="Play a sound with each alert"
+            value={alerts.sound ?? false}
+            onChange={(sound) => change({ sound })}
+          />
+          <div class="row">
+            {SOUNDS.map((sound) => (
+              <button
+                key={sound}
+                type="button"
+                class="quiet small"
+                onClick={() => playTones(sound)}
+              >
+                Hear a {sound}
+              </button>
+            ))}
+          </div>
+        </div>
         <CheckField
           label="Hide details"
           hint="Notifications then show no command or session name, and cannot answer."

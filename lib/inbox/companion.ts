@@ -9,6 +9,7 @@ import { scheduleEarliest } from '@/lib/stream/schedule-earliest';
 import type { Notifier } from './alerts/notifier';
 import { RequestAlerts, type SavedAlerts } from './alerts/request-alerts';
 import { StatusAlerts } from './alerts/status-alerts';
+import { type SavedTurnAlerts, TurnAlerts } from './alerts/turn-alerts';
 import { type Badge, badgeFor } from './badge';
 import { Inbox, type SavedInbox } from './inbox';
 
@@ -24,7 +25,7 @@ const MAX_DISMISSED = 1_000;
 
 /** What the next worker starts from. */
 export interface Saved extends Partial<SavedInbox> {
-  alerts?: { requests: SavedAlerts; status: string[]; activeAt: number };
+  alerts?: { requests: SavedAlerts; turns: SavedTurnAlerts; status: string[]; activeAt: number };
   /** Request keys. Like `seen`, these outlive the browser. */
   dismissed?: string[];
 }
@@ -52,6 +53,7 @@ export interface Audience {
 export class Companion {
   readonly inbox: Inbox;
   readonly alerts: RequestAlerts;
+  readonly turnAlerts: TurnAlerts;
   settingsProblem?: string;
   readonly #statusAlerts: StatusAlerts;
   readonly #reviewWithin = scheduleEarliest(() => this.#review());
@@ -84,6 +86,7 @@ export class Companion {
       saved,
     );
     this.alerts = new RequestAlerts(this.inbox, platform.notifier, saved.alerts?.requests);
+    this.turnAlerts = new TurnAlerts(this.inbox, platform.notifier, saved.alerts?.turns);
     this.#statusAlerts = new StatusAlerts(this.inbox, platform.notifier, saved.alerts?.status);
   }
 
@@ -168,7 +171,8 @@ export class Companion {
     if (!this.#settings) return;
 
     if (settled.length > 0) this.platform.onSettled(settled);
-    this.#statusAlerts.review(this.#settings, ended);
+    this.#statusAlerts.review(this.#settings);
+    this.turnAlerts.review(this.#settings, ended, this.#audience.seesRequests);
     const nextAlertAt = this.alerts.review(this.#settings, this.#audience.seesRequests);
     this.#save(settled.length > 0, ended.length > 0);
     const dueAt = Math.min(nextAt, nextAlertAt, this.#keepAwake(this.#settings, now));
@@ -188,7 +192,8 @@ export class Companion {
 
   #save(hasSettled: boolean, hasEnded: boolean): void {
     const [requests, status] = [this.alerts.save(), this.#statusAlerts.save()];
-    this.platform.save({ alerts: { requests, status, activeAt: this.#activeAt } });
+    const turns = this.turnAlerts.save();
+    this.platform.save({ alerts: { requests, turns, status, activeAt: this.#activeAt } });
     const { waiting, ended } = MANY_REQUESTS;
     const isMany = this.inbox.count() > waiting || this.inbox.countUnrecorded() > ended;
     const load = isMany ? 'many' : 'few';

@@ -1,5 +1,7 @@
 import type { Connection } from './connection';
 
+export type Sound = 'request' | 'finish' | 'failure';
+
 export interface AlertSettings {
   onFinish: boolean;
   onFailure: boolean;
@@ -8,6 +10,8 @@ export interface AlertSettings {
   /** 0 turns it off. */
   reminderMinutes: number;
   hideDetails: boolean;
+  /** Absent in settings from before 1.2.0, which stay silent. */
+  sound?: boolean;
   /** Epoch milliseconds. */
   pausedUntil: number;
   /** Session keys. Muting a session mutes its sub-agents. */

@@ -35,6 +35,7 @@ const settingsSchema = v.looseObject({
       silenceMinutes: v.optional(amount, 0),
       reminderMinutes: v.optional(amount, 0),
       hideDetails: flag,
+      sound: v.optional(v.boolean()),
       pausedUntil: v.optional(amount, 0),
       mutedSessions: v.optional(v.array(v.string()), []),
     }),

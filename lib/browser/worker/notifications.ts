@@ -3,6 +3,7 @@ import type { Alert } from '@/lib/inbox/alerts/alert-text';
 import type { Notifier } from '@/lib/inbox/alerts/notifier';
 import { spellOutHidden } from '@/lib/model/hidden-characters';
 import { TEST_NOTIFICATION_ID } from '../background-calls';
+import { playSound } from './sound';
 
 function optionsFor({
   title,
@@ -10,6 +11,7 @@ function optionsFor({
   context,
   buttons,
   sticky,
+  sound,
 }: Alert): Browser.notifications.NotificationCreateOptions {
   const iconUrl = browser.runtime.getURL('/icon/128.png');
   const basic = {
@@ -24,6 +26,7 @@ function optionsFor({
     contextMessage: spellOutHidden(context ?? ''),
     buttons: buttons.map((button) => ({ title: button.title })),
     requireInteraction: sticky,
+    silent: sound !== undefined,
   };
   return { ...basic, ...extras };
 }
@@ -36,7 +39,8 @@ function enqueue(action: () => Promise<unknown>): void {
 }
 
 async function show(id: string, alert: Alert): Promise<void> {
-  // Replacing one in place would be silent.
+  if (alert.sound) playSound(alert.sound);
+  // A notification that replaces another in place does not pop up again.
   await browser.notifications.clear(id);
   await browser.notifications.create(id, optionsFor(alert));
 }

@@ -2,6 +2,7 @@ import { quickAnswers } from '@/lib/cards/quick-answers';
 import { gist } from '@/lib/cards/summary';
 import type { WaitingRequest } from '@/lib/model/inbox';
 import type { Answer } from '@/lib/model/request';
+import type { Sound } from '@/lib/model/settings';
 import { count, oneLine } from '@/lib/model/text';
 
 export interface Alert {
@@ -13,6 +14,8 @@ export interface Alert {
   buttons: { title: string; answer?: Answer }[];
   /** Stays until it is cleared, where the system allows. */
   sticky: boolean;
+  /** Plays in place of the system's own. */
+  sound?: Sound;
 }
 
 export const REVIEW: Alert['buttons'] = [{ title: 'Review' }];

@@ -1,23 +1,25 @@
-import { hash } from '@/lib/model/hash';
 import type { WaitingRequest } from '@/lib/model/inbox';
 import type { Answer, SendResult } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
-import type { Settings } from '@/lib/model/settings';
+import type { AlertSettings, Settings } from '@/lib/model/settings';
 import type { Inbox } from '../inbox';
 import { type Alert, REVIEW, requestAlert, summaryAlert } from './alert-text';
-import { isMuted, type Notifier } from './notifier';
+import {
+  ATTENDED_MS,
+  BURST,
+  isMuted,
+  type Notifier,
+  notificationId,
+  wasAtTerminal,
+  withSound,
+} from './notifier';
 
 /** A request that is settled sooner than this never needed a person. */
 const GRACE_MS = 300;
 /** A request not yet read in full usually is within moments, and then says more. */
 const PARTIAL_GRACE_MS = 5_000;
-/** More than this many alerts within the window become one summary. */
-const BURST_SIZE = 3;
-const BURST_WINDOW_MS = 3_000;
 /** A request that a server drops and then restores within this time does not alert again. */
 const REMEMBER_MS = 60_000;
-/** Chrome refuses a notification whose id is longer than 500 characters. */
-const MAX_ID_LENGTH = 400;
 const SUMMARY_ID = 'summary';
 const RESULT_ID = 'too-late';
 const RESULT_TITLES = {
@@ -84,18 +86,18 @@ export class RequestAlerts {
     }
 
     const recent = [...this.#entries.values()].filter(
-      (e) => e.shown && now - (e.toldAt ?? 0) < BURST_WINDOW_MS,
+      (e) => e.shown && now - (e.toldAt ?? 0) < BURST.windowMs,
     );
-    const isBurst = due.length > 0 && due.length + closeBehind + recent.length > BURST_SIZE;
+    const isBurst = due.length > 0 && due.length + closeBehind + recent.length > BURST.size;
     const isNewBurst = isBurst && !recent.some((entry) => entry.shown === 'in-summary');
     for (const [item, entry] of due) {
       entry.reminded = entry.toldAt !== undefined;
       entry.toldAt = now;
       if (isBurst) this.#fold(entry);
-      else this.#show(item, entry, hideDetails);
+      else this.#show(item, entry, settings.alerts);
     }
     if (isBurst) for (const entry of recent) this.#fold(entry);
-    this.#summarise(waiting, hideDetails, isNewBurst);
+    this.#summarise(waiting, settings.alerts, isNewBurst);
     return nextAt;
   }
 
@@ -135,7 +137,7 @@ export class RequestAlerts {
     const known = this.#entries.get(key);
     if (known) return known;
     const inherited = this.#entries.get(replaces);
-    const id = key.length > MAX_ID_LENGTH ? hash(key) : key;
+    const id = notificationId(key);
     const entry =
       typeof inherited?.shown === 'object' ? inherited : { noticedAt: now, ...inherited, id };
     this.#entries.delete(replaces);
@@ -154,10 +156,10 @@ export class RequestAlerts {
     }
   }
 
-  #show(item: WaitingRequest, entry: Entry, hideDetails: boolean): void {
-    const alert = requestAlert(item, hideDetails);
+  #show(item: WaitingRequest, entry: Entry, settings: AlertSettings): void {
+    const alert = requestAlert(item, settings.hideDetails);
     entry.shown = entry.reminded ? { ...alert, title: `Still waiting: ${alert.title}` } : alert;
-    this.notifier.show(entry.id, entry.shown);
+    this.notifier.show(entry.id, withSound(entry.shown, 'request', settings));
   }
 
   /** Takes back answer buttons that no longer hold. Never adds any: a click may be on its way. */
@@ -179,13 +181,14 @@ export class RequestAlerts {
     return waiting.filter((item) => this.#entries.get(item.key)?.shown === 'in-summary');
   }
 
-  #summarise(waiting: WaitingRequest[], hideDetails: boolean, isNewBurst: boolean): void {
+  #summarise(waiting: WaitingRequest[], settings: AlertSettings, isNewBurst: boolean): void {
     const members = this.#summarised(waiting);
     const before = this.#summary;
-    this.#summary = members.length > 0 ? summaryAlert(members, hideDetails) : undefined;
+    this.#summary = members.length > 0 ? summaryAlert(members, settings.hideDetails) : undefined;
     if (!this.#summary) {
       if (before) this.notifier.clear(SUMMARY_ID);
-    } else if (isNewBurst) this.notifier.show(SUMMARY_ID, this.#summary);
+    } else if (isNewBurst)
+      this.notifier.show(SUMMARY_ID, withSound(this.#summary, 'request', settings));
     else if (!sameJson(before, this.#summary)) this.notifier.update(SUMMARY_ID, this.#summary);
   }
 }
@@ -194,7 +197,8 @@ function dueTime(item: WaitingRequest, entry: Entry, { connections, alerts }: Se
   if (entry.toldAt === undefined) {
     const delay = connections.find(({ id }) => id === item.connectionId)?.alertDelaySeconds ?? 0;
     const grace = item.request.partial ? PARTIAL_GRACE_MS : GRACE_MS;
-    return Math.max(entry.noticedAt + grace, item.since + delay * 1000);
+    const atTerminal = wasAtTerminal(item.source, item.since) ? ATTENDED_MS : 0;
+    return Math.max(entry.noticedAt + grace, item.since + Math.max(delay * 1000, atTerminal));
   }
   const reminds = alerts.reminderMinutes > 0 && !entry.reminded;
   return reminds ? entry.toldAt + alerts.reminderMinutes * 60_000 : Number.POSITIVE_INFINITY;

@@ -1,4 +1,3 @@
-import { type EndedTurn, sessionKey } from '@/lib/model/inbox';
 import type { SessionRef } from '@/lib/model/session';
 import type { Settings } from '@/lib/model/settings';
 import { oneLine, roughDuration } from '@/lib/model/text';
@@ -6,7 +5,7 @@ import type { Inbox } from '../inbox';
 import type { Alert } from './alert-text';
 import { isMuted, type Notifier } from './notifier';
 
-/** Alerts that ask for no answer: a sign-out, and sessions that end or go quiet. */
+/** Alerts that ask for no answer: a sign-out, and sessions that go quiet. */
 export class StatusAlerts {
   /** Ids of alerts about a condition that still holds, which is announced once. */
   #standing: Set<string>;
@@ -19,7 +18,7 @@ export class StatusAlerts {
     this.#standing = new Set(saved);
   }
 
-  review(settings: Settings, ended: EndedTurn[]): void {
+  review(settings: Settings): void {
     const before = this.#standing;
     this.#standing = new Set();
     const hold = (id: string, ref: SessionRef, alert: Alert | undefined): void => {
@@ -49,8 +48,6 @@ export class StatusAlerts {
     }
 
     const { silenceMinutes, hideDetails } = settings.alerts;
-    for (const turn of ended)
-      if (!isMuted(settings, this.inbox, turn)) this.#announceEnd(turn, settings);
     for (const { key, connectionId, session } of silenceMinutes > 0
       ? this.inbox.activeSessions()
       : []) {
@@ -72,23 +69,13 @@ export class StatusAlerts {
   save(): string[] {
     return [...this.#standing];
   }
-
-  #announceEnd(turn: EndedTurn, { alerts }: Settings): void {
-    const { ending, source, message, error } = turn;
-    if (!(ending === 'finished' ? alerts.onFinish : alerts.onFailure)) return;
-    const detail = ending === 'failed' ? error : message;
-    this.notifier.show(
-      `ended:${sessionKey(turn)}`,
-      sessionNote(`Session ${ending}`, source.ancestry.join(' '), detail, alerts.hideDetails),
-    );
-  }
 }
 
 export function note(title: string, message: string): Alert {
   return { title, message, buttons: [], sticky: false };
 }
 
-function sessionNote(
+export function sessionNote(
   headline: string,
   title: string,
   detail: string | undefined,
