@@ -7,6 +7,9 @@ import type { AgentRequest } from '@/lib/model/request';
 import type { Resolution } from '@/lib/model/resolution';
 import type { SessionInfo } from '@/lib/model/session';
 
+/** The command as `setup` installs it. It works in sh and in PowerShell, whatever the PATH. */
+export const COMMAND = '~/.session-companion/session-companion';
+
 /** A browser cannot set headers on a WebSocket, so its token is a second, prefixed subprotocol. */
 export const SUBPROTOCOL = 'session-companion.v1';
 export const TOKEN_PROTOCOL_PREFIX = 'bearer.';

@@ -28,6 +28,11 @@ export interface Plugin {
   install(profile: string, program?: string): void;
   /** Returns what it removed, as paths or short phrases. */
   uninstall(profile: string, program?: string): string[];
+  /**
+   * A folder in the relay's own that all profiles use. `remove` is called once none has the plugin,
+   * and may leave what open sessions still need.
+   */
+  shared?: { folder: string; remove(profiles: string[]): void };
 }
 
 /** One kind of terminal agent. */

@@ -11,6 +11,9 @@ export const REPORTING_EVENTS = [
   ...TURN_END_EVENTS,
 ];
 
+/** Reporting events that an older Claude Code does not know, the newest first. */
+export const NEWER_EVENTS = ['Interrupt', 'PermissionDenied'];
+
 /** For a form, and for a sub-agent in the background, no dialog shows until the hook has ended. */
 export function hidesDialog(input: { hook_event_name: string; agent_id?: string }): boolean {
   return input.hook_event_name === 'Elicitation' || input.agent_id !== undefined;

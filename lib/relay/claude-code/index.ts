@@ -1,13 +1,13 @@
 import type { Agent } from '../agent';
-import { AGENT_ID } from './hook-events';
+import { otherPlaces, PROFILED } from './installation';
 import { plugin } from './plugin';
 import { ClaudeCodeWatcher } from './watcher';
 
 export const claudeCode: Agent = {
-  id: AGENT_ID,
+  ...PROFILED,
   name: 'Claude Code',
   program: 'claude',
-  profile: { variable: 'CLAUDE_CONFIG_DIR', folder: '.claude' },
+  otherPlaces,
   watch: (hub) => new ClaudeCodeWatcher(hub),
   plugin,
 };

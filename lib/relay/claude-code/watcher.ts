@@ -5,7 +5,7 @@ import type { AgentWatcher, HookCall } from '../agent';
 import { BoundedMap } from '../core/bounded-map';
 import type { Hub } from '../core/hub';
 import { HookMessageSchema } from './hook-message';
-import { hasPluginFolder } from './plugin';
+import { hasPluginFiles } from './plugin/files';
 import { ClaudeSession, type SessionOrigin } from './session';
 import { isRunning, runningStatuses, statusFolder } from './status-file';
 
@@ -73,7 +73,7 @@ export class ClaudeCodeWatcher implements AgentWatcher {
   }
 
   private watchFolder(folder: string): void {
-    if (this.folderWatchers.has(folder) || !existsSync(folder) || !hasPluginFolder()) return;
+    if (this.folderWatchers.has(folder) || !existsSync(folder) || !hasPluginFiles()) return;
     const watcher = watch(folder, { persistent: false }, () => this.readFolder(folder));
     this.folderWatchers.set(
       folder,
@@ -86,7 +86,7 @@ export class ClaudeCodeWatcher implements AgentWatcher {
     for (const status of runningStatuses(folder)) {
       const key = keyOf(status);
       const origin = { ...status, folder: status.cwd, statusFolder: folder };
-      const isNew = !this.sessions.has(key) && !this.ended.has(key) && hasPluginFolder();
+      const isNew = !this.sessions.has(key) && !this.ended.has(key) && hasPluginFiles();
       (isNew ? this.add(key, origin) : this.sessions.get(key))?.onStatus(status);
     }
   }

@@ -29,13 +29,14 @@ export function install(agent: Agent): void {
   }
   console.log(agent.plugin.changes(profile));
   installProgram();
-  agent.plugin.install(profile);
+  agent.plugin.install(profile, agent.program);
   console.log(`Installed. Restart the ${agent.name} sessions that are open now.`);
 }
 
 export function uninstall(agent: Agent): void {
   const { name, plugin } = agent;
-  plugin?.uninstall(currentProfile(agent));
+  plugin?.uninstall(currentProfile(agent), agent.program);
+  plugin?.shared?.remove([currentProfile(agent)]);
   console.log(`Nothing of Session Companion is installed in ${name} now.`);
 }
 
