@@ -36,6 +36,8 @@ export interface Step {
   failed?: boolean;
   /** A call that never ran, because a person or a rule refused it. `output` holds the reason. */
   denied?: boolean;
+  /** A command that the person typed in the agent's terminal. */
+  byUser?: boolean;
   durationMs?: number;
 }
 

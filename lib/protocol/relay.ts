@@ -17,6 +17,17 @@ export const TOKEN_PROTOCOL_PREFIX = 'bearer.';
 export const HEARTBEAT_MS = 20_000;
 export const MAX_TEXT_LENGTH = 100_000;
 
+/** The arguments that name what a terminal agent's call acts on, most telling first. */
+export const TARGET_KEYS = [
+  'command',
+  'file_path',
+  'path',
+  'url',
+  'pattern',
+  'query',
+  'description',
+];
+
 /** `focus` brings the session's terminal to the front. */
 export const COMMAND_IDS = ['stop', 'message', 'focus'] as const;
 export type CommandId = (typeof COMMAND_IDS)[number];
@@ -74,6 +85,23 @@ export interface RelayEvent
   recheck?: boolean;
   /** The agent's own event. */
   raw?: unknown;
+}
+
+/** Positions in the agent's own record of a session. Without `before`, it reaches to the end. */
+export interface HistoryRange {
+  after: number;
+  before?: number;
+}
+
+/**
+ * `GET /v1/history?session=…&after=…&before=…` gives the latest page of that range. The page before
+ * it ends at `from`.
+ */
+export interface HistoryPage {
+  /** Oldest first. An entry without an event stands for a row that cannot be read. */
+  entries: { position: number; event?: RelayEvent }[];
+  from: number;
+  to: number;
 }
 
 /** A token is its browser's id, a dot, and 256 random bits. */

@@ -5,17 +5,7 @@ import type { Frame } from '@/lib/model/logged-event';
 import { RESOLUTION_TEXT, type Resolution } from '@/lib/model/resolution';
 import type { SessionInfo } from '@/lib/model/session';
 import { oneLine, parseJson } from '@/lib/model/text';
-import type { RelayEvent, RelaySession } from '@/lib/protocol/relay';
-
-export const TARGET_KEYS = [
-  'command',
-  'file_path',
-  'path',
-  'url',
-  'pattern',
-  'query',
-  'description',
-];
+import { type RelayEvent, type RelaySession, TARGET_KEYS } from '@/lib/protocol/relay';
 
 const text = v.optional(v.string());
 const number = v.optional(v.number());
@@ -103,7 +93,7 @@ export const decoder: Decoder<RelayEvent> = {
     ...['type', 'family', 'flaw', 'time', 'sessionId', 'usage.input', 'usage.output', 'recheck'],
     ...['id', 'parentId', 'agent', 'state'].map((key) => `session.${key}`),
     ...['kind', 'id', 'action', 'ending', 'resolution', 'failed', 'exitCode', 'durationMs']
-      .concat('denied', 'callId', 'childSessionId')
+      .concat('denied', 'byUser', 'callId', 'childSessionId')
       .map((key) => `steps.*.${key}`),
     ...['request.id', 'request.kind'],
     ...['settled.id', 'settled.resolution', 'choiceId', 'commandId', 'result'],

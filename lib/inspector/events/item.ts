@@ -56,6 +56,7 @@ export function applyStep(item: Item, step: Step): void {
   item.exitCode = step.exitCode ?? item.exitCode;
   item.failed = item.ending === 'failed' || (step.failed ?? item.failed);
   item.denied = step.denied ?? item.denied;
+  item.byUser = step.byUser ?? item.byUser;
   item.durationMs = step.durationMs ?? item.durationMs;
 }
 

@@ -5,9 +5,9 @@ import { asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json
 import type { AgentRequest, FileChange } from '@/lib/model/request';
 import { type Resolution, resolutionOf } from '@/lib/model/resolution';
 import { hashOf } from '@/lib/protocol/relay';
+import { describeCall } from '@/lib/records/describe-call';
 import { ALLOW, DENY } from '../core/card';
 import type { AgentEvent } from '../core/hub';
-import { describeCall } from '../core/session-summary';
 import type { HookInput } from './hook-message';
 
 const MAX_CALLS = 200;

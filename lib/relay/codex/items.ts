@@ -9,8 +9,8 @@ import {
   stringify,
 } from '@/lib/model/json';
 import type { FileChange } from '@/lib/model/request';
+import { describeCall } from '@/lib/records/describe-call';
 import type { AgentEvent } from '../core/hub';
-import { describeCall } from '../core/session-summary';
 
 export const ChangesSchema = v.array(
   v.object({

@@ -5,6 +5,8 @@ import type { TurnWork } from '@/lib/model/turn-work';
 import {
   COMMAND_IDS,
   type CommandId,
+  type HistoryPage,
+  type HistoryRange,
   type RelayEvent,
   type RelaySession,
 } from '@/lib/protocol/relay';
@@ -15,6 +17,7 @@ import { addUsage, summarize } from './session-summary';
 
 const MAX_SESSIONS = 1_000;
 const MAX_REMEMBERED_COMMANDS = 200;
+const MAX_CLOSED_SESSIONS = 200;
 const MAX_START_WAIT_MS = 3_000;
 
 /** What a browser can ask of one session. */
@@ -22,6 +25,8 @@ export interface SessionHandlers
   extends Partial<Record<CommandId, (text: string) => Promise<void>>> {
   /** Reads what one turn did from the agent's own record. */
   work?(turnId: string): Promise<TurnWork | undefined>;
+  /** Reads the session's earlier events from that record. It is still called after the session closes. */
+  history?(range: HistoryRange): Promise<HistoryPage>;
   /** When the person was last at the terminal. Each new request and each turn's end carries it. */
   attendedAt?(): number | undefined;
 }
@@ -53,6 +58,9 @@ export class Hub {
   private readonly entries = new Map<string, { info: RelaySession; handlers: SessionHandlers }>();
   private readonly listeners = new Set<(event: RelayEvent) => void>();
   private readonly attempts = new BoundedMap<string, Promise<Delivery>>(MAX_REMEMBERED_COMMANDS);
+  private readonly closedHistories = new BoundedMap<string, SessionHandlers['history']>(
+    MAX_CLOSED_SESSIONS,
+  );
   private readonly problemsByAgent = new Map<string, string>();
   private readonly lookingBrowsers = new Set<string>();
   private firstReads: Promise<unknown> = Promise.resolve();
@@ -121,6 +129,12 @@ export class Hub {
     return this.entries.get(sessionId)?.handlers.work?.(turnId);
   }
 
+  async history(sessionId: string, range: HistoryRange): Promise<HistoryPage | undefined> {
+    const read =
+      this.entries.get(sessionId)?.handlers.history ?? this.closedHistories.get(sessionId);
+    return read?.(range);
+  }
+
   describe(sessionId: string, session: Omit<RelaySession, 'id'>): void {
     this.publish(sessionId, {
       type: 'relay/session',
@@ -135,6 +149,8 @@ export class Hub {
     for (const request of this.requests.list()) {
       if (request.sessionId === sessionId) this.requests.settle(request.id, 'withdrawn');
     }
+    const history = this.entries.get(sessionId)?.handlers.history;
+    if (history) this.closedHistories.set(sessionId, history);
     if (this.entries.delete(sessionId)) this.announce('A session closed');
   }
 

@@ -1,19 +1,11 @@
-import { TARGET_KEYS } from '@/lib/backends/relay/decoder';
 import type { Step } from '@/lib/model/decoder';
-import { asRecord, asString } from '@/lib/model/json';
 import type { Usage } from '@/lib/model/session';
-import { oneLine, parseJson, tail } from '@/lib/model/text';
+import { tail } from '@/lib/model/text';
 import type { RelaySession } from '@/lib/protocol/relay';
+import { describeCall } from '@/lib/records/describe-call';
 
 const MAX_PROMPT = 4_000;
 const MAX_MESSAGE = 20_000;
-
-/** A tool and what it acts on, in one line. */
-export function describeCall({ label, text }: Pick<Step, 'label' | 'text'>): string {
-  const input = asRecord(parseJson(text ?? ''));
-  const target = TARGET_KEYS.map((key) => asString(input[key])).find(Boolean);
-  return oneLine(target ? `${label}: ${target}` : `${label}`);
-}
 
 function changeOf(step: Step, time: number): Partial<RelaySession> {
   const { kind, action, label, text } = step;

@@ -26,6 +26,12 @@ const CommandSchema = v.object({
   attemptId: short,
   text: v.optional(text),
 });
+const position = v.pipe(v.string(), v.regex(/^\d{1,15}$/), v.transform(Number));
+const HistorySchema = v.object({
+  session: v.string(),
+  after: v.optional(position, '0'),
+  before: v.optional(position),
+});
 const FieldValuesSchema = v.array(v.union([text, v.number(), v.boolean(), v.array(text)]));
 const AnswerSchema = v.object({
   choiceId: short,
@@ -132,6 +138,14 @@ export function createRoutes({ hub, pairings, port }: RouteDeps): Hono<Env> {
     const { session = '', turn = '' } = c.req.query();
     const work = await hub.work(session, turn);
     return Response.json(work ?? refuse(404, 'The agent has no record of this turn any more.'));
+  });
+  app.get('/v1/history', async (c) => {
+    const query = v.safeParse(HistorySchema, c.req.query());
+    if (!query.success) return refuse(400, `The ${v.getDotPath(query.issues[0])} is not valid.`);
+    const { session, ...range } = query.output;
+    await hub.whenReady();
+    const page = await hub.history(session, range);
+    return Response.json(page ?? refuse(404, 'The relay has no record of this session.'));
   });
   app.all('*', () => refuse(404, 'The relay has no such route. Run “session-companion setup”.'));
   return app;
