@@ -1,8 +1,8 @@
 import type { ItemKind, Step } from '@/lib/model/decoder';
 import { asNumber, asRecord, asString } from '@/lib/model/json';
 import type { Ending } from '@/lib/model/session';
+import { describeItem } from '@/lib/records/codex/items';
 import type { AgentEvent } from '../core/hub';
-import { describeItem } from './items';
 import type { Message } from './rpc';
 
 const DELTAS = new Map<string, ItemKind & ('message' | 'reasoning' | 'tool')>([

@@ -6,9 +6,9 @@ import { code, otherFields, prose } from '@/lib/cards/details';
 import { parseBash } from '@/lib/cards/shell/bash';
 import type { JsonRecord } from '@/lib/model/json';
 import type { Detail } from '@/lib/model/request';
+import { ChangesSchema, fileChanges } from '@/lib/records/codex/items';
 import type { Card } from '../../core/card';
 import { workspaceAt } from '../../core/disk';
-import { ChangesSchema, fileChanges } from '../items';
 import { allowForSession, decisionOptions, deny, option, type Reply } from './decisions';
 
 export interface CardContext {

@@ -9,8 +9,8 @@ import {
   stringify,
 } from '@/lib/model/json';
 import type { FileChange } from '@/lib/model/request';
-import { describeCall } from '@/lib/records/describe-call';
-import type { AgentEvent } from '../core/hub';
+import { describeCall } from '../describe-call';
+import type { RecordEvent } from '../record';
 
 export const ChangesSchema = v.array(
   v.object({
@@ -37,7 +37,7 @@ export function fileChanges(changes: v.InferOutput<typeof ChangesSchema>): FileC
   });
 }
 
-function textOf(parts: unknown): string {
+export function textOf(parts: unknown): string {
   return asArray(parts)
     .map((part) => asString(part) ?? asString(asRecord(part).text) ?? `[${asRecord(part).type}]`)
     .join('\n');
@@ -70,7 +70,7 @@ function toolOf(
 }
 
 /** The start or the end of one item of a turn. */
-export function describeItem(item: JsonRecord, hasEnded: boolean): Omit<AgentEvent, 'type'> {
+export function describeItem(item: JsonRecord, hasEnded: boolean): Omit<RecordEvent, 'type'> {
   const step = { id: asString(item.id), action: hasEnded ? 'whole' : 'start' } as const;
   switch (item.type) {
     case 'userMessage':
@@ -99,7 +99,9 @@ export function describeItem(item: JsonRecord, hasEnded: boolean): Omit<AgentEve
         text: JSON.stringify(input),
         exitCode: asNumber(item.exitCode),
         durationMs: asNumber(item.durationMs),
-        failed: item.status === 'failed' || item.status === 'declined',
+        failed: item.status === 'failed',
+        denied: item.status === 'declined' || undefined,
+        byUser: item.source === 'userShell' || undefined,
       };
       const changes = v.is(ChangesSchema, item.changes) ? fileChanges(item.changes) : undefined;
       const outcome = hasEnded ? ` (${item.status ?? 'completed'})` : '';
