@@ -1,15 +1,6 @@
-import type { Locator } from '@playwright/test';
 import { Proposal } from './servers/talos/proposal';
-import { button, card, expect, streamed, test } from './support/fixtures';
+import { button, card, expect, press, streamed, test } from './support/fixtures';
 import { DATABASE, edit, RELEASE_NAME, TARGETS, TICKET_FORM } from './support/requests';
-
-/** On a tall card a yes first shows what is unread, so it is pressed until it has an effect. */
-async function pressUntil(yes: Locator, hasEffect: () => boolean | Promise<boolean>) {
-  await expect(async () => {
-    if (!(await hasEffect())) await yes.click({ timeout: 2_000 });
-    expect(await hasEffect()).toBe(true);
-  }).toPass({ intervals: [200] });
-}
 
 test('an approval goes from stream to badge to popup to server', async ({ extension, talos }) => {
   const session = await streamed(talos.start('Fix checkout', { branch: 'fix/vat' }));
@@ -74,12 +65,12 @@ test('three questions are answered together, and another is skipped', async ({
   }
   await request.getByRole('radio', { name: 'Postgres', exact: true }).check();
   await request.getByRole('checkbox', { name: 'Linux' }).check();
-  const send = button(request, 'Send answer');
-  await pressUntil(send, () => request.getByText('This needs an answer.').isVisible());
+  await press(request, 'Send answer');
+  await expect(request.getByText('This needs an answer.')).toBeVisible();
   const name = request.getByRole('textbox', { name: 'Your own answer' }).last();
   await expect(name).toBeFocused();
   await name.fill('  Aurora ');
-  await pressUntil(send, () => talos.accepted.length > 0);
+  await press(request, 'Send answer');
   expect((await asked.outcome).answers).toEqual({
     database: 'Postgres',
     targets: ['Linux'],
@@ -96,14 +87,14 @@ test('a form is checked here, and sent with real types', async ({ extension, tal
   const popup = await extension.openPopup();
   await popup.getByLabel('Points').fill('9');
   await expect(popup.getByText('Enter 8 or less.')).toBeVisible();
-  const send = button(popup, 'Send answer');
-  await pressUntil(send, () => popup.getByText('This is required.').isVisible());
+  await press(popup.getByRole('article'), 'Send answer');
+  await expect(popup.getByText('This is required.')).toBeVisible();
   expect(talos.accepted).toEqual([]);
 
   await popup.getByLabel('Title').fill('VAT is off');
   await popup.getByLabel('Points').fill(' 3 ');
   for (const label of ['Urgent', 'bug', 'Notify the team']) await popup.getByLabel(label).check();
-  await pressUntil(send, () => talos.accepted.length > 0);
+  await press(popup.getByRole('article'), 'Send answer');
   expect((await wait.outcome).content).toEqual({
     title: 'VAT is off',
     points: 3,
@@ -216,7 +207,7 @@ test('a hidden approval, a question with details and a workflow are answered in 
 
   new Proposal(session, 'Find unused packages');
   await expect(request).toContainText('Read the imports (2 steps)');
-  await pressUntil(button(request, 'Approve and start'), () => session.runs.length > 0);
+  await press(request, 'Approve and start');
   await extension.expectBadge('');
   expect(session.runs).toHaveLength(1);
 });

@@ -9,9 +9,13 @@ import { test as base, expect, needs } from './fixtures';
 export const FIREFOX_BUILD = resolve('.output/firefox-mv3');
 const PROGRAM = findOnPath('firefox') ? 'firefox' : 'firefox-esr';
 
-/** Runs in the options page. Returns whether the button was there. */
-function click(label: string, inPopup: boolean): boolean {
+/** Runs in the options page. Returns whether the button was there, and ready. */
+async function click(label: string, inPopup: boolean): Promise<boolean> {
   const view = inPopup ? chrome.extension.getViews({ type: 'popup' })[0] : window;
+  if (!view) return false;
+  // Firefox sizes a popup late, and a card says that it has moved only at the next frame.
+  for (let frames = inPopup ? 2 : 0; frames > 0; frames--)
+    await new Promise((resolve) => view.requestAnimationFrame(resolve));
   const buttons = view.document.querySelectorAll<HTMLElement>('button:not([aria-disabled=true])');
   const button = [...buttons].find(({ textContent }) => textContent === label);
   button?.click();
@@ -41,12 +45,12 @@ class Firefox {
     }).toPass({ timeout: 30_000 });
   }
 
-  /** Answers the one request in the popup. Firefox sizes a popup late, and a card that moves ignores a press. */
-  answer(label: string): Promise<void> {
-    return expect(async () => {
-      await this.options.evaluate(click, label, true);
-      await expect.poll(() => this.badge(), { timeout: 1_000 }).toBe('');
-    }).toPass({ timeout: 45_000 });
+  /** Answers the one request in the popup with one press, once its button says that it is ready. */
+  async answer(label: string): Promise<void> {
+    await expect
+      .poll(() => this.options.evaluate(click, label, true), { timeout: 45_000 })
+      .toBe(true);
+    await expect.poll(() => this.badge()).toBe('');
   }
 
   /** Types into a text box of the options page, and presses Enter. Only real keys may ask for a permission. */

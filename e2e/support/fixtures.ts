@@ -67,16 +67,37 @@ export function button(within: Page | Locator, name: string): Locator {
   return within.getByRole('button', { name, exact: true });
 }
 
-/**
- * Answers a card beside a real agent, whose turns end when they will. That can move the card, which
- * then ignores a press by design, so this presses again as a person would.
- */
+/** Opens a card's folds and scrolls through it, as a person does before a yes. */
+export async function readThrough(asking: Locator): Promise<void> {
+  await asking.scrollIntoViewIfNeeded();
+  await expect(asking.locator('[data-loading]')).toHaveCount(0);
+  await asking.evaluate(async (card) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const nextFold = () => card.querySelector<HTMLElement>('.gap:not(.harmless)');
+    for (let fold = nextFold(); fold; fold = nextFold()) {
+      fold.click();
+      await frame();
+    }
+    const main = card.closest('main') as HTMLElement;
+    const left = () => card.getBoundingClientRect().bottom - main.getBoundingClientRect().bottom;
+    card.scrollIntoView({ block: card.clientHeight > main.clientHeight ? 'start' : 'nearest' });
+    for (await frame(); left() > 1; await frame()) main.scrollBy(0, main.clientHeight / 3);
+    await frame();
+  });
+}
+
+/** Reads a card, waits until its button says that it is ready, and presses that once. */
+export async function press(asking: Locator, label: string): Promise<void> {
+  await readThrough(asking);
+  await expect(button(asking, label)).toBeEnabled();
+  await button(asking, label).click();
+}
+
+/** Presses once, and waits until the card has gone. A lost press fails the test. */
 export async function answer(asking: Locator, label: string): Promise<void> {
-  await expect(asking).toBeVisible();
-  await expect(async () => {
-    if (await asking.isVisible()) await button(asking, label).click({ timeout: 5_000 });
-    await expect(asking).toBeHidden({ timeout: 2_000 });
-  }).toPass({ timeout: 45_000 });
+  const element = await asking.elementHandle();
+  await press(asking, label);
+  await expect.poll(() => element?.isHidden(), `the card goes at “${label}”`).toBe(true);
 }
 
 /** Resolves to the session once the extension streams it. */
