@@ -5,6 +5,7 @@ import { browser } from 'wxt/browser';
 import type { InboxClient } from '@/lib/browser/page/inbox-client';
 import { IconButton } from '../ui/icon';
 import { lazy } from '../ui/lazy';
+import { SaveNotice } from '../ui/save-notice';
 import { StatusLine } from '../ui/status-line';
 import { Tabs } from '../ui/tabs';
 import { Announcer } from './announcer';
@@ -74,6 +75,7 @@ export function Popup({ inbox, isWide, staysOpen }: Props): JSX.Element {
           {view === 'History' && <HistoryView />}
         </ViewPane>
       )}
+      <SaveNotice />
       <footer>
         <StatusLine />
         {painted && <PauseAlerts compact />}

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { call } from '@/lib/browser/page/inbox-client';
 import type { SessionView } from '@/lib/model/inbox';
 import type { SendResult } from '@/lib/model/request';
@@ -7,6 +7,7 @@ import type { Command, CommandCall } from '@/lib/model/session';
 import { VisibleText } from '../content/visible-text';
 import { DeliveryNotice } from '../requests/delivery-notice';
 import { RESTARTED } from '../requests/send-answer';
+import { MessageBox } from '../turns/message-box';
 import { Confirm } from '../ui/confirm';
 import { useDraft } from '../ui/use-draft';
 
@@ -17,33 +18,35 @@ interface MessageDraft {
 }
 
 export function SessionCommands({
-  view: { key, connectionId, session },
+  view: { key, connectionId, session, lastCommand },
 }: {
   view: SessionView;
 }): JSX.Element {
   const [{ text = '', attemptId = '' }, edit] = useDraft<MessageDraft>(key);
   const [sending, setSending] = useState(false);
   const [confirming, setConfirming] = useState<Command>();
-  const [outcome, setOutcome] = useState<SendResult>();
-  const box = useRef<HTMLTextAreaElement>(null);
+  /** Kept here too, since a background that restarted knows nothing of the attempt. */
+  const [failure, setFailure] = useState<SendResult>();
+  useEffect(() => setFailure(undefined), [session.turnEndedAt]);
+  const buttons = useRef<HTMLDivElement>(null);
   /** The ids of attempts that failed or may have, for a retry to reuse. */
   const retries = useRef(new Map<string, string>());
 
   async function run(command: Command, messageId?: string): Promise<void> {
     if (sending) return;
-    if (command.takesText && !text.trim()) return box.current?.focus();
+    if (command.takesText && !text.trim())
+      return buttons.current?.parentElement?.querySelector('textarea')?.focus();
     const what = `${command.id}/${messageId}`;
     const attempt = retries.current.get(what) ?? crypto.randomUUID();
     const order: CommandCall = command.takesText
       ? { commandId: command.id, text, attemptId }
       : { commandId: command.id, messageId, attemptId: attempt };
     setSending(true);
-    setOutcome(undefined);
     const result = await call('command', { connectionId, sessionId: session.id }, order).catch(
       () => RESTARTED,
     );
     setSending(false);
-    setOutcome(result);
+    setFailure(result.status === 'done' ? undefined : result);
     if (result.status === 'failed' || result.status === 'unknown')
       retries.current.set(what, attempt);
     else retries.current.delete(what);
@@ -58,6 +61,7 @@ export function SessionCommands({
       aria-description={command.consequence}
       title={command.consequence}
       aria-disabled={sending}
+      data-stops={command.id === 'stop' || undefined}
       onClick={() => (command.needsConfirmation ? setConfirming(command) : run(command, messageId))}
     >
       {command.label}
@@ -65,10 +69,7 @@ export function SessionCommands({
   );
 
   const messengers = session.commands.filter(({ takesText }) => takesText);
-  function onKeyDown(event: KeyboardEvent): void {
-    const sends = event.key === 'Enter' && (event.ctrlKey || event.metaKey);
-    if (sends && !event.isComposing && !event.repeat && messengers[0]) void run(messengers[0]);
-  }
+  const result = sending ? undefined : (failure ?? lastCommand?.result);
 
   return (
     <>
@@ -81,21 +82,17 @@ export function SessionCommands({
         </div>
       ))}
       {(messengers.length > 0 || text) && (
-        <textarea
-          ref={box}
-          dir="auto"
-          rows={2}
-          aria-label="Message"
-          placeholder="Message"
+        <MessageBox
+          label="Message"
           value={text}
           readOnly={sending}
-          onInput={(event) =>
-            edit({ text: event.currentTarget.value, attemptId: crypto.randomUUID() })
-          }
-          onKeyDown={onKeyDown}
+          onInput={(typed) => edit({ text: typed, attemptId: crypto.randomUUID() })}
+          onSend={() => messengers[0] && run(messengers[0])}
         />
       )}
-      <div class="row">{session.commands.map((command) => button(command))}</div>
+      <div ref={buttons} class="row">
+        {session.commands.map((command) => button(command))}
+      </div>
       {messengers
         .filter(({ consequence }) => consequence)
         .map(({ id, label, consequence }) => (
@@ -103,9 +100,13 @@ export function SessionCommands({
             <b>{label}:</b> {consequence}
           </p>
         ))}
-      <DeliveryNotice result={outcome} />
+      <DeliveryNotice result={result} />
       <div role="status">
-        {outcome?.status === 'done' && <p class="notice">{outcome.message ?? 'Sent.'}</p>}
+        {result?.status === 'done' && (
+          <p class="notice">
+            <VisibleText text={result.message ?? ''} />
+          </p>
+        )}
       </div>
       {confirming && (
         <Confirm

@@ -12,6 +12,8 @@ const PATHS = {
   warning: 'M8 2.5 14 13H2zM8 6.5V9M8 11v.01',
   finished: 'm3.5 8.5 3 3 6-7',
   failed: 'm4.5 4.5 7 7m0-7-7 7',
+  asks: 'M2 2.5h12v9H7.5l-3 2.5v-2.5H2zM6.5 5.75a1.5 1.5 0 1 1 2.2 1.3c-.5.3-.7.5-.7.9M8 9.6v.01',
+  paused: 'M5.5 4v8M10.5 4v8',
   chevron: 'm4.5 6.25 3.5 3.5 3.5-3.5',
   window: 'M9.5 2.5h4v4M13.5 2.5 8 8M6.5 3.5h-4v10h10v-4',
   panel: 'M2 3h12v10H2zM10 3v10',

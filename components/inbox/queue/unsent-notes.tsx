@@ -7,6 +7,7 @@ import {
   watchDrafts,
   watchUnsent,
 } from '@/lib/storage/drafts';
+import { saveOrRetry } from '@/lib/storage/save-failures';
 import { VisibleText } from '../../content/visible-text';
 import { answeredHere } from '../../requests/send-answer';
 import { setTypedText, typedText } from '../../requests/typed-text';
@@ -23,7 +24,7 @@ watchDrafts((key, draft) => {
   if (draft || !typed) return;
   const isOwed = stored.peek().some((entry) => entry.key === key) && !answeredHere.has(key);
   // This page may have seen a keystroke more than the worker did.
-  if (isOwed) void saveUnsent([typed]);
+  if (isOwed) void saveOrRetry('drafts', () => saveUnsent([typed]), `unsent:${key}`);
   else setTypedText(key, '', '');
 });
 
@@ -49,7 +50,9 @@ function Note({ entry }: { entry: UnsentText }): JSX.Element {
   function edit(typed: string): void {
     answeredHere.delete(key);
     setTypedText(key, session, typed);
-    void (typed ? saveUnsent([{ ...entry, text: typed }]) : eraseUnsent(key));
+    const write = (): Promise<void> =>
+      typed ? saveUnsent([{ ...entry, text: typed }]) : eraseUnsent(key);
+    void saveOrRetry('drafts', write, `unsent:${key}`);
   }
 
   return (

@@ -8,6 +8,7 @@ import type { Connection } from '@/lib/model/connection';
 import { settleDrafts } from '@/lib/storage/drafts';
 import { LogWriter } from '@/lib/storage/event-log/writer';
 import { recordHistory } from '@/lib/storage/history';
+import { saveOrRetry, shareSaveFailures } from '@/lib/storage/save-failures';
 import { readSettings, updateSettings } from '@/lib/storage/settings';
 import { readWorkerState, saveWorkerState } from '@/lib/storage/worker-state';
 import { showBadge } from './badge';
@@ -26,6 +27,7 @@ export function resolveStored(connection: Connection, secret: string): Promise<R
 
 /** The one start-up path, whether the browser has just opened or the worker was killed. */
 export async function startCompanion(pages: Pages): Promise<Companion> {
+  shareSaveFailures();
   const companion: Companion = new Companion(
     {
       fetch: (url, init) => fetch(url, init),
@@ -41,8 +43,8 @@ export async function startCompanion(pages: Pages): Promise<Companion> {
           secrets[connectionId] = secret;
         }),
       onSettled(settled) {
-        void settleDrafts(settled);
-        void recordHistory(settled);
+        void saveOrRetry('drafts', () => settleDrafts(settled));
+        void saveOrRetry('History', () => recordHistory(settled));
       },
     },
     await readWorkerState(),
