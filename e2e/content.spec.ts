@@ -93,6 +93,30 @@ test('diffs mark words and unfold next to the change; entities and look-alikes a
   }
 });
 
+test('code has the colours of its language, and the change in a long line is in view', async ({
+  extension,
+  talos,
+}) => {
+  const source = (wait: number) =>
+    `/* The cart's\n   limits */\nexport function total(items: Item[]) {\n  const tag = "<img src=x>";\n  return { ${'retry: true, '.repeat(70)}wait: ${wait} };\n}\n`;
+  talos.start('Cart').approval(edit('src/cart.ts', source(30), source(90)));
+  talos.start('Plan').plan('```python\nimport os  # why\n```');
+  const popup = await extension.open('/popup.html');
+
+  const diff = card(popup, 'Cart');
+  await expect(diff.locator('.syntax-comment')).toHaveText(["/* The cart's", 'limits */']);
+  await expect(diff.locator('.syntax-string')).toHaveText('"<img src=x>"');
+  await expect(diff.locator('.changed')).toHaveText(['30', '90']);
+  await expect(diff.locator('.added .changed')).toBeInViewport();
+  await expect(popup.locator('.markdown .syntax-operator')).toHaveText('import');
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await popup.emulateMedia({ colorScheme });
+    await expectAccessible(popup);
+  }
+  await gap(diff, 'unchanged characters').last().click();
+  await expect(diff.locator('.diff-line.added')).toContainText('retry: true, '.repeat(70));
+});
+
 test('plans and diffs that would take minutes to work out are shown plainly, and hold up nothing', async ({
   extension,
   talos,

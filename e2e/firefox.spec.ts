@@ -2,12 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { FIREFOX_BUILD, test } from './support/firefox';
 import { expect } from './support/fixtures';
 
-test('the Firefox build passes addons-linter, with a remark on each copy of Preact', () => {
+test('the Firefox build passes addons-linter, with remarks only on libraries', () => {
   const report = JSON.parse(
     execFileSync('npx', ['addons-linter', '--output=json', FIREFOX_BUILD], { encoding: 'utf8' }),
   );
-  // That is its `dangerouslySetInnerHTML`, which nothing here uses. The popup has a copy of its own.
+  // Preact's `dangerouslySetInnerHTML`, in each copy, and highlight.js's `highlightElement` are unused.
   expect([...report.errors, ...report.warnings, ...report.notices]).toMatchObject([
+    { code: 'UNSAFE_VAR_ASSIGNMENT' },
     { code: 'UNSAFE_VAR_ASSIGNMENT' },
     { code: 'UNSAFE_VAR_ASSIGNMENT' },
   ]);

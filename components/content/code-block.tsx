@@ -5,6 +5,8 @@ import { count } from '@/lib/model/text';
 import { Gap } from '../requests/gap';
 import { CopyButton } from '../ui/copy-button';
 import { PAGE_CHARACTERS } from './paged-text';
+import { clip } from './ranges';
+import { useColours } from './syntax/use-colours';
 import { endsOf, ROW_CHARACTERS } from './text-ends';
 import { useHighlights } from './use-highlights';
 import { VisibleText } from './visible-text';
@@ -17,13 +19,16 @@ interface Props {
   text: string;
   /** Highlights it as a command line. */
   isCommand?: boolean;
+  /** A language's name, or a file's extension. */
+  language?: string;
 }
 
 /** Shows a text exactly. Of a long one it shows the start and the end, and says what lies between. */
-export function CodeBlock({ label, text, isCommand }: Props): JSX.Element {
+export function CodeBlock({ label, text, isCommand, language }: Props): JSX.Element {
   const [more, setMore] = useState(0);
   const ends = useMemo(() => endsOf(text, more), [text, more]);
   const highlights = useHighlights(isCommand ? text : undefined);
+  const colours = useColours(text, language);
   const stages = isCommand && !ends && more === 0 ? stageStarts(text) : [0];
   const fitsOneRow =
     label.length <= MAX_INLINE_LABEL &&
@@ -31,13 +36,7 @@ export function CodeBlock({ label, text, isCommand }: Props): JSX.Element {
     !text.includes('\n');
 
   function slice(from: number, to = text.length): JSX.Element {
-    const ranges = highlights
-      .filter(({ start, end }) => end > from && start < to)
-      .map(({ start, end, style }) => ({
-        start: Math.max(start - from, 0),
-        end: end - from,
-        style: `syntax-${style}`,
-      }));
+    const ranges = clip(isCommand ? highlights : colours, from, to);
     return <VisibleText code text={text.slice(from, to)} ranges={ranges} />;
   }
 

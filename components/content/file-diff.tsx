@@ -3,15 +3,16 @@ import { useMemo, useState } from 'preact/hooks';
 import type { FileChange } from '@/lib/model/request';
 import { count, wholeNumber } from '@/lib/model/text';
 import { Gap } from '../requests/gap';
-import { DiffBody } from './diff/diff-body';
+import { DiffLines, type DiffLinesProps } from './diff/diff-lines';
 import { type ChangedFile, filesOf } from './diff/files';
 import { VisibleText } from './visible-text';
-import './diff/diff.css';
 
 const FILES_AT_ONCE = 20;
 
+type Props = Pick<DiffLinesProps, 'onQuote'> & { change: FileChange };
+
 /** Each file of a change under its own name, with what happens to it. */
-export function FileDiff({ change }: { change: FileChange }): JSX.Element {
+export function FileDiff({ change, onQuote }: Props): JSX.Element {
   const texts = change.type === 'patch' ? [undefined, change.patch] : [change.before, change.after];
   // Each update brings a new object with the same content.
   const files = useMemo(
@@ -23,13 +24,9 @@ export function FileDiff({ change }: { change: FileChange }): JSX.Element {
   return (
     <div class="stack">
       {files.slice(0, limit).map((file, index) => (
-        <div
-          key={index}
-          class="diff"
-          style={{ '--before': columnWidth(file, 'before'), '--after': columnWidth(file, 'after') }}
-        >
+        <div key={index} class="diff">
           <DiffHead file={file} />
-          <DiffBody file={file} />
+          <DiffLines file={file} onQuote={onQuote} />
         </div>
       ))}
       {rest.length > 0 && (
@@ -42,12 +39,6 @@ export function FileDiff({ change }: { change: FileChange }): JSX.Element {
       )}
     </div>
   );
-}
-
-/** Wide enough for the highest line number. A new file has no old numbers, and no column for them. */
-function columnWidth({ lines }: ChangedFile, side: 'before' | 'after'): string {
-  const highest = lines.findLast((line) => line[side])?.[side];
-  return `${highest ? Math.max(String(highest).length, 2) + 1.5 : 0.5}ch`;
 }
 
 function DiffHead({ file: { path, action, movedTo, lines } }: { file: ChangedFile }): JSX.Element {

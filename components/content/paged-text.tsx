@@ -2,8 +2,9 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { count } from '@/lib/model/text';
 import { Gap } from '../requests/gap';
+import { clip, type StyledRange } from './ranges';
 import { rowsIn } from './text-ends';
-import { type StyledRange, VisibleText } from './visible-text';
+import { VisibleText } from './visible-text';
 import './code.css';
 
 /** As much text as a page lays out without a pause. */
@@ -17,12 +18,12 @@ interface Props {
 }
 
 /** Shows a text of any length exactly, from its start, a page at a time. */
-export function PagedText({ text, first = PAGE_CHARACTERS, ranges }: Props): JSX.Element {
+export function PagedText({ text, first = PAGE_CHARACTERS, ranges = [] }: Props): JSX.Element {
   const [limit, setLimit] = useState(first);
   const rest = text.slice(limit);
   return (
     <>
-      <VisibleText code text={text.slice(0, limit)} ranges={ranges} />
+      <VisibleText code text={text.slice(0, limit)} ranges={clip(ranges, 0, limit)} />
       {rest && (
         <Gap rows={rowsIn(rest)} onOpen={() => setLimit(limit + PAGE_CHARACTERS)}>
           {count(rest.length, 'more character')} hidden. Show more

@@ -1,16 +1,10 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { type Mark, marksIn, RIGHT_TO_LEFT, spellOutHidden } from '@/lib/model/hidden-characters';
+import type { StyledRange } from './ranges';
 
 /** Past these, an element for each would stall a page that has many such texts. */
 const MAX_MARKS = 100;
 const MAX_RIGHT_TO_LEFT_WORDS = 2_000;
-
-/** A stretch of text to wrap in a class. Ranges are in order, and do not overlap. */
-export interface StyledRange {
-  start: number;
-  end: number;
-  style: string;
-}
 
 interface Props {
   text: string;

@@ -2,6 +2,7 @@ import type { Detail } from '@/lib/model/request';
 import { count } from '@/lib/model/text';
 import type { Action, CardContent, Workspace } from './action';
 import { code, command, otherFields, prose, REASON } from './details';
+import { languageOf } from './paths';
 import { actionWarnings, type Flags, flagWarnings } from './warnings';
 
 /** What a request says besides its actions. */
@@ -57,7 +58,10 @@ function detailsOf(action: Action, { folder }: Workspace): Detail[] {
     case 'read':
       return code('File', action.path);
     case 'write':
-      return [...code('File', action.path), ...code('Its whole new content', action.content)];
+      return [
+        ...code('File', action.path),
+        ...code('Its whole new content', action.content, languageOf(action.path)),
+      ];
     case 'fetch':
       return code('Address', action.url);
     case 'tool':

@@ -5,8 +5,8 @@ import type { Detail } from '@/lib/model/request';
 export const REASON = 'Reason';
 
 /** A value exactly as it is. No detail for a missing one. */
-export function code(label: string, value: unknown): Detail[] {
-  return value === undefined ? [] : [{ type: 'code', label, text: stringify(value) }];
+export function code(label: string, value: unknown, language?: string): Detail[] {
+  return value === undefined ? [] : [{ type: 'code', label, text: stringify(value), language }];
 }
 
 /** No detail for an empty text. */

@@ -18,3 +18,13 @@ export function isOutside(folder: string | undefined, path: string): boolean {
   const route = relative(fold(folder), fold(resolved));
   return /^\.\.(\/|$)/.test(route) || isAbsolute(route);
 }
+
+/** A file's extension or, as for a Makefile, its name. */
+export function languageOf(path: string): string {
+  return (
+    path
+      .slice(-20)
+      .split(/[./\\]/)
+      .at(-1) ?? ''
+  );
+}

@@ -20,6 +20,8 @@ export type Detail =
       text: string;
       /** The text is a command line that a yes would run, in any shell. */
       isCommand?: boolean;
+      /** For syntax colour: a language's name, or a file's extension. */
+      language?: string;
     }
   | FileChange;
 

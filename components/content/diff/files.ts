@@ -2,7 +2,9 @@ import type { FileChange } from '@/lib/model/request';
 import { compareTexts, type Line } from './lines';
 import { type PatchedFile, parsePatch } from './patch';
 
-export type ChangedFile = Pick<FileChange, 'path' | 'action' | 'movedTo'> & { lines: Line[] };
+export type ChangedFile = Pick<FileChange, 'path' | 'action' | 'movedTo' | 'language'> & {
+  lines: Line[];
+};
 
 function describe({ oldName, newName, isRenamed, lines }: PatchedFile, path: string): ChangedFile {
   return {
@@ -15,11 +17,17 @@ function describe({ oldName, newName, isRenamed, lines }: PatchedFile, path: str
 
 /** A patch can hold several files, whatever one path it is sent with. */
 export function filesOf(change: FileChange): ChangedFile[] {
-  const { path, action, movedTo } = change;
+  const { path, action, movedTo, language } = change;
   if (change.type === 'change') {
     const lines = compareTexts(change.before ?? '', change.after);
     return [
-      { path, action: action ?? (change.before === null ? 'create' : undefined), movedTo, lines },
+      {
+        path,
+        action: action ?? (change.before === null ? 'create' : undefined),
+        movedTo,
+        language,
+        lines,
+      },
     ];
   }
   const files = parsePatch(change.patch).map((file) => describe(file, path));
@@ -30,6 +38,7 @@ export function filesOf(change: FileChange): ChangedFile[] {
           path: file.movedTo ? file.path : path,
           action: action ?? file.action,
           movedTo: movedTo ?? file.movedTo,
+          language,
         }
       : file,
   );

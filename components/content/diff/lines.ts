@@ -15,7 +15,7 @@ export interface Line {
   after?: number;
 }
 
-/** Lines by index. A `folded` run is unchanged, and far from any change. */
+/** Lines, or a line's characters, by index. A `folded` run is unchanged, and far from any change. */
 export interface Run {
   from: number;
   to: number;

@@ -6,7 +6,7 @@ function marked(before: string, after: string) {
   const lines = compareTexts(before, after);
   const words = changedWords(lines);
   return lines.flatMap(
-    (line) => words.get(line)?.map(({ start, end }) => line.text.slice(start, end)) ?? [],
+    (line) => words.get(line)?.flatMap(({ start, end }) => line.text.slice(start, end) || []) ?? [],
   );
 }
 

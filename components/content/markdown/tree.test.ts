@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { type MarkdownNode, parseMarkdown } from './tree';
 
 const textOf = (nodes: MarkdownNode[] = []): string =>
-  nodes.map((node) => (typeof node === 'string' ? node : textOf(node.children))).join('');
+  nodes
+    .map((node) => (typeof node === 'string' ? node : (node.code ?? textOf(node.children))))
+    .join('');
 
 test.each([
   ['R&amp;D &lt;b&gt; &copy; &#233; &#x1F600;', 'R&D <b> © é 😀'],

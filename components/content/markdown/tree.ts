@@ -19,7 +19,6 @@ type Tag =
   | 'li'
   | 'ol'
   | 'p'
-  | 'pre'
   | 'span'
   | 'strong'
   | 'table'
@@ -32,7 +31,9 @@ type Tag =
 
 /** Text, or one of a fixed set of elements. Nothing in a source can name a tag or an attribute. */
 export type MarkdownNode =
-  string | { tag: Tag; children?: MarkdownNode[]; class?: string; start?: number; href?: string };
+  | string
+  | { code: string; language?: string }
+  | { tag: Tag; children?: MarkdownNode[]; class?: string; start?: number; href?: string };
 
 /** Undefined if the source is too complex to show formatted. This can take any length of time. */
 export function parseMarkdown(source: string): MarkdownNode[] | undefined {
@@ -50,7 +51,7 @@ function elementsIn(nodes: MarkdownNode[], depth: number): number {
   const sizeOf = (node: MarkdownNode): number =>
     typeof node === 'string'
       ? marksIn(node).length
-      : 1 + elementsIn(node.children ?? [], depth + 1);
+      : 1 + elementsIn('code' in node ? [node.code] : (node.children ?? []), depth + 1);
   return nodes.reduce((sum, node) => sum + sizeOf(node), 0);
 }
 
@@ -83,10 +84,12 @@ function nodeOf(token: MarkedToken): MarkdownNode | MarkdownNode[] {
     case 'checkbox':
       return token.checked ? '☑ ' : '☐ ';
     case 'table':
-      return dropsCells(token) ? codeOf(token.raw) : tableOf(token);
+      return dropsCells(token) ? { code: token.raw } : tableOf(token);
     case 'code':
       // A fence may carry more than a language's name.
-      return codeOf(/^[\w+#-]{0,12}$/.test(token.lang ?? '') ? token.text : token.raw);
+      return /^[\w+#-]{0,12}$/.test(token.lang ?? '')
+        ? { code: token.text, language: token.lang }
+        : { code: token.raw };
     case 'codespan':
       return { tag: 'code', children: [token.text] };
     case 'link':
@@ -99,10 +102,6 @@ function nodeOf(token: MarkedToken): MarkdownNode | MarkdownNode[] {
       // Comments and link definitions too: the agent would read them, so the person must see them.
       return token.raw;
   }
-}
-
-function codeOf(text: string): MarkdownNode {
-  return { tag: 'pre', class: 'code', children: [text] };
 }
 
 function listOf({ items, ordered, start }: Tokens.List): MarkdownNode {

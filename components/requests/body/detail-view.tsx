@@ -9,8 +9,8 @@ const FileDiff = lazy(async () => (await import('../../content/file-diff')).File
 
 export function DetailView({ detail }: { detail: Detail }): JSX.Element {
   if ('path' in detail) return <FileDiff change={detail} />;
-  const { type, label, text, isCommand } = detail;
-  if (type === 'code') return <CodeBlock label={label} text={text} isCommand={isCommand} />;
+  const { type, label, text } = detail;
+  if (type === 'code') return <CodeBlock {...detail} />;
   return (
     <p class="detail prose">
       <span class="muted">
