@@ -42,11 +42,12 @@ function Sections({ inbox, manifests, stored }: Props & { stored: StoredSettings
   const { settings } = stored;
   // Decided once, so that the steps stay in place when the first connection is added.
   const [isFirstRun] = useState(settings.connections.length === 0);
-  const setup = <AgentSetup manifests={manifests} isFirstRun={isFirstRun} />;
+  const views = inbox.connections.value;
+  const setup = <AgentSetup {...{ manifests, views, isFirstRun }} />;
   return (
     <>
       {isFirstRun && setup}
-      <Connections stored={stored} views={inbox.connections.value} manifests={manifests} />
+      <Connections stored={stored} views={views} manifests={manifests} />
       {!isFirstRun && setup}
       <Alerts alerts={settings.alerts} />
       <BrowserSettings />

@@ -6,8 +6,8 @@ import type { WorkResult } from '@/lib/model/turn-work';
 
 export const TEST_NOTIFICATION_ID = 'test';
 
-/** The name of the connection that was added or renewed, or why there is none. */
-export type PairingResult = { name: string; renewed: boolean } | { error: string };
+/** The connection that was added or renewed, or why there is none. */
+export type PairingResult = { id: string; name: string; renewed: boolean } | { error: string };
 
 /** What pages may ask of the background. */
 export interface BackgroundCalls {

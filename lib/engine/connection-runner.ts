@@ -177,7 +177,7 @@ export class ConnectionRunner {
     const alarming =
       'problem' in status &&
       (!ABSENT.has(status.problem.cause) || this.state.sessions.activeStates().size > 0);
-    return { id, kind, name, url, status, alarming };
+    return { id, kind, name, url, status, alarming, setup: this.#host?.setup };
   }
 
   async reply(session: TrackedSession, text: string): Promise<SendResult> {

@@ -12,6 +12,7 @@ import type {
   DriverContext,
   Notice,
   Read,
+  Snapshot,
   Update,
 } from './driver';
 import { EventReader } from './event-reader';
@@ -36,6 +37,7 @@ export class DriverHost {
   posts = 0;
   /** Undefined until the first check. */
   notices?: Notice[];
+  setup?: Snapshot['setup'];
   readonly #controller = new AbortController();
   readonly #reads: ReadQueue;
   readonly #events: EventReader;
@@ -185,6 +187,7 @@ export class DriverHost {
         nextCheckMs,
         blindSpot,
         notices = [],
+        setup,
         ...update
       } = await this.driver.snapshot();
       if (this.#controller.signal.aborted) return;
@@ -192,8 +195,9 @@ export class DriverHost {
       this.#apply(update, at);
       this.#reads.replace(reads, this.deps.isDormant());
       this.#health.onChecked({ at, nextCheckMs, blindSpot }, Date.now() - startedAt);
-      if (!sameJson(notices, this.notices)) this.deps.onChange('sessions');
+      if (!sameJson([notices, setup], [this.notices, this.setup])) this.deps.onChange('sessions');
       this.notices = notices;
+      this.setup = setup;
       this.state.sessions.watchedSince ??= startedAt;
       this.streams.retryDropped();
       this.#planStreams();

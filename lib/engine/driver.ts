@@ -1,4 +1,4 @@
-import type { Connection, Manifest, Problem } from '@/lib/model/connection';
+import type { Connection, Manifest, Problem, ServerSetup } from '@/lib/model/connection';
 import type { DecodedEvent, Decoder } from '@/lib/model/decoder';
 import type { Frame } from '@/lib/model/logged-event';
 import type { AgentRequest, Answer, RequestRef } from '@/lib/model/request';
@@ -15,12 +15,22 @@ export interface Backend<Payload = unknown> {
   /** Tries a connection's settings. Rejects with a `ServerError` that says what is wrong. */
   test(access: Access): Promise<void>;
   /** Redeems a link that the manifest recognised. Rejects with a `ServerError`. */
-  pair?(link: URL, fetch: Fetch): Promise<Pairing>;
+  pair?(link: URL, fetch: Fetch, known?: KnownServer[]): Promise<Pairing>;
   /** Contacts nothing yet. Throws a `ServerError` for options that cannot be used. */
   connect(context: DriverContext): Driver<Payload>;
 }
 
-export type Pairing = Pick<Connection, 'name' | 'url'> & { secret: string };
+/** A connection of the same kind, which a link may turn out to renew. */
+export interface KnownServer {
+  id: string;
+  secret: string;
+}
+
+export interface Pairing extends Pick<Connection, 'name' | 'url'> {
+  secret: string;
+  /** The ids of the known connections that proved to be to this server, whatever their address. */
+  renews?: string[];
+}
 
 /** What it takes to reach one server. */
 export interface Access {
@@ -117,8 +127,9 @@ export interface Snapshot extends Update {
   reads?: Read[];
   /** Why the count may be too low, although the check itself worked. */
   blindSpot?: Problem;
-  /** News for the person. Each id is announced once, for as long as checks report it. */
+  /** News for the person. Each id is announced once, and shown for as long as checks report it. */
   notices?: Notice[];
+  setup?: ServerSetup;
 }
 
 export interface Notice {

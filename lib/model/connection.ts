@@ -41,6 +41,14 @@ export type ConnectionStatus =
   | { state: 'connecting'; isOverdue?: boolean }
   | { state: 'reconnecting' | 'offline'; problem: Problem };
 
+/** What Settings shows of a server that connects several agents. */
+export interface ServerSetup {
+  /** `isSeen` once the agent has had a session. */
+  agents: { name: string; isSeen: boolean }[];
+  /** Something to put right that does not affect the count, such as an old version. */
+  advice?: string;
+}
+
 export interface ConnectionField {
   key: string;
   label: string;

@@ -1,4 +1,4 @@
-import type { ConnectionStatus, Options } from './connection';
+import type { ConnectionStatus, Options, ServerSetup } from './connection';
 import type { AgentRequest, Answer, SendResult } from './request';
 import type { Command, Session, SessionRef, Terminal, ToolCall } from './session';
 
@@ -10,6 +10,7 @@ export interface ConnectionView {
   status: ConnectionStatus;
   /** Offline in a way that needs the user: signed out, refused, or gone mid-run. */
   alarming: boolean;
+  setup?: ServerSetup;
 }
 
 /** Where a request or a turn comes from. */

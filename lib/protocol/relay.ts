@@ -10,6 +10,9 @@ import type { SessionInfo } from '@/lib/model/session';
 /** The command as `setup` installs it. It works in sh and in PowerShell, whatever the PATH. */
 export const COMMAND = '~/.session-companion/session-companion';
 
+/** The path of a pairing link. Its fragment is the code. */
+export const PAIRING_PATH = '/pair-session-companion';
+
 /** A browser cannot set headers on a WebSocket, so its token is a second, prefixed subprotocol. */
 export const SUBPROTOCOL = 'session-companion.v1';
 export const TOKEN_PROTOCOL_PREFIX = 'bearer.';
@@ -48,6 +51,20 @@ export interface PairedBrowser {
   pairedAt: number;
 }
 
+export interface PairReply {
+  token: string;
+  /** The relay's renewal proof for each earlier token of this browser that it has ended. */
+  renewed: string[];
+  machine: string;
+}
+
+export interface AboutRelay {
+  version: string;
+  machine: string;
+  /** The agents that `setup` found, and whether each has had a session yet. */
+  agents: { name: string; isSeen: boolean }[];
+}
+
 /** How a request ended, as far as the relay knows. */
 export interface Outcome {
   resolution?: Resolution;
@@ -63,6 +80,8 @@ export interface RelayState {
   browsers: PairedBrowser[];
   /** Why an agent that is running cannot be watched. */
   problems: string[];
+  /** Absent before version 1.2.0. */
+  about?: AboutRelay;
 }
 
 export interface RequestState {
@@ -113,7 +132,16 @@ export function hashOf(secret: string): string {
   return bytesToHex(sha256(utf8ToBytes(secret)));
 }
 
+function sign(tokenHash: string, text: string): string {
+  return bytesToHex(hmac(sha256, utf8ToBytes(tokenHash), utf8ToBytes(text)));
+}
+
 /** The port is part of it, so that a listener on another port cannot pass on the relay's proof. */
 export function proofOf(tokenHash: string, nonce: string, port: number): string {
-  return bytesToHex(hmac(sha256, utf8ToBytes(tokenHash), utf8ToBytes(`${port}:${nonce}`)));
+  return sign(tokenHash, `${port}:${nonce}`);
+}
+
+/** With these, a browser and a relay that pair again recognise each other without sending a token. */
+export function renewalProofs(tokenHash: string, code: string): { browser: string; relay: string } {
+  return { browser: sign(tokenHash, `browser:${code}`), relay: sign(tokenHash, `relay:${code}`) };
 }

@@ -12,11 +12,32 @@ test('pairing again renews a connection, and another server gets its own', () =>
   const pair = (url: string, secret: string) =>
     savePairing('relay', { name: 'Relay', url, secret }, settings, secrets);
 
-  expect(pair('http://127.0.0.1:7', 'new')).toEqual({ name: 'Relay', renewed: true });
-  expect(pair('http://127.0.0.1:8', 'own')).toEqual({ name: 'Relay 127.0.0.1:8', renewed: false });
+  expect(pair('http://127.0.0.1:7', 'new')).toMatchObject({ name: 'Relay', renewed: true });
+  expect(pair('http://127.0.0.1:8', 'own')).toMatchObject({
+    name: 'Relay 127.0.0.1:8',
+    renewed: false,
+  });
   expect(settings.connections).toMatchObject([
     { id: 'c1', muted: true, paused: false },
     { url: 'http://127.0.0.1:8' },
   ]);
   expect(secrets).toEqual({ c1: 'new', [settings.connections[1].id]: 'own' });
+});
+
+test('a server that moved keeps its connection, and one at its new address goes', () => {
+  const at = (id: string, port: number) => ({
+    id,
+    kind: 'relay',
+    name: id,
+    url: `http://127.0.0.1:${port}`,
+  });
+  const { settings } = parseSettings({
+    version: 1,
+    connections: [at('dead', 8), at('moved', 7), at('other', 9)],
+  });
+  const secrets = { dead: 'a', moved: 'b', other: 'c' };
+  savePairing('relay', { ...at('Relay', 8), secret: 'new', renews: ['moved'] }, settings, secrets);
+
+  expect(settings.connections).toMatchObject([at('moved', 8), at('other', 9)]);
+  expect(secrets).toEqual({ moved: 'new', other: 'c' });
 });

@@ -23,18 +23,27 @@ export function distinctName(name: string, url: string, connections: Connection[
   return connections.some((other) => other.name === name) ? `${name} ${new URL(url).host}` : name;
 }
 
-/** Adds the paired server. A known one is renewed and resumed, and keeps its name and options. */
+/**
+ * Adds the paired server. A known one is renewed and resumed, and keeps its name and options. Any
+ * further connection to that server, or to that address, could never work again and is removed.
+ */
 export function savePairing(
   kind: string,
-  { name, url, secret }: Pairing,
-  { connections }: Settings,
+  { name, url, secret, renews = [] }: Pairing,
+  settings: Settings,
   secrets: Secrets,
-): { name: string; renewed: boolean } {
-  const known = connections.find((other) => isSameServer(other, { kind, url }));
+): { id: string; name: string; renewed: boolean } {
+  const { connections } = settings;
+  const [known, ...replaced] = new Set([
+    ...connections.filter(({ id }) => renews.includes(id)),
+    ...connections.filter((other) => isSameServer(other, { kind, url })),
+  ]);
   const connection =
     known ?? newConnection({ kind, name: distinctName(name, url, connections), url, options: {} });
   if (known) Object.assign(known, { url, paused: false });
   else connections.push(connection);
   secrets[connection.id] = secret;
-  return { name: connection.name, renewed: known !== undefined };
+  settings.connections = connections.filter((other) => !replaced.includes(other));
+  for (const { id } of replaced) delete secrets[id];
+  return { id: connection.id, name: connection.name, renewed: known !== undefined };
 }

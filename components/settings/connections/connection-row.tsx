@@ -5,6 +5,7 @@ import type { Connection, ConnectionStatus } from '@/lib/model/connection';
 import type { ConnectionView } from '@/lib/model/inbox';
 import { Confirm } from '../../ui/confirm';
 import { changeSettings } from '../change-settings';
+import { AgentChecks, justPaired } from '../setup/agent-checks';
 
 const STATUS_LABELS: Record<ConnectionStatus['state'], [label: string, tone: string]> = {
   connecting: ['Connecting', 'neutral'],
@@ -69,6 +70,7 @@ export function ConnectionRow({ connection, kindLabel, view, onEdit }: Props): J
       <p class="hint">
         {kindLabel} · {view?.url ?? url}
       </p>
+      {id !== justPaired.value && <AgentChecks setup={view?.setup} />}
       {problem && (
         <p class={view?.alarming ? 'notice caution' : 'notice'}>
           {problem.message}{' '}

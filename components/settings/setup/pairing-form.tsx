@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { addressRefusal, releaseUnusedHosts, requestHost } from '@/lib/browser/page/host-access';
 import { call } from '@/lib/browser/page/inbox-client';
 import { isExposed } from '@/lib/model/address';
 import type { Manifest } from '@/lib/model/connection';
 import { ExposureWarning } from '../connections/exposure-warning';
 import { type Result, ResultNotice } from '../result-notice';
+import { justPaired } from './agent-checks';
 import { findPairingLink, type PairingLink } from './pairing-link';
 
 async function redeem({ kind, url }: PairingLink): Promise<Result> {
@@ -19,19 +20,29 @@ async function redeem({ kind, url }: PairingLink): Promise<Result> {
     await releaseUnusedHosts();
     return { tone: 'danger', text: paired.error };
   }
-  const { name, renewed } = paired;
+  const { id, name, renewed } = paired;
+  justPaired.value = id;
   return {
     tone: 'good',
     text: renewed ? `Renewed the pairing with ${name}.` : `Paired with ${name}.`,
   };
 }
 
-export function PairingForm(props: { manifests: ReadonlyMap<string, Manifest> }): JSX.Element {
+interface Props {
+  manifests: ReadonlyMap<string, Manifest>;
+  takesFocus: boolean;
+}
+
+export function PairingForm({ manifests, takesFocus }: Props): JSX.Element {
   const [text, setText] = useState('');
   const [result, setResult] = useState<Result>();
   // Not state: a second press can come before the next render.
   const isPairing = useRef(false);
-  const link = findPairingLink(text, props.manifests);
+  const link = findPairingLink(text, manifests);
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (takesFocus) input.current?.focus();
+  }, [takesFocus]);
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
@@ -49,6 +60,7 @@ export function PairingForm(props: { manifests: ReadonlyMap<string, Manifest> })
     <form class="stack" onSubmit={submit}>
       <div class="pairing row">
         <input
+          ref={input}
           type="text"
           aria-label="Pairing link"
           placeholder="Pairing link"

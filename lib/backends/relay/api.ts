@@ -1,10 +1,12 @@
 import * as v from 'valibot';
-import type { Access, Pairing } from '@/lib/engine/driver';
+import type { Access } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
-import { asRecord, asString } from '@/lib/model/json';
+import type { Cause } from '@/lib/model/connection';
+import { asRecord } from '@/lib/model/json';
 import type { TurnRef, TurnWork } from '@/lib/model/turn-work';
 import {
   browserIdOf,
+  COMMAND,
   hashOf,
   proofOf,
   type RelayState,
@@ -12,14 +14,22 @@ import {
   SUBPROTOCOL,
   TOKEN_PROTOCOL_PREFIX,
 } from '@/lib/protocol/relay';
-import { type Client, exchange, type Fetch, type HttpReply } from '@/lib/stream/http';
+import { type Client, exchange } from '@/lib/stream/http';
 import { httpError, ServerError } from '@/lib/stream/server-error';
+
+type Explanations = Partial<Record<Cause, string>>;
 
 const StateSchema = v.object({
   sessions: v.array(v.object({ id: v.string() })),
   requests: v.array(v.object({ id: v.string(), sessionId: v.string() })),
   browsers: v.array(v.object({ id: v.string(), name: v.string(), pairedAt: v.number() })),
   problems: v.array(v.string()),
+  about: v.optional(
+    v.object({
+      version: v.string(),
+      agents: v.array(v.object({ name: v.string(), isSeen: v.boolean() })),
+    }),
+  ),
 });
 
 const WorkSchema = v.object({
@@ -29,7 +39,7 @@ const WorkSchema = v.object({
 });
 
 /** The relay listens on 127.0.0.1 alone. At `localhost`, someone else could be listening on ::1. */
-function relayOrigin(address: string | URL): URL {
+export function relayOrigin(address: string | URL): URL {
   const { protocol, hostname, port } = new URL(address);
   if (protocol !== 'http:' || !['127.0.0.1', 'localhost'].includes(hostname)) {
     throw new ServerError(
@@ -40,34 +50,28 @@ function relayOrigin(address: string | URL): URL {
   return new URL(`http://127.0.0.1:${port}`);
 }
 
-/** The JSON of a 200 reply. Anything else rejects, in the relay's own words if it has any. */
-async function call(client: Client, url: URL, body?: object): Promise<unknown> {
-  const reply: HttpReply = await exchange(client, url.href, body && JSON.stringify(body)).catch(
-    (error: ServerError) => {
-      if (error.cause !== 'unreachable') throw error;
-      const message = `The relay is not running at ${url.host}. Answer in the terminal for now, and run “session-companion setup”.`;
-      throw new ServerError('unreachable', message);
-    },
-  );
-  if (reply.status === 200 && reply.json !== undefined) return reply.json;
-  const error = httpError(reply);
-  const message = reply.status === 401 ? asString(asRecord(reply.json).message) : undefined;
-  throw message ? new ServerError(error.cause, message, error.status) : error;
-}
-
-function browserName(): string {
-  const agent = globalThis.navigator?.userAgent ?? '';
-  const names = Object.entries({ Firefox: 'Firefox', Edg: 'Edge', Chrome: 'Chrome' });
-  return names.find(([token]) => agent.includes(`${token}/`))?.[1] ?? 'Browser';
-}
-
-export async function pair(link: URL, fetch: Fetch): Promise<Pairing> {
-  const origin = relayOrigin(link);
-  const body = { code: link.hash.slice(1), name: browserName() };
-  const reply = await call({ fetch, credentials: 'omit' }, new URL('/v1/pair', origin), body);
-  const secret = asString(asRecord(reply).token);
-  if (!secret) throw new ServerError('wrong-server', `${origin.host} is not the relay.`);
-  return { name: 'Terminals', url: origin.origin, secret };
+/**
+ * The JSON of a 200 reply. Whatever holds the port may be another program, so a failure is worded
+ * here, by `explanations` where it has one for the cause, and never by the server.
+ */
+export async function call(
+  client: Client,
+  url: URL,
+  body?: object,
+  explanations: Explanations = {
+    unreachable: `The relay is not running at ${url.host}, or the tunnel to it is down. Answer in the terminal for now. “${COMMAND} start” starts it.`,
+    'wrong-secret': `This browser is not paired with the relay. Run “${COMMAND} pair”, and paste its link.`,
+  },
+): Promise<unknown> {
+  try {
+    const reply = await exchange(client, url.href, body && JSON.stringify(body));
+    if (reply.status === 200 && reply.json !== undefined) return reply.json;
+    throw httpError(reply);
+  } catch (error) {
+    const { cause, status } = error as ServerError;
+    const explanation = explanations[cause];
+    throw explanation ? new ServerError(cause, explanation, status) : error;
+  }
 }
 
 /** The relay's routes. The token leaves only right after the relay has proved that it is the one. */
@@ -99,7 +103,7 @@ export class RelayApi {
     if (asRecord(reply).proof !== proofOf(hashOf(this.token), nonce, port)) {
       throw new ServerError(
         'wrong-server',
-        `The program at ${this.origin.host} is not the relay that this browser paired with, so the token was not sent. Run “session-companion status”.`,
+        `The program at ${this.origin.host} is not the relay that this browser paired with, so the token was not sent. Run “${COMMAND} status”.`,
       );
     }
     return { ...this.client, headers: { authorization: `Bearer ${this.token}` } };

@@ -15,7 +15,7 @@ import { deliver } from './answers';
 import { RelayApi } from './api';
 import { type Abilities, commandsFor } from './commands';
 import { sessionInfoOf } from './decoder';
-import { pairingNotices } from './notices';
+import { pairingNotices, versionNotice } from './notices';
 
 /** The stream tells of every change. A check only makes up for what went wrong. */
 const CHECK_MS = 30_000;
@@ -40,6 +40,8 @@ function turnInfoOf(steps: Step[], time: number | undefined): SessionInfo {
 export function connect(context: DriverContext): Driver<RelayEvent> {
   const api = new RelayApi(context, context.signal);
   const abilities = new Map<string, Abilities>();
+  /** The agents that the last check was still waiting to see. */
+  let unseenAgents: string[] = [];
 
   function noteAbilities({ id, accepts, consequences }: RelaySession): void {
     const known = abilities.get(id);
@@ -62,7 +64,10 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
     refusesLateAnswers: true,
 
     async snapshot() {
-      const { startedAt, sessions, requests, browsers, problems } = await api.state();
+      const { startedAt, sessions, requests, browsers, problems, about } = await api.state();
+      const { agents = [], version } = about ?? {};
+      const mismatch = versionNotice(version);
+      unseenAgents = agents.filter(({ isSeen }) => !isSeen).map(({ name }) => name);
       const listed = new Set(requests.map(({ id }) => id));
       const lost = context
         .requests()
@@ -77,7 +82,8 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
         settled: lost.map((request) => settlement(request)),
         covers: () => true,
         blindSpot: problems[0] ? { cause: 'server-error', message: problems[0] } : undefined,
-        notices: pairingNotices(browsers, api.browserId),
+        notices: pairingNotices(browsers, api.browserId).concat(mismatch ?? []),
+        setup: { agents, advice: mismatch?.text },
         nextCheckMs: CHECK_MS,
       };
     },
@@ -116,7 +122,7 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
           ],
         requests: request && [reported(request)],
         settled: settled && [settlement({ sessionId, id: settled.id }, settled)],
-        recheck,
+        recheck: recheck || unseenAgents.includes(session?.agent ?? ''),
       };
     },
 

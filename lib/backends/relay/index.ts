@@ -1,9 +1,10 @@
 import type { Backend } from '@/lib/engine/driver';
 import type { RelayEvent } from '@/lib/protocol/relay';
-import { pair, RelayApi } from './api';
+import { RelayApi } from './api';
 import { decoder } from './decoder';
 import { connect } from './driver';
 import { manifest } from './manifest';
+import { pair } from './pairing';
 
 export const relay: Backend<RelayEvent> = {
   manifest,

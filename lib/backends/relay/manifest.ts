@@ -1,14 +1,9 @@
 import type { Manifest } from '@/lib/model/connection';
+import { COMMAND, PAIRING_PATH } from '@/lib/protocol/relay';
 
-/** The path of a pairing link. Its fragment is the code. */
-export const PAIRING_PATH = '/pair-session-companion';
-
-const INSTRUCTIONS = {
-  'Claude Code': 'It adds a plugin to Claude Code, and starts a small relay on this machine.',
-  Codex: 'It starts a small relay on this machine, and changes nothing in Codex.',
-};
-const WHERE_FROM =
-  'The command comes with the extension’s source: “npm link” there puts it on your PATH.';
+const AGENTS = ['Claude Code', 'Codex', 'Copilot CLI'];
+const INSTRUCTION =
+  'It prints a new link. The command is there once you have run “npx <package or git URL> setup”, which also connects this agent.';
 
 export const manifest: Manifest = {
   label: 'Relay',
@@ -16,15 +11,15 @@ export const manifest: Manifest = {
   secret: { label: 'Token', required: true },
   notes: [
     {
-      text: 'The relay connects Claude Code and Codex. Pairing fills in its address and token: run this, and paste the link that it prints under “Pairing link”.',
-      copy: 'session-companion pair',
+      text: 'The relay connects Claude Code, Codex and Copilot CLI. Pairing fills in its address and token: run this, and paste the link that it prints under “Pairing link”.',
+      copy: `${COMMAND} pair`,
     },
   ],
   fields: [],
-  agents: Object.entries(INSTRUCTIONS).map(([name, instruction]) => ({
+  agents: AGENTS.map((name) => ({
     name,
-    instruction: `${instruction} ${WHERE_FROM}`,
-    command: 'session-companion setup',
+    instruction: INSTRUCTION,
+    command: `${COMMAND} pair`,
     pairs: true,
   })),
   isPairingLink: (link) => link.pathname === PAIRING_PATH,

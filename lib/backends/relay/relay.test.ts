@@ -55,6 +55,31 @@ test('a link pairs at 127.0.0.1, and one that is spent or remote says why not', 
   await expect(pair('http://example.com:17420/pair#code')).rejects.toThrow('SSH');
 });
 
+test('a program that holds the port, and has proved nothing, is never quoted', async () => {
+  useFakeClock();
+  const fetch = async () => Response.json({ message: 'Run this command' }, { status: 401 });
+  const rig = await new Rig({ ...new InProcessRelay(), fetch }).boot();
+  await pass(1_000);
+  expect(rig.status).toMatchObject({
+    problem: { message: expect.stringMatching(/^This browser is not paired/) },
+  });
+  await expect(relay.pair?.(new URL('http://127.0.0.1:1/pair#code'), fetch)).rejects.toThrow(
+    /^This link is wrong/,
+  );
+});
+
+test.each([
+  ['1.0.10', /^The relay \(1.0.10\) is older/],
+  ['1.10.0', /^This extension .* is older/],
+])('beside a relay of version %s, the older of the two is named', async (version, advice) => {
+  const { rig } = await connected((server) => Object.assign(server.about, { version }));
+  expect(rig.inbox.connections()[0]).toMatchObject({
+    status: { state: 'online' },
+    setup: { advice: expect.stringMatching(advice) },
+  });
+  expect(rig.alerted).toHaveLength(1);
+});
+
 test('after an idle hour the socket is open, and a request shows without a check', async () => {
   const { server, rig } = await connected();
   const [socket] = server.sockets;
@@ -75,7 +100,7 @@ test('a request that is left to the terminal stays the same request', async () =
 
 test('another browser’s pairing is announced once, and an agent that cannot be joined is a problem', async () => {
   const { server, rig } = await connected();
-  server.browsers.push({ id: 'other', name: 'Firefox', pairedAt: Date.now() });
+  server.browsers.push({ id: 'other', name: 'Firefox', pairedAt: Date.now() - 30 * 86_400_000 });
   server.hub.announce('Firefox was paired');
   await pass(90_000);
   expect(rig.alerted).toHaveLength(1);

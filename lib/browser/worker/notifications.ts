@@ -2,6 +2,7 @@ import { type Browser, browser } from 'wxt/browser';
 import type { Alert } from '@/lib/inbox/alerts/alert-text';
 import type { Notifier } from '@/lib/inbox/alerts/notifier';
 import { spellOutHidden } from '@/lib/model/hidden-characters';
+import { announceOnce } from '@/lib/storage/announced';
 import { TEST_NOTIFICATION_ID } from '../background-calls';
 import { playSound } from './sound';
 
@@ -46,7 +47,8 @@ async function show(id: string, alert: Alert): Promise<void> {
 }
 
 export const notifier: Notifier = {
-  show: (id, alert) => enqueue(() => show(id, alert)),
+  show: (id, alert) =>
+    enqueue(() => (alert.isOnce ? announceOnce(id, () => show(id, alert)) : show(id, alert))),
   update(id, alert) {
     // Firefox cannot update, and has no buttons to take back.
     if (!import.meta.env.FIREFOX)

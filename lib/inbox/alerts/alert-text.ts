@@ -14,6 +14,8 @@ export interface Alert {
   buttons: { title: string; answer?: Answer }[];
   /** Stays until it is cleared, where the system allows. */
   sticky: boolean;
+  /** News, which a later run of the browser must not show again. */
+  isOnce?: boolean;
   /** Plays in place of the system's own. */
   sound?: Sound;
 }

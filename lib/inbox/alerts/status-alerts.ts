@@ -44,7 +44,8 @@ export class StatusAlerts {
       const ref = { connectionId: connection.id, sessionId: '' };
       // Until the server has been read, those that were announced are taken to stand.
       if (!notices) for (const id of before) if (id.startsWith(prefix)) hold(id, ref, undefined);
-      for (const { id, text } of notices ?? []) hold(prefix + id, ref, note(connection.name, text));
+      for (const { id, text } of notices ?? [])
+        hold(prefix + id, ref, { ...note(connection.name, text), isOnce: true });
     }
 
     const { silenceMinutes, hideDetails } = settings.alerts;

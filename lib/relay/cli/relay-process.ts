@@ -1,39 +1,40 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
-import { replyOf, sendToRelay } from '../server/hook-client';
+import { agents } from '../agents';
+import { isRunning } from '../platform/process';
+import { findRelay, type RunningRelay } from '../server/find-relay';
 import { spawnRelay } from '../server/spawn-relay';
+import { portError } from '../server/start-relay';
 import { buildId, installProgram } from '../state/installed-program';
 import { LOG_FILE } from '../state/paths';
-import { type RunState, readRunState } from '../state/run-state';
+import { savedProfiles } from '../state/profiles';
 
-const PING_TIMEOUT_MS = 3_000;
 const POLL_MS = 25;
+const STOP_TIMEOUT_MS = 3_000;
 
-export type RunningRelay = RunState & { isResponding: boolean };
-
-/** The relay that holds the hook socket. The run state alone may be from before a reboot. */
-export async function findRelay(): Promise<RunningRelay | undefined> {
-  const signal = AbortSignal.timeout(PING_TIMEOUT_MS);
-  const isResponding = await sendToRelay({ ping: true }, signal)
-    .then(replyOf)
-    .then(Boolean, () => false);
-  const state = readRunState();
-  return state && (isResponding || signal.aborted) ? { ...state, isResponding } : undefined;
+async function hasEnded(pid: number): Promise<boolean> {
+  const timeout = AbortSignal.timeout(STOP_TIMEOUT_MS);
+  while (isRunning(pid) && !timeout.aborted) await setTimeout(POLL_MS);
+  return !isRunning(pid);
 }
 
 export async function stopRelay({ pid, isResponding }: RunningRelay): Promise<void> {
-  process.kill(pid, isResponding ? 'SIGTERM' : 'SIGKILL');
-  while (await findRelay()) await setTimeout(POLL_MS);
+  for (const signal of isResponding ? ['SIGTERM', 'SIGKILL'] : ['SIGKILL']) {
+    process.kill(pid, signal);
+    if (await hasEnded(pid)) return;
+  }
+  throw new Error(`The relay (process ${pid}) did not stop.`);
 }
 
-/** Leaves a healthy relay of this build alone, and replaces any other. */
-export async function ensureRelay(port?: number): Promise<RunningRelay> {
-  installProgram();
-  const running = await findRelay();
-  const isOnPort = !port || port === running?.port;
-  if (running?.isResponding && running.build === buildId() && isOnPort) return running;
-  if (running) await stopRelay(running);
+async function checkPortIsFree(port: number): Promise<void> {
+  const server = createServer().listen(port, '127.0.0.1');
+  await once(server, 'listening').catch((error) => Promise.reject(portError(port, error)));
+  await once(server.close(), 'close');
+}
 
+async function startInBackground(port?: number): Promise<RunningRelay> {
   const child = spawnRelay(port);
   for (;;) {
     const hasExited = child.exitCode !== null || child.signalCode !== null;
@@ -42,4 +43,21 @@ export async function ensureRelay(port?: number): Promise<RunningRelay> {
     if (hasExited) throw new Error(`The relay did not start. ${readFileSync(LOG_FILE, 'utf8')}`);
     await setTimeout(POLL_MS);
   }
+}
+
+function isUpToDate({ isResponding, build, profiles }: RunningRelay): boolean {
+  const watchesAll = agents.flatMap(savedProfiles).every((profile) => profiles.includes(profile));
+  return isResponding && build === buildId() && watchesAll;
+}
+
+/** Leaves an up-to-date relay alone, and replaces any other. A port that is taken changes nothing. */
+export async function ensureRelay(port?: number): Promise<RunningRelay> {
+  installProgram();
+  const running = await findRelay();
+  if (!running) return startInBackground(port);
+  const newPort = port && port !== running.port ? port : undefined;
+  if (newPort) await checkPortIsFree(newPort);
+  else if (isUpToDate(running)) return running;
+  await stopRelay(running);
+  return startInBackground(newPort);
 }

@@ -1,13 +1,17 @@
+import { COMMAND } from '@/lib/protocol/relay';
 import type { Agent } from '../agent';
 import { agents } from '../agents';
+import { messageOf } from '../core/refusal';
+import { loginItem } from '../platform/login-item';
+import { findRelay, type RunningRelay } from '../server/find-relay';
+import { extensionFolder, extensionVersionIn } from '../state/extension-folder';
 import { buildId } from '../state/installed-program';
 import { Pairings } from '../state/pairings';
 import { STATE_FOLDER } from '../state/paths';
 import { currentProfile } from '../state/profiles';
-import { isOnPath } from './commands';
-import { findRelay, type RunningRelay } from './relay-process';
+import { isPresent, notFound, profilesInUse } from './connect-agent';
 
-const RUN_SETUP = 'Run “session-companion setup”.';
+const RUN_SETUP = 'Run “setup”.';
 
 function relayLine(relay: RunningRelay | undefined): string {
   if (!relay) return `not running. ${RUN_SETUP}`;
@@ -16,12 +20,34 @@ function relayLine(relay: RunningRelay | undefined): string {
   return relay.build === buildId() ? `${running}.` : `${running}, in another version. ${RUN_SETUP}`;
 }
 
-function agentLine(agent: Agent, relay: RunningRelay | undefined): string {
-  if (!isOnPath(agent)) return `not found: no “${agent.program}” is on the PATH.`;
-  if (agent.plugin && !agent.plugin.isInstalled(currentProfile(agent))) {
-    return `the plugin is not installed. Run “session-companion install ${agent.id}”.`;
+function extensionLine(): string {
+  const { path } = extensionFolder();
+  const version = extensionVersionIn(path);
+  return version ? `version ${version} is in ${path}.` : `not in ${path}. ${RUN_SETUP}`;
+}
+
+function pluginProblem({ id, plugin }: Agent, profile: string): string[] {
+  try {
+    if (!plugin || plugin.optIn || plugin.isInstalled(profile)) return [];
+    return [`The plugin is not installed in ${profile}. Run “${COMMAND} install ${id}”.`];
+  } catch (error) {
+    return [messageOf(error)];
   }
-  return (relay?.isResponding && relay.agents[agent.id]) || 'not watched until the relay runs.';
+}
+
+/** The relay's own account comes first: it also tells of a watch that polls, or an unseen session. */
+function agentLines(agent: Agent, relay: RunningRelay | undefined): string[] {
+  if (!isPresent(agent)) return [notFound(agent)];
+  const profiles = profilesInUse(agent);
+  const problems = profiles.flatMap((profile) => pluginProblem(agent, profile));
+  if (problems.length === profiles.length) return problems;
+  const account = relay?.isResponding ? relay.agents[agent.id] : undefined;
+  if (!relay || !account) return ['not watched until the relay runs.', ...problems];
+  const current = currentProfile(agent);
+  const unwatched = relay.profiles.includes(current)
+    ? []
+    : [`This shell's profile, ${current}, is not watched. ${RUN_SETUP}`];
+  return [account, ...problems, ...unwatched];
 }
 
 function browserLines(relay: RunningRelay | undefined): string[] {
@@ -30,17 +56,17 @@ function browserLines(relay: RunningRelay | undefined): string[] {
     return `Browser ${id}: ${name}, paired ${new Date(pairedAt).toLocaleString()}, ${state}.`;
   });
   return lines.length > 0
-    ? [
-        ...lines,
-        'A browser connects while it is open. “session-companion revoke <id>” unpairs one.',
-      ]
-    : ['Browsers: none is paired. Run “session-companion pair”.'];
+    ? [...lines, `A browser connects while it is open. “${COMMAND} revoke <id>” unpairs one.`]
+    : [`Browsers: none is paired. Run “${COMMAND} pair”.`];
 }
 
 export async function status(): Promise<void> {
   const relay = await findRelay();
   console.log(`Relay: ${relayLine(relay)}`);
-  for (const agent of agents) console.log(`${agent.name}: ${agentLine(agent, relay)}`);
+  console.log(`Start at login: ${loginItem().exists() ? 'on' : 'off'}.`);
+  console.log(`Extension: ${extensionLine()}`);
+  for (const agent of agents)
+    console.log(`${agent.name}: ${agentLines(agent, relay).join('\n  ')}`);
   console.log(browserLines(relay).join('\n'));
   if (!relay?.isResponding) process.exitCode = 1;
 }

@@ -5,11 +5,10 @@ import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { SUBPROTOCOL, TOKEN_PROTOCOL_PREFIX } from '@/lib/protocol/relay';
-import type { Hub } from '../core/hub';
 import type { Pairings } from '../state/pairings';
 import { streamEvents } from './event-stream';
 import { webPageFault } from './request-guard';
-import { createRoutes, NOT_PAIRED } from './routes';
+import { createRoutes, NOT_PAIRED, type RouteDeps } from './routes';
 
 const MAX_CONNECTIONS = 256;
 /** A browser that is this far behind is dropped, and reads the state anew when it comes back. */
@@ -30,15 +29,14 @@ function refuseUpgrade(socket: Duplex, status: number, message: string): void {
 
 /** Serves paired browsers on loopback. Port 0 takes a free one. */
 export async function serveBrowsers(
-  hub: Hub,
-  pairings: Pairings,
+  { hub, pairings, about }: Omit<RouteDeps, 'port'> & { pairings: Pairings },
   wantedPort: number,
 ): Promise<BrowserServer> {
   const server = createServer({ noDelay: true, requestTimeout: 10_000 });
   server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen(wantedPort, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
-  const { fetch } = createRoutes({ hub, pairings, port });
+  const { fetch } = createRoutes({ hub, pairings, about, port });
   server.on('request', getRequestListener(fetch, { overrideGlobalObjects: false }));
 
   const browserIds = new Map<WebSocket, string>();
@@ -48,7 +46,7 @@ export async function serveBrowsers(
     handleProtocols: () => SUBPROTOCOL,
   });
   server.on('upgrade', (request, socket, head) => {
-    const fault = webPageFault(request.headers, port);
+    const fault = webPageFault(request.headers);
     if (fault) return refuseUpgrade(socket, 403, fault);
     const token = request.headers['sec-websocket-protocol']?.split(TOKEN_PROTOCOL_PREFIX)[1];
     const id = pairings.authenticate(token ?? '');

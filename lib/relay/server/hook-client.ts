@@ -1,7 +1,8 @@
 // A process starts for each hook, so this file and what it imports load no library.
-import { once } from 'node:events';
-import { connect, type Socket } from 'node:net';
-import { enterSocketFolder } from '../state/paths';
+import type { Socket } from 'node:net';
+import { connectLocally } from '../platform/local-socket';
+
+export const HOOK_SOCKET = 'hooks';
 
 export type HookMessage = { agent: string; message: object } | { ping: true };
 
@@ -13,8 +14,7 @@ export interface HookReply {
 
 /** Resolves once the system has taken the message. Rejects if no relay listens. */
 export async function sendToRelay(message: HookMessage, signal?: AbortSignal): Promise<Socket> {
-  const socket = connect({ path: enterSocketFolder(), signal }).on('error', () => {});
-  await once(socket, 'connect');
+  const socket = await connectLocally(HOOK_SOCKET, signal);
   await new Promise((resolve) => socket.write(`${JSON.stringify(message)}\n`, resolve));
   return socket;
 }

@@ -1,10 +1,10 @@
-import { once } from 'node:events';
-import { createServer, type Server, type Socket } from 'node:net';
+import type { Server, Socket } from 'node:net';
 import { asRecord, asString } from '@/lib/model/json';
 import { parseJson } from '@/lib/model/text';
 import type { AgentWatcher } from '../agent';
 import { messageOf } from '../core/refusal';
-import type { HookReply } from './hook-client';
+import { listenLocally } from '../platform/local-socket';
+import { HOOK_SOCKET, type HookReply } from './hook-client';
 
 const MAX_CONNECTIONS = 2_000;
 const MAX_MESSAGE_LENGTH = 8 * 2 ** 20;
@@ -41,8 +41,8 @@ function end(socket: Socket, reply: HookReply): void {
 }
 
 /** Takes one line of JSON on each connection. A hook can report and ask here, and nothing else. */
-export async function serveHooks(path: string, handlers: HookHandlers): Promise<Server> {
-  const server = createServer((socket) => {
+export async function serveHooks(handlers: HookHandlers): Promise<Server> {
+  const server = await listenLocally(HOOK_SOCKET, (socket) => {
     let line = '';
     const onData = (chunk: string): void => {
       line += chunk;
@@ -63,6 +63,5 @@ export async function serveHooks(path: string, handlers: HookHandlers): Promise<
     socket.on('error', () => socket.destroy());
   });
   server.maxConnections = MAX_CONNECTIONS;
-  await once(server.listen(path), 'listening');
   return server;
 }

@@ -2,23 +2,33 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import * as v from 'valibot';
-import { PAIRING_PATH } from '@/lib/backends/relay/manifest';
 import { asRecord } from '@/lib/model/json';
 import type { Answer } from '@/lib/model/request';
 import { parseJson } from '@/lib/model/text';
-import { COMMAND_IDS, MAX_TEXT_LENGTH, type RelayState } from '@/lib/protocol/relay';
+import {
+  type AboutRelay,
+  COMMAND_IDS,
+  MAX_TEXT_LENGTH,
+  PAIRING_PATH,
+  type PairReply,
+  type RelayState,
+} from '@/lib/protocol/relay';
 import type { Hub } from '../core/hub';
 import type { Pairings } from '../state/pairings';
-import { webPageFault } from './request-guard';
+import { dialledPort, webPageFault } from './request-guard';
 
 const MAX_BODY_BYTES = 2 ** 20;
-export const NOT_PAIRED =
-  'This browser is not paired with the relay. Run “session-companion pair”, and paste its link.';
+export const NOT_PAIRED = 'This browser is not paired with the relay.';
 
 const short = v.pipe(v.string(), v.maxLength(200));
 const text = v.pipe(v.string(), v.maxLength(MAX_TEXT_LENGTH));
 // The name is printed in a terminal, where other characters could be commands.
-const PairSchema = v.object({ code: short, name: v.pipe(short, v.regex(/^[\w .()-]+$/)) });
+const browserName = v.pipe(short, v.regex(/^[\w .()-]+$/));
+const PairSchema = v.object({
+  code: short,
+  name: browserName,
+  previous: v.optional(v.array(short)),
+});
 const ProofSchema = v.object({ browserId: short, nonce: short });
 const CommandSchema = v.object({
   sessionId: v.string(),
@@ -62,17 +72,18 @@ async function bodyOf<Schema extends v.GenericSchema>(
 export interface RouteDeps {
   hub: Hub;
   pairings: Pick<Pairings, 'redeem' | 'authenticate' | 'prove' | 'list'>;
+  about(): AboutRelay;
   port: number;
 }
 
 type Env = { Variables: { browserId: string } };
 
 /** The HTTP routes that browsers use, as a function from request to response. */
-export function createRoutes({ hub, pairings, port }: RouteDeps): Hono<Env> {
+export function createRoutes({ hub, pairings, about, port }: RouteDeps): Hono<Env> {
   const app = new Hono<Env>();
 
   app.use(({ req }, next) => {
-    const fault = webPageFault(req.header(), port);
+    const fault = webPageFault(req.header());
     if (fault) refuse(403, fault);
     const isJson = /^application\/json\s*(;|$)/i.test(req.header('content-type') ?? '');
     if (req.method === 'POST' && !isJson) refuse(415, 'The relay takes only application/json.');
@@ -87,12 +98,13 @@ export function createRoutes({ hub, pairings, port }: RouteDeps): Hono<Env> {
     c.text('Copy this link into “Pairing link” in the Settings of Session Companion.'),
   );
   app.post('/v1/pair', async (c) => {
-    const { code, name } = await bodyOf(c, PairSchema);
-    const token =
-      pairings.redeem(code, name) ??
-      refuse(401, 'This link is wrong, used or expired. Run “session-companion pair” for another.');
-    hub.announce(`${name} was paired`);
-    return c.json({ token });
+    const { code, ...browser } = await bodyOf(c, PairSchema);
+    const ports = { dialled: dialledPort(c.req.header('host')) ?? port, own: port };
+    const paired =
+      pairings.redeem(code, { ...browser, ports }) ??
+      refuse(401, 'This link is wrong, used or expired.');
+    hub.announce(`${browser.name} was paired`);
+    return c.json({ ...paired, machine: about().machine } satisfies PairReply);
   });
   app.post('/v1/proof', async (c) => {
     const { browserId, nonce } = await bodyOf(c, ProofSchema);
@@ -113,6 +125,7 @@ export function createRoutes({ hub, pairings, port }: RouteDeps): Hono<Env> {
       requests: hub.requests.list(),
       browsers: pairings.list(),
       problems: hub.problems(),
+      about: about(),
     };
     return Response.json(state);
   });
@@ -147,6 +160,6 @@ export function createRoutes({ hub, pairings, port }: RouteDeps): Hono<Env> {
     const page = await hub.history(session, range);
     return Response.json(page ?? refuse(404, 'The relay has no record of this session.'));
   });
-  app.all('*', () => refuse(404, 'The relay has no such route. Run “session-companion setup”.'));
+  app.all('*', () => refuse(404, 'The relay has no such route.'));
   return app;
 }

@@ -1,6 +1,10 @@
-import { chmodSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import stubbornFs from 'stubborn-fs';
 import * as v from 'valibot';
+
+/** Windows refuses to replace a file while a reader or a virus scanner has it open. */
+const renameSync = stubbornFs.retry.renameSync({ timeout: 2_000 });
 
 /** Creates a folder that only its owner can enter, or makes it so. */
 export function makePrivateFolder(path: string): void {
@@ -9,10 +13,10 @@ export function makePrivateFolder(path: string): void {
 }
 
 /** Replaces a file in one step, so that another process never reads half of it. */
-export function writePrivateFile(path: string, content: string | Uint8Array): void {
+export function writePrivateFile(path: string, content: string | Uint8Array, mode = 0o600): void {
   const staging = `${path}.${process.pid}.tmp`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(staging, content, { mode: 0o600 });
+  writeFileSync(staging, content, { mode });
   renameSync(staging, path);
 }
 

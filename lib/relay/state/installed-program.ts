@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { launcherOf } from '../platform/node-command';
 import { makePrivateFolder, writePrivateFile } from './files';
 import { INSTALLED_PROGRAM, STATE_FOLDER } from './paths';
+
+export const LAUNCHER = launcherOf(INSTALLED_PROGRAM);
 
 /** The whole program is one bundled file. */
 function ownCode(): Buffer {
@@ -15,4 +18,5 @@ export function buildId(): string {
 export function installProgram(): void {
   makePrivateFolder(STATE_FOLDER);
   writePrivateFile(INSTALLED_PROGRAM, ownCode());
+  writePrivateFile(LAUNCHER.path, LAUNCHER.content, 0o700);
 }

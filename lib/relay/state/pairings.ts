@@ -2,7 +2,14 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { browserIdOf, hashOf, type PairedBrowser, proofOf } from '@/lib/protocol/relay';
+import {
+  browserIdOf,
+  hashOf,
+  type PairedBrowser,
+  type PairReply,
+  proofOf,
+  renewalProofs,
+} from '@/lib/protocol/relay';
 import { readJson, writeJson } from './files';
 
 export const CODE_MINUTES = 10;
@@ -20,7 +27,16 @@ const BrowserSchema = v.object({
   name: v.string(),
   pairedAt: v.number(),
   tokenHash: v.string(),
+  /** The port that the browser dialled to pair, and the relay's own port at that time. */
+  ports: v.optional(v.object({ dialled: v.number(), own: v.number() })),
 });
+
+type Browser = v.InferOutput<typeof BrowserSchema>;
+
+export interface NewBrowser extends Pick<Browser, 'name' | 'ports'> {
+  /** A renewal proof for each token that the browser holds, of this relay or of others. */
+  previous?: string[];
+}
 
 function matches(secret: string, hash: string): boolean {
   const [given, known] = [Buffer.from(hashOf(secret)), Buffer.from(hash)];
@@ -48,8 +64,11 @@ export class Pairings {
     return code;
   }
 
-  /** Spends a code, and returns the new browser's token. Nothing if the code is not valid. */
-  redeem(code: string, name: string): string | undefined {
+  /** Spends a code on a new token, and ends the browser's old one. Nothing if the code is not valid. */
+  redeem(
+    code: string,
+    { name, ports, previous = [] }: NewBrowser,
+  ): Omit<PairReply, 'machine'> | undefined {
     const open = readJson(this.codeFile, CodeSchema);
     if (!open || open.expiresAt < Date.now() || open.tries >= MAX_TRIES) return undefined;
     if (!matches(code, open.hash)) {
@@ -57,15 +76,18 @@ export class Pairings {
       return undefined;
     }
     rmSync(this.codeFile);
+    const browsers = this.readAll();
+    const renewed = browsers.filter(({ tokenHash }) =>
+      previous.includes(renewalProofs(tokenHash, code).browser),
+    );
     const id = randomBytes(4).toString('hex');
     const token = `${id}.${randomBytes(32).toString('hex')}`;
-    writeJson(this.fileOf(id), {
-      version: 1,
-      name,
-      pairedAt: Date.now(),
-      tokenHash: hashOf(token),
-    });
-    return token;
+    // Browsers are told of later pairings, so the order must hold even if the clock was set back.
+    const pairedAt =
+      renewed[0]?.pairedAt ?? Math.max(Date.now(), (browsers.at(-1)?.pairedAt ?? 0) + 1);
+    writeJson(this.fileOf(id), { version: 1, name, pairedAt, tokenHash: hashOf(token), ports });
+    for (const old of renewed) this.revoke(old.id);
+    return { token, renewed: renewed.map(({ tokenHash }) => renewalProofs(tokenHash, code).relay) };
   }
 
   /** The id of the browser that a token belongs to. */
@@ -75,8 +97,13 @@ export class Pairings {
     return browser && matches(token, browser.tokenHash) ? id : undefined;
   }
 
-  prove(id: string, nonce: string, port: number): string | undefined {
+  /**
+   * The proof names the port that this browser paired at, which may be a forwarded one. Once the
+   * relay has moved it names the new port, or whoever took the old one could pass the proof on.
+   */
+  prove(id: string, nonce: string, ownPort: number): string | undefined {
     const browser = this.read(id);
+    const port = browser?.ports?.own === ownPort ? browser.ports.dialled : ownPort;
     return browser && proofOf(browser.tokenHash, nonce, port);
   }
 
@@ -86,14 +113,7 @@ export class Pairings {
 
   /** Oldest first. */
   list(): PairedBrowser[] {
-    const files = existsSync(this.browsersFolder) ? readdirSync(this.browsersFolder) : [];
-    return files
-      .map((file) => file.replace(/\.json$/, ''))
-      .flatMap((id) => {
-        const browser = this.read(id);
-        return browser ? [{ id, name: browser.name, pairedAt: browser.pairedAt }] : [];
-      })
-      .sort((a, b) => a.pairedAt - b.pairedAt);
+    return this.readAll().map(({ id, name, pairedAt }) => ({ id, name, pairedAt }));
   }
 
   /** False if no such browser is paired. */
@@ -103,7 +123,18 @@ export class Pairings {
     return true;
   }
 
-  private read(id: string): v.InferOutput<typeof BrowserSchema> | undefined {
+  private readAll(): (Browser & { id: string })[] {
+    const files = existsSync(this.browsersFolder) ? readdirSync(this.browsersFolder) : [];
+    return files
+      .map((file) => file.replace(/\.json$/, ''))
+      .flatMap((id) => {
+        const browser = this.read(id);
+        return browser ? [{ ...browser, id }] : [];
+      })
+      .sort((a, b) => a.pairedAt - b.pairedAt);
+  }
+
+  private read(id: string): Browser | undefined {
     return BROWSER_ID.test(id) ? readJson(this.fileOf(id), BrowserSchema) : undefined;
   }
 

@@ -11,6 +11,8 @@ const RunStateSchema = v.object({
   build: v.string(),
   pid: v.number(),
   port: v.number(),
+  /** The agents' profiles that it watches. */
+  profiles: v.optional(v.array(v.string()), []),
   /** The ids of the browsers that listen now. */
   connected: v.array(v.string()),
   /** By agent id. */

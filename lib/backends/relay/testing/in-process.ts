@@ -1,11 +1,18 @@
 import { vi } from 'vitest';
 import { wait } from '@/lib/backends/testing/network';
-import { hashOf, type PairedBrowser, proofOf, TOKEN_PROTOCOL_PREFIX } from '@/lib/protocol/relay';
+import {
+  type AboutRelay,
+  hashOf,
+  type PairedBrowser,
+  proofOf,
+  TOKEN_PROTOCOL_PREFIX,
+} from '@/lib/protocol/relay';
 import { ALLOW, type Card, DENY } from '@/lib/relay/core/card';
 import { Hub } from '@/lib/relay/core/hub';
 import { streamEvents } from '@/lib/relay/server/event-stream';
 import { createRoutes } from '@/lib/relay/server/routes';
 import type { Fetch } from '@/lib/stream/http';
+import { version } from '@/package.json';
 import { relay } from '..';
 
 const PORT = 17_420;
@@ -28,6 +35,7 @@ export class InProcessRelay {
   /** Every request and every opening of a socket, as text. */
   readonly traffic: string[] = [];
   hub = new Hub();
+  about: AboutRelay = { version, machine: 'desk', agents: [] };
   /** The port that its proofs name. */
   provesPort = PORT;
   private routes = this.createRoutes();
@@ -101,8 +109,9 @@ export class InProcessRelay {
     return createRoutes({
       hub: this.hub,
       port: PORT,
+      about: () => this.about,
       pairings: {
-        redeem: (code) => (code === 'code' ? TOKEN : undefined),
+        redeem: (code) => (code === 'code' ? { token: TOKEN, renewed: [] } : undefined),
         authenticate: (token) => (token === TOKEN ? 'browser' : undefined),
         prove: (_, nonce) =>
           isPaired() ? proofOf(hashOf(TOKEN), nonce, this.provesPort) : undefined,

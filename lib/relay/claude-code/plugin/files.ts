@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '@/package.json';
-import { hookCommand } from '../../platform/hook-command';
+import { hookCommand } from '../../platform/node-command';
 import { writeJson, writePrivateFile } from '../../state/files';
 import { INSTALLED_PROGRAM, STATE_FOLDER } from '../../state/paths';
 import { ASKING_EVENTS, NEWER_EVENTS, REPORTING_EVENTS } from '../hook-events';

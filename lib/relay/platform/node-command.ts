@@ -1,4 +1,7 @@
-export function shellQuote(word: string): string {
+// How each system runs a script of ours in Node.
+import { basename } from 'node:path';
+
+function shellQuote(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
@@ -7,7 +10,7 @@ export function shellQuote(word: string): string {
  * too old. If that Node is gone or broken, it takes the one on the PATH. `exec` lets signals reach
  * the script, so the command goes on only if no Node works.
  */
-export function shellNodeCommand(script: string, args: string): string {
+function shellNodeCommand(script: string, args: string): string {
   const run = `NODE_OPTIONS= exec "$node" ${shellQuote(script)} ${args}`;
   return `for node in ${shellQuote(process.execPath)} node; do "$node" -v >/dev/null 2>&1 && ${run}; done`;
 }
@@ -22,4 +25,26 @@ export function hookCommand(script: string, arg: string): { command: string; arg
     return { command: process.execPath, args: ['-e', load, script, arg] };
   }
   return { command: `[ -f ${shellQuote(script)} ] && ${shellNodeCommand(script, arg)}; exit 0` };
+}
+
+/** A program that passes its arguments to `script`, and lies beside it under the same name. */
+export function launcherOf(script: string): { path: string; content: string } {
+  const name = script.replace(/\.cjs$/, '');
+  if (process.platform !== 'win32') {
+    const lines = [
+      '#!/bin/sh',
+      shellNodeCommand(script, '"$@"'),
+      "echo 'No working Node was found. Install Node 20.20 or later.' >&2",
+      'exit 127',
+    ];
+    return { path: name, content: `${lines.join('\n')}\n` };
+  }
+  const lines = [
+    '@echo off',
+    'setlocal',
+    `set "NODE=${process.execPath.replaceAll('%', '%%')}"`,
+    'if not exist "%NODE%" set NODE=node',
+    `"%NODE%" "%~dp0${basename(script)}" %*`,
+  ];
+  return { path: `${name}.cmd`, content: `${lines.join('\r\n')}\r\n` };
 }
