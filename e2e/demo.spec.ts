@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, test } from './support/fixtures';
 
-test('with no display, the demo answers a request and shows what the agent asks next', async () => {
+test('with no display, the demo answers a request, reviews a turn and replies to it', async () => {
   const { DISPLAY, WAYLAND_DISPLAY, ...env } = process.env;
   test.skip(process.platform !== 'linux', 'Other systems always have a display.');
   // `npm start` would first rebuild the folder that other tests are using.
@@ -10,4 +10,6 @@ test('with no display, the demo answers a request and shows what the agent asks 
   expect(stdout).toContain('Badge: 8');
   expect(stdout).toMatch(/The server received .*"approvato":true/);
   expect(stdout).toContain('The agent carried on');
+  expect(stdout).toMatch(/Changes 3 files .* 2 commands, 1 failed/);
+  expect(stdout).toMatch(/The server received .*> src\/cart.ts:5: .*below zero/);
 });

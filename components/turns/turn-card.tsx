@@ -1,102 +1,63 @@
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
-import { call } from '@/lib/browser/page/inbox-client';
+import { useMemo, useRef, useState } from 'preact/hooks';
 import type { EndedTurn } from '@/lib/model/inbox';
-import type { SendResult } from '@/lib/model/request';
-import { oneLine } from '@/lib/model/text';
-import { Markdown } from '../content/markdown';
-import { VisibleText } from '../content/visible-text';
-import { ENDINGS } from '../inbox/queue/summary';
-import { TextBox } from '../requests/body/text-box';
-import { SessionLinks } from '../requests/card-context';
-import { CardHeading, sessionName } from '../requests/card-heading';
-import { DeliveryNotice } from '../requests/delivery-notice';
+import { sessionName } from '../requests/card-heading';
 import { useAnswerGuard } from '../requests/guard/use-answer-guard';
 import { onCardKey } from '../requests/keys/card-keys';
-import { answeredHere, RESTARTED } from '../requests/send-answer';
-import { setTypedText, useTypedText } from '../requests/typed-text';
-import { report } from '../ui/status-line';
-import { useDraft } from '../ui/use-draft';
+import { shortcutOf } from '../requests/keys/keyboard';
+import { Changes } from './changes/changes';
+import { summarizeTurn } from './outcome';
+import { quoteInto } from './quote-into';
+import { ReplyForm } from './reply-form';
+import { TurnHeading } from './turn-heading';
+import { TurnStory } from './turn-story';
+import { useIsNear } from './use-is-near';
+import './turn.css';
 
-/** A turn that ended: what the agent said last or why it failed, and a box to reply in. */
+/** A turn that ended: how it went, what it changed, and a box to reply in. */
 export function TurnCard({ turn }: { turn: EndedTurn }): JSX.Element {
-  const { key, source, ending, message, error, reply } = turn;
   const card = useRef<HTMLElement>(null);
   const guard = useAnswerGuard(card, turn.endedAt);
-  const { steadiness } = guard;
-  const [{ text = '' }, edit] = useDraft<{ text: string }>(key);
-  const [attempt, setAttempt] = useState<SendResult | 'sending'>();
-  const sending = attempt === 'sending';
-  const session = sessionName(source);
-  useTypedText(key, session, text);
+  const summary = useMemo(() => summarizeTurn(turn), [turn]);
+  const isNear = useIsNear(card);
+  const [isWhole, setWhole] = useState(false);
+  const [showsChanges, setShowsChanges] = useState(false);
 
-  async function send(): Promise<void> {
-    if (!text.trim()) return card.current?.querySelector('textarea')?.focus();
-    setAttempt('sending');
-    // The session may run again, and this card go, before the result is known.
-    answeredHere.add(key);
-    const result = await call('reply', key, text).catch(() => RESTARTED);
-    answeredHere.delete(key);
-    setAttempt(result);
-    setTypedText(key, session, result.status === 'done' ? '' : text);
-    if (result.status !== 'done') return;
-    edit({ text: '' });
-    report(`Sent your reply to ${oneLine(session, 40)}`);
+  function onKeyDown(event: KeyboardEvent): void {
+    const key = shortcutOf(event);
+    if (key === 'arrowright' && event.target === card.current) {
+      setShowsChanges(true);
+      setWhole(true);
+      card.current?.querySelector<HTMLElement>('.changes-toggle')?.focus();
+    } else if (key === 'arrowleft') {
+      setShowsChanges(false);
+      setWhole(false);
+      card.current?.focus();
+    } else onCardKey(event, { steadiness: guard.steadiness, takesText: true });
   }
 
   return (
     <section
       ref={card}
-      class="card"
+      class="card turn"
       tabIndex={-1}
-      aria-label={`${session}: ${ENDINGS[ending].kind}`}
-      data-key={key}
+      aria-label={`${sessionName(turn.source)}: ${summary.kind}`}
+      data-key={turn.key}
       data-parts
-      onKeyDown={(event) => onCardKey(event, { steadiness, takesText: true })}
+      onKeyDown={onKeyDown}
     >
-      <CardHeading source={source} since={turn.endedAt} title={ENDINGS[ending].kind} />
-      {message && <Markdown source={message} />}
-      {error && (
-        <p class="notice danger prose" dir="auto">
-          <VisibleText text={error} />
-        </p>
+      <TurnHeading turn={turn} summary={summary} />
+      <TurnStory {...{ turn, summary, isNear, isWhole }} onShowWhole={() => setWhole(true)} />
+      {turn.hasWork && (
+        <Changes
+          turn={turn}
+          isNear={isNear}
+          isOpen={showsChanges}
+          onToggle={() => setShowsChanges(!showsChanges)}
+          onQuote={turn.reply && ((line, file) => quoteInto(card.current, line, file))}
+        />
       )}
-      <div class="actions" data-optional>
-        {reply && (
-          <TextBox
-            label="Reply"
-            value={text}
-            readOnly={sending}
-            onInput={(typed) => edit({ text: typed })}
-          />
-        )}
-        <div class="row">
-          {reply && (
-            <button
-              type="button"
-              class="primary"
-              aria-disabled={sending || steadiness.unsteady}
-              aria-description={reply.consequence}
-              title={reply.consequence}
-              data-role="accept"
-              onClick={(event) => sending || guard.press(event, 'no', send)}
-            >
-              Send
-            </button>
-          )}
-          <button
-            type="button"
-            aria-disabled={sending || steadiness.unsteady}
-            data-role="refuse"
-            onClick={(event) => sending || guard.press(event, 'no', () => call('dismissTurn', key))}
-          >
-            Done
-          </button>
-          {sending && <span class="hint">Sending…</span>}
-          <SessionLinks source={source} session={turn} />
-        </div>
-        {!sending && <DeliveryNotice result={attempt} />}
-      </div>
+      <ReplyForm turn={turn} guard={guard} canQuote={turn.hasWork && showsChanges} />
     </section>
   );
 }

@@ -6,6 +6,7 @@ import * as measures from './measures';
 import { benchPanel } from './panel';
 import { benchRelay, benchToolCall } from './relay';
 import { type Subject, withSubject } from './subject';
+import { benchReplies, benchTurns } from './turns';
 
 type Row = Awaited<ReturnType<typeof benchPanel>>[number];
 type Measure = (subject: Subject, isProduct: boolean) => Promise<number[]>;
@@ -154,6 +155,8 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
       },
     ];
   },
+  turns: benchTurns,
+  replies: benchReplies,
   panel: benchPanel,
   relay: benchRelay,
   hooks: benchToolCall,

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { REQUESTS, startDemo } from './start-demo';
+import { REQUESTS, reviewCoupons, startDemo } from './start-demo';
 
 const PICTURES = '.output/demo';
 const { DISPLAY, WAYLAND_DISPLAY } = process.env;
@@ -17,7 +17,9 @@ if (hasDisplay) {
   );
   await extension.context.waitForEvent('close', { timeout: 0 });
 } else {
-  console.log('There is no display, so Chromium runs headless and answers one request by itself.');
+  console.log(
+    'There is no display, so Chromium runs headless and answers a request and a turn by itself.',
+  );
   await extension.expectBadge(String(REQUESTS), 60_000);
   console.log(`Badge: ${await extension.badge()}`);
   const popup = await extension.openPopup();
@@ -41,6 +43,17 @@ if (hasDisplay) {
   console.log(`The agent carried on, and now asks: ${await card.getAttribute('aria-label')}`);
   await expect(allow).toBeEnabled({ timeout: 15_000 });
   await popup.screenshot({ path: `${PICTURES}/carried-on.png` });
+
+  const turn = await reviewCoupons(popup);
+  console.log(`A turn ended: ${await turn.getAttribute('aria-label')}`);
+  const totals = await turn.getByRole('button', { name: /^Changes/ }).innerText();
+  console.log(`  ${totals.replace(/\s+/g, ' ')}`);
+  await popup.screenshot({ path: `${PICTURES}/turn.png` });
+  await popup.keyboard.press('Enter');
+  await expect.poll(() => talos.accepted, { timeout: 15_000 }).toHaveLength(2);
+  console.log(
+    `Quoted a line and replied. The server received ${JSON.stringify(talos.accepted[1]?.body)}`,
+  );
   console.log(`Screenshots are in ${PICTURES}.`);
   await extension.close();
 }

@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { REQUESTS, startDemo } from './start-demo';
+import { REQUESTS, reviewCoupons, startDemo } from './start-demo';
 import { makeStorePictures } from './store-pictures';
 
 /** Makes the manual's pictures from the real extension and the demo's agents. */
@@ -21,7 +21,8 @@ await shoot(popup, 'inbox', 'light');
 const row = (name: string) => popup.getByRole('navigation').getByRole('link', { name }).first();
 await row('Rename getOrder').click();
 await shoot(popup, 'diff', 'dark');
-await row('Write the changelog').click();
+const turn = await reviewCoupons(popup);
+await turn.evaluate((card) => card.scrollIntoView());
 await shoot(popup, 'turn', 'light');
 
 await popup.getByRole('tab', { name: 'Sessions' }).click();
@@ -37,7 +38,7 @@ await shoot(panel, 'inspector', 'light');
 await makeStorePictures(extension.context, {
   inbox: 'Everything that your agents wait on, in one inbox',
   diff: 'Read a whole change, then allow it at once',
-  turn: 'Know when it is your turn, and reply',
+  turn: 'See what a turn changed, and reply to a line',
   sessions: 'See what every session is doing',
   inspector: 'Inspect each event that a server sent',
 });

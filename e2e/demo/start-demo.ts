@@ -1,4 +1,4 @@
-import { expect } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
 import { OpenCode2Simulator } from '../servers/opencode-2/simulator';
 import { serve } from '../servers/serve';
 import { Extension } from '../support/extension';
@@ -34,4 +34,16 @@ export async function startDemo(
   void startNoordenAgent(noorden);
   void startOpenCodeAgent(openCode);
   return { extension, talos };
+}
+
+/** Opens the changes of a finished turn, quotes a line and types a remark. Gives the turn's card. */
+export async function reviewCoupons(popup: Page): Promise<Locator> {
+  const name = 'Add coupon codes';
+  await popup.getByRole('navigation').getByRole('link', { name }).click();
+  const turn = popup.getByRole('region', { name });
+  await turn.getByRole('button', { name: /^Changes/ }).click();
+  await turn.getByRole('button', { name: 'src/cart.ts' }).click();
+  await turn.getByRole('button', { name: 'Quote line 5' }).click();
+  await popup.keyboard.type('Never let the total go below zero.');
+  return turn;
 }

@@ -4,6 +4,7 @@ import type { TalosSession } from '../servers/talos/session';
 import type { TalosSimulator } from '../servers/talos/simulator';
 import type { Wait } from '../servers/talos/waits';
 import { WorkflowRun } from '../servers/talos/workflow-run';
+import { COUPON_EDITS } from './coupon-edits';
 
 const VAT_BEFORE = `import { round } from './money';
 
@@ -72,7 +73,7 @@ function play(session: TalosSession, talos: TalosSimulator, script: Script): Pro
     play(
       session,
       talos,
-      async () => `You said “${text}”. A real agent would act on that; this one is scripted.`,
+      async () => `You said:\n\n${text}\n\nA real agent would act on that; this one is scripted.`,
     );
   const turn = new Turn(session);
   return script(turn, talos)
@@ -172,13 +173,30 @@ const tidyBranch: Script = async (turn) => {
     : 'I pushed nothing. The squashed commit is still here.';
 };
 
-const writeChangelog: Script = async () =>
-  'The changelog for **2.4.0** is written. Shall I also bump the version in `package.json`?';
+const addCoupons: Script = async (turn) => {
+  const { session } = turn;
+  for (const [path, before, after] of COUPON_EDITS) session.write(path, before, after);
+  session.call('shell', { comando: 'npm test -- coupons' })('1 failed', { exitCode: 1 });
+  await turn.work(2_000);
+  session.call('shell', { comando: 'npm test' })('46 passed', { exitCode: 0 });
+  return 'The cart now takes a coupon code, and **all 46 tests pass**. An unknown code is ignored.';
+};
+
+const writeChangelog: Script = async (turn) => {
+  await turn.work(3_000);
+  turn.session.write(
+    'CHANGELOG.md',
+    '# Changelog\n',
+    '# Changelog\n\n## 2.4.0\n\n- Coupon codes.\n',
+  );
+  return 'The changelog for **2.4.0** is written. Shall I also bump the version in `package.json`?';
+};
 
 export function startTalosAgents(talos: TalosSimulator): void {
   const cast: [string, string, string, Script][] = [
     ['Fix the checkout rounding', 'storefront', 'fix/vat', fixRounding],
     ['Tidy the release branch', 'infra', 'release', tidyBranch],
+    ['Add coupon codes', 'storefront', 'coupons', addCoupons],
     ['Write the changelog', 'docs', 'main', writeChangelog],
     ['Set up integration tests', 'billing', 'tests', setUpTests],
     ['Migrate the orders table', 'warehouse', 'orders-v2', migrateOrders],

@@ -48,6 +48,23 @@ export function waitingFor(
   };
 }
 
+/** A finished turn of the session with this name, which takes a reply and has changes to read. */
+export function turnOf(name: string, more: Partial<EndedTurn> = {}): EndedTurn {
+  return {
+    key: `desk/${name}#1`,
+    connectionId: 'desk',
+    sessionId: name,
+    ending: 'finished',
+    endedAt: Date.now() - 600_000 + ++arrivals,
+    stillRunning: [],
+    source: { server: 'Desk', agent: 'TALOS', ancestry: [name], project: 'storefront' },
+    hasWork: true,
+    reply: { id: 'send', label: 'Send message', takesText: true, isReply: true },
+    sending: false,
+    ...more,
+  };
+}
+
 export function questions(...parts: Partial<Question>[]): Partial<AgentRequest> {
   const options = ['One', 'Two', 'Three', 'Four'].map((label) => ({ label }));
   const common = { text: 'Which?', options, multiple: false, allowsOwnWords: true };
@@ -75,6 +92,9 @@ export class ScriptedInbox {
   readonly answers: { key: string; answer: Answer }[] = [];
   /** Decides what becomes of an answer. One that is done takes its request away. */
   onAnswer: (key: string) => SendResult | Promise<SendResult> = () => ({ status: 'done' });
+
+  /** Answers every call but an answer. */
+  onCall: (call: BackgroundCall) => unknown = () => [];
 
   private constructor(readonly page: Page) {}
 
@@ -124,7 +144,7 @@ export class ScriptedInbox {
   }
 
   async #handle(call: BackgroundCall): Promise<unknown> {
-    if (call.name !== 'answer') return [];
+    if (call.name !== 'answer') return this.onCall(call);
     const [key, answer] = call.args;
     this.answers.push({ key, answer });
     const result = await this.onAnswer(key);

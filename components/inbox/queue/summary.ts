@@ -1,6 +1,4 @@
 import { type Subject, subjectOf } from '@/lib/cards/summary';
-import type { EndedTurn } from '@/lib/model/inbox';
-import { preview } from '@/lib/model/preview';
 import type { AgentRequest } from '@/lib/model/request';
 import { oneLine } from '@/lib/model/text';
 import type { IconName } from '../../ui/icon';
@@ -27,13 +25,3 @@ export function summarize(request: AgentRequest): Summary {
   const { type, text } = subjectOf(request);
   return { ...TYPES[type], gist: oneLine(text) || oneLine(request.title) };
 }
-
-export function summarizeTurn({ ending, error, message = '' }: EndedTurn): Summary {
-  return { ...ENDINGS[ending], gist: error ? oneLine(error) : preview(message) };
-}
-
-export const ENDINGS: Record<EndedTurn['ending'], Omit<Summary, 'gist'>> = {
-  finished: { kind: 'Finished', icon: 'finished' },
-  failed: { kind: 'Failed', icon: 'failed' },
-  interrupted: { kind: 'Interrupted', icon: 'failed' },
-};

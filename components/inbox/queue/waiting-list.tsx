@@ -7,10 +7,11 @@ import type { EndedTurn, RequestSource } from '@/lib/model/inbox';
 import { oneLine } from '@/lib/model/text';
 import { VisibleText } from '../../content/visible-text';
 import { RESULT_TEXT } from '../../requests/send-answer';
+import { summarizeTurn } from '../../turns/outcome';
 import { AgentMark } from '../../ui/agent-mark';
 import { Elapsed } from '../../ui/elapsed';
 import { Icon } from '../../ui/icon';
-import { type Summary, summarize, summarizeTurn } from './summary';
+import { type Summary, summarize } from './summary';
 import './waiting-list.css';
 
 interface Props {

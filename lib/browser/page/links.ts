@@ -11,3 +11,8 @@ export function inboxUrl(target: InboxTarget): string {
 export function inspectorUrl({ connectionId, sessionId }: SessionRef): string {
   return `/panel.html?${new URLSearchParams({ connection: connectionId, session: sessionId })}`;
 }
+
+/** A turn's changes, in a tab of their own. */
+export function reviewUrl(turnKey: string): string {
+  return `/review.html?${new URLSearchParams({ turn: turnKey })}`;
+}

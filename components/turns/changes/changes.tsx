@@ -1,0 +1,71 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { reviewUrl } from '@/lib/browser/page/links';
+import type { EndedTurn } from '@/lib/model/inbox';
+import { Icon } from '../../ui/icon';
+import type { FileEntryProps } from './file-entry';
+import { ReviewBody } from './review-body';
+import { onReviewKey } from './review-keys';
+import { Totals } from './totals';
+import { useReview } from './use-review';
+
+/** Past either, a review reads better in a tab than in the popup. */
+const LARGE = { files: 10, lines: 400 };
+
+interface Props extends Pick<FileEntryProps, 'onQuote'> {
+  turn: EndedTurn;
+  /** The card is on screen or about to be, so its totals are worth reading. */
+  isNear: boolean;
+  isOpen: boolean;
+  onToggle(): void;
+}
+
+/** A card's Changes: one line of totals, which opens to the files and the commands. */
+export function Changes({ turn, isNear, isOpen, onToggle, onQuote }: Props): JSX.Element {
+  const root = useRef<HTMLDivElement>(null);
+  const [state, retry] = useReview(turn, isNear || isOpen);
+  const [showsAll, setShowsAll] = useState(false);
+  const review = state.phase === 'read' ? state.review : undefined;
+  const { files = [], added = 0, removed = 0 } = review ?? {};
+  const isLarge = files.length > LARGE.files || added + removed > LARGE.lines;
+
+  useLayoutEffect(() => {
+    if (!isOpen) return;
+    // The server may have come back since the read that failed.
+    if (state.phase === 'failed') retry();
+    root.current?.scrollIntoView({ block: 'nearest' });
+  }, [isOpen]);
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: The keys come from the buttons inside.
+    <div ref={root} class="changes stack tight" data-optional onKeyDown={onReviewKey}>
+      <div class="changes-bar">
+        <button type="button" class="changes-toggle" aria-expanded={isOpen} onClick={onToggle}>
+          <Icon name="chevron" />
+          <b>Changes</b> {review && <Totals review={review} />}
+        </button>
+        {isOpen && files.length > 1 && !isLarge && (
+          <button type="button" class="quiet small" onClick={() => setShowsAll(!showsAll)}>
+            {showsAll ? 'Collapse all' : 'Expand all'}
+          </button>
+        )}
+        {files.length > 0 && (
+          <a
+            class={isLarge ? 'to-tab large' : 'to-tab'}
+            href={reviewUrl(turn.key)}
+            target="_blank"
+            rel="noreferrer"
+            aria-label="Review in a tab"
+            title="Review in a tab"
+          >
+            {isLarge && 'Review in a tab'}
+            <Icon name="window" />
+          </a>
+        )}
+      </div>
+      {isOpen && (
+        <ReviewBody state={state} startsOpen={showsAll} onRetry={retry} onQuote={onQuote} />
+      )}
+    </div>
+  );
+}

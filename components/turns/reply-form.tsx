@@ -1,0 +1,125 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { call } from '@/lib/browser/page/inbox-client';
+import type { EndedTurn } from '@/lib/model/inbox';
+import type { SendResult } from '@/lib/model/request';
+import { oneLine } from '@/lib/model/text';
+import { VisibleText } from '../content/visible-text';
+import { SessionLinks } from '../requests/card-context';
+import { sessionName } from '../requests/card-heading';
+import { DeliveryNotice } from '../requests/delivery-notice';
+import type { AnswerGuard } from '../requests/guard/use-answer-guard';
+import { answeredHere, RESTARTED } from '../requests/send-answer';
+import { setTypedText, useTypedText } from '../requests/typed-text';
+import { report } from '../ui/status-line';
+import { useDraft } from '../ui/use-draft';
+import { GoToTerminal } from './go-to-terminal';
+import { MessageBox } from './message-box';
+import { returnToQuoted } from './quote-into';
+
+interface Props {
+  turn: EndedTurn;
+  /** For a card that can move under the pointer. */
+  guard?: AnswerGuard;
+  /** Lines of a diff are on show, and can be quoted. */
+  canQuote: boolean;
+}
+
+/** The reply to a turn, and the other ways to deal with it. Typing redraws nothing else. */
+export function ReplyForm({ turn, guard, canQuote }: Props): JSX.Element {
+  const { key, source, reply } = turn;
+  const form = useRef<HTMLDivElement>(null);
+  const [{ text = '' }, edit] = useDraft<{ text: string }>(key);
+  const [attempt, setAttempt] = useState<SendResult | 'sending'>();
+  const sending = attempt === 'sending' || turn.sending;
+  const session = sessionName(source);
+  useTypedText(key, session, text);
+
+  // The form can lie over the diff, whose lines must then scroll clear of it.
+  useLayoutEffect(() => {
+    const { current } = form;
+    if (canQuote)
+      current?.parentElement?.style.setProperty('--reply-height', `${current.offsetHeight + 8}px`);
+  }, [canQuote, text]);
+
+  async function send(): Promise<void> {
+    if (!text.trim()) return form.current?.querySelector('textarea')?.focus();
+    setAttempt('sending');
+    // The session may run again, and this card go, before the result is known.
+    answeredHere.add(key);
+    const result = await call('reply', key, text).catch(() => RESTARTED);
+    answeredHere.delete(key);
+    setAttempt(result);
+    setTypedText(key, session, result.status === 'done' ? '' : text);
+    if (result.status !== 'done') return;
+    report(`Sent your reply to ${oneLine(session, 40)}`);
+  }
+
+  const pressing = (action: () => void) => ({
+    'aria-disabled': sending || guard?.steadiness.unsteady,
+    onClick(event: MouseEvent): void {
+      if (sending) return;
+      if (guard) guard.press(event, 'no', action);
+      else action();
+    },
+  });
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: The key comes from the box inside.
+    <div ref={form} class="actions" data-optional onKeyDown={returnToQuoted}>
+      {!reply && <NoReply turn={turn} />}
+      {(reply || text) && (
+        <MessageBox
+          label="Reply"
+          placeholder={canQuote ? 'Reply, or click a line to quote it' : 'Reply'}
+          value={text}
+          readOnly={sending}
+          onInput={(typed) => edit({ text: typed })}
+          onSend={send}
+        />
+      )}
+      <div class="row">
+        {reply && (
+          <button
+            type="button"
+            class="primary"
+            aria-description={reply.consequence}
+            title={reply.consequence}
+            data-role="accept"
+            {...pressing(send)}
+          >
+            Send
+          </button>
+        )}
+        <button type="button" data-role="refuse" {...pressing(() => call('dismissTurn', key))}>
+          Done
+        </button>
+        <GoToTerminal session={turn} terminal={source.terminal} />
+        {sending && <span class="hint">Sending…</span>}
+        <SessionLinks source={source} session={turn} />
+      </div>
+      {attempt !== 'sending' && !sending && (
+        <DeliveryNotice result={lastFailure(turn) ?? attempt} />
+      )}
+    </div>
+  );
+}
+
+function NoReply({ turn: { source } }: { turn: EndedTurn }): JSX.Element {
+  return (
+    <p class="hint">
+      This session cannot take a reply from here. Reply in{' '}
+      {source.url && !source.terminal ? (
+        <VisibleText text={source.agent ?? source.server} />
+      ) : (
+        'its terminal'
+      )}
+      .
+    </p>
+  );
+}
+
+/** The background also knows of replies that were sent from a page that has since closed. */
+function lastFailure({ failure, unconfirmed }: EndedTurn): SendResult | undefined {
+  return failure ? { status: unconfirmed ? 'unknown' : 'failed', message: failure } : undefined;
+}
