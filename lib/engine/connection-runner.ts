@@ -1,43 +1,40 @@
-import type { Cause, Connection, ConnectionStatus } from '@/lib/model/connection';
+import type { Cause, Connection } from '@/lib/model/connection';
 import { type ConnectionView, requestKey, type SettledRequest } from '@/lib/model/inbox';
 import { SERVER_EVENTS } from '@/lib/model/logged-event';
 import type { SendResult } from '@/lib/model/request';
+import type { SavedTurns, Turn } from '@/lib/model/saved-turns';
 import { FOCUS_COMMAND } from '@/lib/model/session';
 import type { WorkResult } from '@/lib/model/turn-work';
 import { problemOf, ServerError } from '@/lib/stream/server-error';
-import { CommandSender, resultOf } from './commands/command-sender';
+import {
+  type Checkpoints,
+  type RequestsCheckpoint,
+  type SessionsCheckpoint,
+  sessionsCheckpoint,
+} from './checkpoints';
+import { failureOf } from './commands/order';
 import type { Change, EngineDeps } from './deps';
 import type { Delivery, Notice } from './driver';
 import { DriverHost, type SavedDriver } from './driver-host';
 import { AnswerSender } from './requests/answer-sender';
-import { restoreRequests, type SavedRequests, saveRequests } from './requests/checkpoint';
+import { restoreRequests, saveRequests } from './requests/checkpoint';
 import { type Entry, isVisible } from './requests/entry';
 import { decisionOf, takenAnswer } from './requests/outcome';
+import { closedAt } from './requests/request-state';
 import type { ResolvedConnection } from './resolved-connection';
 import { ServerState } from './server-state';
-import { restoreSessions, type SavedSessions, saveSessions } from './sessions/checkpoint';
+import { restoreSessions } from './sessions/checkpoint';
 import type { TrackedSession } from './sessions/tracked-session';
+import { TurnMarks } from './turns/turn-marks';
+import { Turns, type TurnsReview } from './turns/turns';
 import { Views } from './views';
 
 /** A server that is simply not running gives these. */
 const ABSENT: ReadonlySet<Cause> = new Set(['unreachable', 'timeout']);
 const NOT_RUNNING = 'This server is paused or cannot be used. Check it in Settings.';
 
-/** Saved at once, since the badge and History rest on it. */
-export interface RequestsCheckpoint extends SavedRequests {
-  status: ConnectionStatus;
-  notBefore: number;
-}
-
-/** Saved once the log has the events that its cursors pass. */
-export type SessionsCheckpoint = SavedSessions & SavedDriver;
-
-export interface RunnerReview {
+export interface RunnerReview extends TurnsReview {
   settled: SettledRequest[];
-  /** Top-level sessions whose turn has just ended. */
-  ended: TrackedSession[];
-  /** When to review again if nothing changes, in epoch milliseconds. */
-  nextAt: number;
 }
 
 /** One connection, through every edit of its settings but its address. */
@@ -45,7 +42,7 @@ export class ConnectionRunner {
   readonly state: ServerState;
   readonly views: Views;
   readonly answers: AnswerSender;
-  readonly commands: CommandSender;
+  readonly turns: Turns;
   connection: Connection;
   #label?: string;
   #host?: DriverHost;
@@ -57,26 +54,39 @@ export class ConnectionRunner {
   constructor(
     resolved: ResolvedConnection,
     private readonly deps: EngineDeps,
-    saved: { requests?: RequestsCheckpoint; sessions?: SessionsCheckpoint } = {},
+    saved: Checkpoints = {},
   ) {
     const { connection, backend } = resolved;
     this.connection = connection;
     // The worker restarts all day. Showing the last status until the first check avoids a flicker.
     const status = saved.requests?.status ?? { state: 'connecting' };
     const targetKeys = backend?.decoder.targetKeys ?? [];
+    // Another address may be another server, whose old turns are no news.
+    const since = saved.turns?.url === connection.url ? saved.turns.since : undefined;
     this.state = new ServerState(
       connection.id,
       targetKeys,
       status,
+      new TurnMarks({ since, marks: saved.turns?.marks ?? [] }),
       (change) => this.#changed(change),
       deps.dismissed,
     );
-    this.commands = new CommandSender(
-      (sessionId, call) => this.#write(({ driver }) => driver.command(sessionId, call)),
-      () => this.#changed('requests'),
+    this.turns = new Turns(
+      {
+        state: this.state,
+        channel: {
+          deliver: (sessionId, call) =>
+            this.#write(({ driver }) => driver.command(sessionId, call)),
+          findMessage: async (...query) => this.#runningHost().driver.findMessage?.(...query),
+        },
+        describe: (session) => this.views.turn(session),
+        onChange: () => this.#changed('requests'),
+        saveNow: deps.saveTurns,
+      },
+      saved.turns,
     );
     this.views = new Views({
-      commands: this.commands,
+      isSending: (entry) => this.answers.isSending(entry),
       state: this.state,
       names: () => ({ server: this.connection.name, agent: this.#label }),
       host: () => this.#host,
@@ -86,14 +96,13 @@ export class ConnectionRunner {
       {
         present: (request) => this.views.present(request),
         check: async (request, sent) => this.#runningHost().checkRequest(request, sent),
-        refusesLateAnswers: () => this.#host?.driver.refusesLateAnswers ?? false,
         dismiss: (request) => deps.dismissed.add(requestKey(connection.id, request)),
         respond: (request, answer) => this.#write((host) => host.respond(request, answer)),
       },
       { onChange: () => this.#changed('requests'), beforeSending: deps.saveRequests },
     );
     if (saved.requests) restoreRequests(this.state.requests, saved.requests);
-    if (saved.sessions) restoreSessions(this.state.sessions, this.state.endings, saved.sessions);
+    if (saved.sessions) restoreSessions(this.state.sessions, saved.sessions.sessions);
     this.state.rateLimit.notBefore = saved.requests?.notBefore ?? 0;
     this.#savedDriver = saved.sessions;
     this.configure(resolved);
@@ -180,14 +189,6 @@ export class ConnectionRunner {
     return { id, kind, name, url, status, alarming, setup: this.#host?.setup };
   }
 
-  async reply(session: TrackedSession, text: string): Promise<SendResult> {
-    const commandId = this.views.turn(session)?.reply?.id;
-    if (!commandId) return { status: 'failed', message: 'This session takes no reply now.' };
-    const last = this.commands.latest(session.id)?.call;
-    const attemptId = last?.text === text ? last.attemptId : crypto.randomUUID();
-    return this.commands.send(session.id, { commandId, text, attemptId });
-  }
-
   async goToTerminal(sessionId: string): Promise<SendResult> {
     const owner = this.state.sessions
       .lineage(sessionId)
@@ -195,18 +196,18 @@ export class ConnectionRunner {
     if (!owner) return { status: 'failed', message: 'Its terminal is not known any more.' };
     const call = { commandId: FOCUS_COMMAND, attemptId: crypto.randomUUID() };
     const delivery = await this.#write(({ driver }) => driver.command(owner.id, call));
-    return resultOf(delivery, 'Its terminal is in front.');
+    if (delivery.result !== 'accepted') return { status: 'failed', message: failureOf(delivery) };
+    return { status: 'done', message: delivery.message ?? 'Its terminal is in front.' };
   }
 
-  async readWork({ id, info, endedAt = 0 }: TrackedSession): Promise<WorkResult> {
-    const turn = {
-      sessionId: id,
-      lastTurn: info?.lastTurn,
-      startedAt: info?.turnStartedAt,
-      endedAt,
-    };
+  async readWork({ sessionId, lastTurn, startedAt, endedAt }: Turn): Promise<WorkResult> {
     try {
-      const work = await this.#runningHost().driver.work?.(turn);
+      const work = await this.#runningHost().driver.work?.({
+        sessionId,
+        lastTurn,
+        startedAt,
+        endedAt,
+      });
       return work ? { work } : { error: 'This agent keeps no record of what a turn changed.' };
     } catch (error) {
       return { error: problemOf(error).message };
@@ -219,28 +220,36 @@ export class ConnectionRunner {
 
   /** Catches up on all that is not urgent. */
   review(): RunnerReview {
-    const { requests, sessions, endings } = this.state;
+    const { requests, sessions } = this.state;
     const now = Date.now();
     // A request may have come out of hiding.
     sessions.onRequestsChanged();
-    const { ended, nextAt } = endings.review();
-    for (const { id } of ended) this.commands.forget(id);
+    const turns = this.turns.conclude(now);
     const changed = sessions.takeChanged();
     this.views.invalidate(changed);
+    this.turns.refresh(changed, this.#host?.hasChecked ?? false, now);
     this.#labelLog(changed);
+    for (const entry of [...requests.all(), ...requests.closed.unrecorded])
+      entry.source = this.views.source(entry.request.sessionId) ?? entry.source;
     this.answers.explainClosed();
     const settled = requests.closed
       .takeFinal((sessionId) => this.answers.isAnswering(sessionId))
-      .filter((entry) => isVisible(entry, entry.closedAt ?? now))
+      .filter((entry) => isVisible(entry, closedAt(entry.state) ?? now))
       .map((entry) => {
         const waiting = this.views.waiting(entry);
         return { waiting, decision: decisionOf(entry, waiting.source), answer: takenAnswer(entry) };
       });
     const times = [
+      ...this.turns.waiting.dueTimes(),
       ...requests.closed.recordTimes().values(),
       ...requests.all().flatMap(({ hiddenUntil }) => hiddenUntil ?? []),
     ];
-    return { settled, ended, nextAt: Math.min(nextAt, ...times.filter((at) => at > now)) };
+    return {
+      settled,
+      ended: turns.map((turn) => this.turns.view(turn)),
+      drafts: this.turns.takeDrafts(),
+      nextAt: Math.min(...times.filter((at) => at > now)),
+    };
   }
 
   saveRequests(budget: number): RequestsCheckpoint {
@@ -252,16 +261,12 @@ export class ConnectionRunner {
     };
   }
 
-  /** A driver's checkpoint is right only with every cursor, so both are kept or it is dropped. */
   saveSessions(budget: number): SessionsCheckpoint {
-    const driver = JSON.stringify(this.#saveDriver());
-    const fits = driver.length <= budget / 2;
-    const { saved, isWhole } = saveSessions(
-      this.state.sessions,
-      budget - (fits ? driver.length : 0),
-    );
-    if (fits && isWhole) return { ...saved, ...JSON.parse(driver) };
-    return { ...saved, sessions: saved.sessions.map((session) => ({ ...session, cursor: 0 })) };
+    return sessionsCheckpoint(this.state.sessions, this.#saveDriver(), budget);
+  }
+
+  saveTurns(): SavedTurns {
+    return { url: this.connection.url, ...this.turns.save() };
   }
 
   #saveDriver(): SavedDriver {

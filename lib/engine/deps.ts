@@ -16,10 +16,12 @@ export interface EngineDeps {
   dismissed: { has(key: string): boolean; add(key: string): void };
   /** True when nothing has run for long. Polling then stops, and `refresh` comes every 30 s. */
   isDormant(): boolean;
-  /** True while the popup, the side panel or the inbox's window is visible. */
+  /** True while an inbox is visible, and someone is at the computer. */
   isLooking(): boolean;
   onChange(change: Change): void;
   /** Saves the requests now, because an answer is about to leave. */
   saveRequests(): void;
+  /** Saves the turns and their orders now, because a command is about to leave. */
+  saveTurns(): void;
   saveSecret(connectionId: string, secret: string): Promise<void>;
 }

@@ -104,6 +104,11 @@ export class DriverHost {
     });
   }
 
+  /** Whether the driver has read the server at least once. */
+  get hasChecked(): boolean {
+    return this.#health.lastCheck !== undefined;
+  }
+
   stop(): void {
     this.#controller.abort();
     this.streams.want([]);
@@ -198,7 +203,7 @@ export class DriverHost {
       if (!sameJson([notices, setup], [this.notices, this.setup])) this.deps.onChange('sessions');
       this.notices = notices;
       this.setup = setup;
-      this.state.sessions.watchedSince ??= startedAt;
+      this.state.sessions.marks.since ??= startedAt;
       this.streams.retryDropped();
       this.#planStreams();
     });
@@ -247,7 +252,8 @@ export class DriverHost {
 
   #apply(update: Update | undefined, readAt?: number): void {
     if (!update) return;
-    this.state.sessions.apply(update, readAt);
+    // Only a session's own record has the message of a turn that fell between two checks.
+    for (const id of this.state.sessions.apply(update, readAt)) this.#history.onMissed(id);
     const doubted = this.state.requests.apply(update, readAt).map(
       (request): Read => ({
         key: `engine check ${request.sessionId} ${request.id}`,

@@ -56,7 +56,7 @@ export interface Driver<Payload = unknown> {
   streams?(): StreamSpec[];
   /** Called for each event once the engine has applied its steps. */
   onEvent?(event: DecodedEvent<Payload>, source: EventContext): Update | undefined;
-  /** Passes a session's recorded events after `afterSeq` to `context.replay`. */
+  /** Catches up on a session that no stream told of. Events after `afterSeq` go to `context.replay`. */
   history?(sessionId: string, afterSeq: number): Promise<Update>;
   /** Adds to a card what depends on other requests or on options, just before it is shown. */
   present?(request: AgentRequest): AgentRequest;
@@ -64,14 +64,17 @@ export interface Driver<Payload = unknown> {
   /** What the person may tell a session to do now. */
   commands(session: Omit<Session, 'commands'>): Command[];
   command(sessionId: string, call: CommandCall): Promise<Delivery>;
+  /**
+   * For a server that cannot drop a repeated `attemptId`: looks for the person's message after a
+   * `position` that an earlier call gave. Without `after`, only the position is wanted.
+   */
+  findMessage?(sessionId: string, text: string, after?: string): Promise<MessageSearch | undefined>;
   /** Reads what a session's latest turn did, sub-agents included, from the agent's own record. */
   work?(turn: TurnRef): Promise<TurnWork>;
   /** Tells the server whether the inbox is in view: when that changes, and when a stream opens. */
   presence?(isLooking: boolean): Promise<void>;
   /** Small, plain JSON for the next worker's `context.checkpoint`. It may be dropped. */
   checkpoint?(): unknown;
-  /** The server itself refuses an answer that comes too late, so none is checked before it is sent. */
-  refusesLateAnswers?: boolean;
   /** The longest pause between checks while they fail. By default 30 s. */
   maxBackoffMs?: number;
   /** A pause after each of the `reads`, for servers with a rate limit. */
@@ -206,6 +209,12 @@ export interface EventContext {
   live: boolean;
   /** False if its `seq` is not past the cursor, so that its steps were applied before. */
   isNew: boolean;
+}
+
+export interface MessageSearch {
+  /** Where the session's messages end now. An empty position stands for their start. */
+  position: string;
+  isFound: boolean;
 }
 
 export interface Post {

@@ -5,9 +5,9 @@ import { type Entry, isVisible } from './requests/entry';
 import { PendingRequests } from './requests/pending-requests';
 import { SessionStore } from './sessions/session-store';
 import { type SessionSummary, summarize } from './sessions/tracked-session';
-import { TurnEndings } from './sessions/turn-endings';
 import { StatusTracker } from './status-tracker';
 import { RateLimit } from './transport/rate-limit';
+import type { TurnMarks } from './turns/turn-marks';
 
 /** What is known of one server. It outlives the drivers that report to it. */
 export class ServerState {
@@ -15,7 +15,6 @@ export class ServerState {
   readonly rateLimit = new RateLimit();
   readonly requests: PendingRequests;
   readonly sessions: SessionStore;
-  readonly endings: TurnEndings;
   readonly status: StatusTracker;
   /** The sessions that someone is looking at. */
   watched: string[] = [];
@@ -24,6 +23,7 @@ export class ServerState {
     readonly connectionId: string,
     private readonly targetKeys: string[],
     status: ConnectionStatus,
+    marks: TurnMarks,
     onChange: (change: Change) => void,
     dismissed: EngineDeps['dismissed'],
   ) {
@@ -38,10 +38,10 @@ export class ServerState {
     );
     this.sessions = new SessionStore(
       this.clock,
+      marks,
       () => this.visible().flatMap(({ request }) => (request.nonBlocking ? [] : request.sessionId)),
       () => onChange('sessions'),
     );
-    this.endings = new TurnEndings(this.sessions);
     this.status = new StatusTracker(status, () => onChange('requests'));
   }
 

@@ -1,21 +1,20 @@
-import type { EndedTurn, RequestSource, WaitingRequest } from '@/lib/model/inbox';
-import { turnKey } from '@/lib/model/inbox';
+import type { RequestSource, WaitingRequest } from '@/lib/model/inbox';
 import type { AgentRequest } from '@/lib/model/request';
 import type { Session } from '@/lib/model/session';
 import { oneLine, tail } from '@/lib/model/text';
-import type { CommandSender } from './commands/command-sender';
 import type { DriverHost } from './driver-host';
-import { fingerprintOf, unreadableCard } from './requests/cards';
+import { unreadableCard } from './requests/cards';
 import type { Entry } from './requests/entry';
+import { attemptsOf, closedAt } from './requests/request-state';
 import type { ServerState } from './server-state';
 import type { TrackedSession } from './sessions/tracked-session';
-import { isAnnounced } from './sessions/turn-endings';
+import type { TurnDetails } from './turns/waiting-turns';
 
 const MAX_REASON = 20_000;
 
 export interface ViewsDeps {
   state: ServerState;
-  commands: CommandSender;
+  isSending(entry: Entry): boolean;
   names(): { server: string; agent?: string };
   host(): DriverHost | undefined;
 }
@@ -26,7 +25,7 @@ export class Views {
 
   constructor(private readonly deps: ViewsDeps) {}
 
-  /** Without arguments, forgets all. */
+  /** Without arguments, forgets every session's view. */
   invalidate(sessions?: TrackedSession[]): void {
     if (!sessions) this.#sessions = new WeakMap();
     for (const session of sessions ?? []) this.#sessions.delete(session);
@@ -57,50 +56,42 @@ export class Views {
   }
 
   waiting(entry: Entry): WaitingRequest {
-    const { key, replaces, since, sending, failure, unconfirmed } = entry;
+    const { key, replaces, since, fingerprint, request, state } = entry;
+    const { failure, unconfirmed } = attemptsOf(state);
+    const sending = this.deps.isSending(entry);
     return {
-      ...{ key, replaces, since, failure },
-      fingerprint: fingerprintOf(entry),
+      ...{ key, replaces, since, fingerprint, failure, sending },
       connectionId: this.deps.state.connectionId,
-      request: entry.closedAt ? entry.request : this.present(entry.request),
+      request: closedAt(state) === undefined ? this.present(request) : request,
       source: this.sourceOf(entry),
-      sending: sending !== undefined,
       unconfirmed: unconfirmed && !sending ? true : undefined,
     };
   }
 
-  /** Kept on the entry, since its session may be gone before History records it. */
-  sourceOf(entry: Entry): RequestSource {
-    const { sessionId } = entry.request;
-    entry.source = this.#source(sessionId) ?? entry.source;
-    return entry.source ?? { ...this.deps.names(), ancestry: [oneLine(sessionId, 200)] };
+  sourceOf({ request: { sessionId }, source }: Entry): RequestSource {
+    const known = this.source(sessionId) ?? source;
+    return known ?? { ...this.deps.names(), ancestry: [oneLine(sessionId, 200)] };
   }
 
-  turn(session: TrackedSession): EndedTurn | undefined {
-    const [view, source] = [this.session(session), this.#source(session.id)];
-    if (!view || !source || !isAnnounced(view.state)) return undefined;
-    const ref = { connectionId: this.deps.state.connectionId, sessionId: session.id };
-    const order = this.deps.commands.latest(session.id);
-    const { status, message } = order?.result ?? {};
+  turn(session: TrackedSession): TurnDetails | undefined {
+    const [view, source] = [this.session(session), this.source(session.id)];
+    if (!view || !source) return undefined;
     return {
-      ...ref,
-      key: turnKey(ref, String(session.endedAt)),
-      ending: view.state,
+      sessionId: session.id,
+      lastTurn: session.turn.name,
       startedAt: view.turnStartedAt,
-      stillRunning: view.stillRunning ?? [],
-      hasWork: this.deps.host()?.driver.work !== undefined && session.info?.recordsWork !== false,
-      sending: order !== undefined && !order.result,
-      failure: status === 'done' ? undefined : message,
-      unconfirmed: status === 'unknown' || undefined,
-      endedAt: session.endedAt ?? 0,
+      endedAt: view.turnEndedAt,
       message: session.progress.message || undefined,
       error: view.error,
+      stillRunning: view.stillRunning ?? [],
       source: { ...source, lastMessage: undefined },
+      hasWork: this.deps.host()?.driver.work !== undefined && session.info?.recordsWork !== false,
       reply: view.commands.find(({ isReply }) => isReply),
     };
   }
 
-  #source(sessionId: string): RequestSource | undefined {
+  /** Undefined for a session that the server has not described. */
+  source(sessionId: string): RequestSource | undefined {
     const lineage = this.deps.state.sessions.lineage(sessionId);
     const chain = lineage.flatMap((session) => this.session(session) ?? []);
     const own = chain.at(-1);

@@ -1,11 +1,12 @@
 import type { Change, EngineDeps } from '@/lib/engine/deps';
 import type { ResolvedConnection } from '@/lib/engine/resolved-connection';
 import { StreamPool } from '@/lib/engine/transport/stream-pool';
-import type { SettledRequest } from '@/lib/model/inbox';
+import type { DraftOutcome, SettledRequest } from '@/lib/model/inbox';
 import type { Answer, SendResult } from '@/lib/model/request';
-import type { SessionRef } from '@/lib/model/session';
+import type { CommandCall, SessionRef } from '@/lib/model/session';
 import type { Settings } from '@/lib/model/settings';
 import { scheduleEarliest } from '@/lib/stream/schedule-earliest';
+import { reportCommand } from './alerts/command-alert';
 import type { Notifier } from './alerts/notifier';
 import { RequestAlerts, type SavedAlerts } from './alerts/request-alerts';
 import { StatusAlerts } from './alerts/status-alerts';
@@ -38,13 +39,14 @@ export interface Platform extends Pick<EngineDeps, 'fetch' | 'postFromTab' | 'lo
   keepAwake(): void;
   save(part: Saved): void;
   onSettled(settled: SettledRequest[]): void;
+  onDrafts(outcomes: DraftOutcome[]): void;
 }
 
 /** What the open pages add up to. */
 export interface Audience {
   present: boolean;
   seesRequests: boolean;
-  /** The popup, the side panel or the inbox's window is visible, with or without the focus. */
+  /** An inbox is visible, with or without the focus, and someone is at the computer. */
   isLooking?: boolean;
   inspecting: SessionRef[];
 }
@@ -82,6 +84,7 @@ export class Companion {
         isLooking: () => this.#audience.isLooking ?? false,
         onChange: (change) => this.#onChange(change),
         saveRequests: () => platform.save({ requests: this.inbox.saveRequests() }),
+        saveTurns: () => this.#saveTurns(),
       },
       saved,
     );
@@ -129,6 +132,25 @@ export class Companion {
     return result;
   }
 
+  /** Sends a turn's reply. If it goes wrong while no inbox is in view, a notification says so. */
+  async reply(key: string, text: string): Promise<SendResult> {
+    this.#activeAt = Date.now();
+    const turn = this.inbox.turns().find((each) => each.key === key);
+    const result = await this.inbox.reply(key, text);
+    if (turn && !this.#audience.seesRequests)
+      reportCommand(this.platform.notifier, turn, 'reply', result);
+    return result;
+  }
+
+  /** Sends a message, a stop or another command, and reports a failure as `reply` does. */
+  async command(session: SessionRef, call: CommandCall): Promise<SendResult> {
+    this.#activeAt = Date.now();
+    const result = await this.inbox.command(session, call);
+    const noun = call.text === undefined ? 'command' : 'message';
+    if (!this.#audience.isLooking) reportCommand(this.platform.notifier, session, noun, result);
+    return result;
+  }
+
   /** Sends the answer behind a notification's button. Resolves to false if the button has none. */
   async pressButton(id: string, button: number): Promise<boolean> {
     const answer = this.alerts.answerBehind(id, button);
@@ -162,7 +184,7 @@ export class Companion {
 
   #review(): void {
     const now = Date.now();
-    const { settled, ended, nextAt } = this.inbox.review();
+    const { settled, ended, drafts, nextAt } = this.inbox.review();
     // To the minute, so that merely being busy does not rewrite the saved state.
     if (this.inbox.isBusy() && now - this.#activeAt > 60_000) this.#activeAt = now;
     if (ended.length > 0) this.#activeAt = now;
@@ -171,6 +193,8 @@ export class Companion {
     if (!this.#settings) return;
 
     if (settled.length > 0) this.platform.onSettled(settled);
+    if (drafts.length > 0) this.platform.onDrafts(drafts);
+    this.#saveTurns();
     this.#statusAlerts.review(this.#settings);
     this.turnAlerts.review(this.#settings, ended, this.#audience.seesRequests);
     const nextAlertAt = this.alerts.review(this.#settings, this.#audience.seesRequests);
@@ -201,6 +225,11 @@ export class Companion {
     this.#requestsChanged ||= hasSettled;
     if (load === 'few' || hasSettled) this.#saveRequests();
     this.#checkpointWithin(hasEnded ? 0 : CHECKPOINT_AFTER_MS[load]);
+  }
+
+  #saveTurns(): void {
+    const turns = this.inbox.takeUnsavedTurns();
+    if (turns) this.platform.save({ turns });
   }
 
   #saveRequests(): void {

@@ -1,5 +1,4 @@
 import type { ConnectionRunner } from '@/lib/engine/connection-runner';
-import { fingerprintOf } from '@/lib/engine/requests/cards';
 
 /**
  * Two connections can report one request: they reach one server by two paths or keys, or the server
@@ -20,13 +19,11 @@ export function markDuplicates(runners: ConnectionRunner[]): void {
       const first = earlier.find((other) => {
         const { requests } = other.state;
         const twin = requests.get(request);
-        const fingerprint = twin
-          ? fingerprintOf(twin)
-          : requests.closed.tombstone(request)?.fingerprint;
+        const fingerprint = (twin ?? requests.closed.tombstone(request))?.fingerprint;
         const isSameServer =
           originOf(other) === originOf(runner) ||
           (isOnline(other) && 'problem' in runner.state.status.current);
-        return isSameServer && fingerprint === fingerprintOf(entry);
+        return isSameServer && fingerprint === entry.fingerprint;
       });
       entry.isDuplicate = first !== undefined;
       // An address that is gone for good would otherwise show it again once it is answered.

@@ -1,10 +1,8 @@
 import { dangersOf } from '@/lib/cards/shell/dangers';
-import {
-  ConnectionRunner,
-  type RequestsCheckpoint,
-  type SessionsCheckpoint,
-} from '@/lib/engine/connection-runner';
-import type { EngineDeps } from '@/lib/engine/deps';
+import type { RequestsCheckpoint, SessionsCheckpoint } from '@/lib/engine/checkpoints';
+import { resultOf } from '@/lib/engine/commands/order';
+import { ConnectionRunner, type RunnerReview } from '@/lib/engine/connection-runner';
+import type { Change, EngineDeps } from '@/lib/engine/deps';
 import type { Notice } from '@/lib/engine/driver';
 import { GONE } from '@/lib/engine/requests/answer-sender';
 import type { ResolvedConnection } from '@/lib/engine/resolved-connection';
@@ -14,11 +12,11 @@ import {
   type ConnectionView,
   type EndedTurn,
   type SessionView,
-  type SettledRequest,
   sessionKey,
   type WaitingRequest,
 } from '@/lib/model/inbox';
 import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
+import type { SavedTurns, Turn } from '@/lib/model/saved-turns';
 import type { CommandCall, SessionRef } from '@/lib/model/session';
 import type { WorkResult } from '@/lib/model/turn-work';
 import { markDuplicates } from './duplicates';
@@ -30,12 +28,14 @@ const CHECKPOINT_CHARACTERS = 1_500_000;
 const REMOVED: SendResult = { status: 'failed', message: 'This server was removed.' };
 const TURN_GONE = { status: 'gone', message: 'This turn no longer waits.' } as const;
 
-/** Each is keyed by `serverKey`, so that nothing carries over when an address is edited. */
+/** Keyed by `serverKey`, so that no request or session carries over when an address is edited. */
 export interface SavedInbox {
   requests: Record<string, RequestsCheckpoint>;
   sessions: Record<string, SessionsCheckpoint>;
   /** Outlives the browser. */
   seen: Record<string, SeenRequest[]>;
+  /** Outlives the browser, and an edit of the address: it is keyed by the connection's id. */
+  turns: Record<string, SavedTurns>;
 }
 
 function serverKey({ id, kind, url }: Connection): string {
@@ -50,6 +50,7 @@ export class Inbox {
   readonly #unchecked = new WeakMap<ConnectionRunner, SeenRequest[]>();
   readonly #dangers = new WeakMap<AgentRequest['details'], string[]>();
   #watched: SessionRef[] = [];
+  #hasUnsavedRemoval = false;
 
   constructor(
     private readonly deps: EngineDeps,
@@ -68,7 +69,7 @@ export class Inbox {
       const known = before.get(key);
       before.delete(key);
       known?.configure(resolved);
-      this.#runners.set(key, known ?? this.#start(key, resolved));
+      this.#runners.set(key, known ?? this.#start(key, resolved, before));
     }
     for (const runner of before.values()) {
       runner.stop();
@@ -76,11 +77,11 @@ export class Inbox {
     }
     this.restored = {};
     this.watch(this.#watched);
-    this.deps.onChange('requests');
+    this.#hasUnsavedRemoval ||= before.size > 0;
+    this.#onChange('requests');
   }
 
   count(): number {
-    markDuplicates(this.#all);
     return this.#all.reduce((sum, runner) => sum + runner.entries().length, 0);
   }
 
@@ -114,9 +115,7 @@ export class Inbox {
   turns(): EndedTurn[] {
     return this.#all
       .filter(({ connection }) => !connection.paused)
-      .flatMap(({ state, views }) =>
-        [...state.endings.awaiting].flatMap((session) => views.turn(session) ?? []),
-      )
+      .flatMap(({ turns }) => turns.waiting.visible().map((turn) => turns.view(turn)))
       .sort((a, b) => a.endedAt - b.endedAt);
   }
 
@@ -137,30 +136,31 @@ export class Inbox {
   }
 
   /** Catches up on all that is not urgent. `nextAt` is when to do so again if nothing changes. */
-  review(): { settled: SettledRequest[]; ended: EndedTurn[]; nextAt: number } {
+  review(): RunnerReview {
     const reviews = [...this.#all, ...this.#retired].map((runner) => {
-      const { settled, ended, nextAt } = runner.review();
+      const { settled, ended, drafts, nextAt } = runner.review();
       const seen = checkSeen(runner, this.#unchecked.get(runner) ?? []);
       this.#unchecked.set(runner, seen.unchecked);
       if (!runner.answers.isAnswering() && nextAt === Infinity) this.#retired.delete(runner);
-      const turns = ended.flatMap((session) => runner.views.turn(session) ?? []);
       const marked = settled.map(({ waiting, ...rest }) => ({
         ...rest,
         waiting: waiting && this.#withDangers(waiting),
       }));
-      return { settled: [...seen.settled, ...marked], turns, nextAt };
+      return { settled: [...seen.settled, ...marked], ended, drafts, nextAt };
     });
     return {
       settled: reviews.flatMap(({ settled }) => settled),
-      ended: reviews.flatMap(({ turns }) => turns),
+      // A runner that was replaced has handed its turns on.
+      ended: reviews.slice(0, this.#runners.size).flatMap(({ ended }) => ended),
+      drafts: reviews.flatMap(({ drafts }) => drafts),
       nextAt: Math.min(...reviews.map(({ nextAt }) => nextAt)),
     };
   }
 
   async answer(key: string, answer: Answer): Promise<SendResult> {
     // An edited address may lead to the same server, where the first answer is still on its way.
-    const isSending = ({ state }: ConnectionRunner): boolean =>
-      state.requests.all().some((entry) => entry.key === key && entry.sending);
+    const isSending = ({ state, answers }: ConnectionRunner): boolean =>
+      state.requests.all().some((entry) => entry.key === key && answers.isSending(entry));
     for (const runner of [...[...this.#retired].filter(isSending), ...this.#all]) {
       const result = runner.answers.answer(key, answer);
       if (result) return result;
@@ -169,17 +169,17 @@ export class Inbox {
   }
 
   async command({ connectionId, sessionId }: SessionRef, call: CommandCall): Promise<SendResult> {
-    return this.#runnerOf(connectionId)?.commands.send(sessionId, call) ?? REMOVED;
+    return this.#runnerOf(connectionId)?.turns.commands.send(sessionId, call) ?? REMOVED;
   }
 
   async reply(key: string, text: string): Promise<SendResult> {
-    const [runner, session] = this.#turn(key) ?? [];
-    return runner && session ? runner.reply(session, text) : TURN_GONE;
+    const [runner, turn] = this.#turn(key) ?? [];
+    return runner && turn ? runner.turns.reply(turn, text) : TURN_GONE;
   }
 
   async readWork(key: string): Promise<WorkResult> {
-    const [runner, session] = this.#turn(key) ?? [];
-    return runner && session ? runner.readWork(session) : { error: TURN_GONE.message };
+    const [runner, turn] = this.#turn(key) ?? [];
+    return runner && turn ? runner.readWork(turn) : { error: TURN_GONE.message };
   }
 
   async goToTerminal({ connectionId, sessionId }: SessionRef): Promise<SendResult> {
@@ -192,16 +192,15 @@ export class Inbox {
 
   /** Takes session keys. */
   markRead(keys: string[]): void {
-    for (const [{ state }, session] of this.#endedAmong(keys)) {
-      session.unread = false;
-      state.sessions.touch(session);
-    }
+    for (const { connection, turns } of this.#all)
+      for (const turn of turns.waiting.visible())
+        if (keys.includes(sessionKey({ ...turn, connectionId: connection.id })))
+          turns.waiting.markRead(turn);
   }
 
   dismissTurn(key: string): void {
-    const [runner, session] = this.#turn(key) ?? [];
-    if (session) runner?.state.endings.dismiss(session);
-    this.deps.onChange('requests');
+    const [runner, turn] = this.#turn(key) ?? [];
+    runner?.turns.waiting.close(turn);
   }
 
   watch(sessions: SessionRef[]): void {
@@ -235,11 +234,33 @@ export class Inbox {
     ]);
   }
 
-  #start(key: string, resolved: ResolvedConnection): ConnectionRunner {
-    const { requests, sessions, seen } = this.restored;
-    const runner = new ConnectionRunner(resolved, this.deps, {
+  /** Returns the turns of every connection, if any have changed since the last call. */
+  takeUnsavedTurns(): SavedInbox['turns'] | undefined {
+    const runners = this.#all;
+    if (!this.#hasUnsavedRemoval && !runners.some(({ turns }) => turns.isUnsaved)) return undefined;
+    this.#hasUnsavedRemoval = false;
+    for (const { turns } of runners) turns.isUnsaved = false;
+    return Object.fromEntries(runners.map((runner) => [runner.connection.id, runner.saveTurns()]));
+  }
+
+  #onChange(change: Change): void {
+    if (change === 'requests') markDuplicates(this.#all);
+    this.deps.onChange(change);
+  }
+
+  #start(
+    key: string,
+    resolved: ResolvedConnection,
+    replaced: Map<string, ConnectionRunner>,
+  ): ConnectionRunner {
+    const { requests, sessions, seen, turns } = this.restored;
+    const { id } = resolved.connection;
+    const moved = [...replaced.values()].find(({ connection }) => connection.id === id);
+    const deps = { ...this.deps, onChange: (change: Change) => this.#onChange(change) };
+    const runner = new ConnectionRunner(resolved, deps, {
       requests: requests?.[key],
       sessions: sessions?.[key],
+      turns: moved?.saveTurns() ?? new Map(Object.entries(turns ?? {})).get(id),
     });
     // With a checkpoint, only the worker has restarted, and it knows its requests in full.
     const unchecked =
@@ -264,28 +285,20 @@ export class Inbox {
       return [...(paused ? [] : pick(runner))].flatMap((tracked) => {
         const session = runner.views.session(tracked);
         const key = sessionKey({ connectionId, sessionId: tracked.id });
-        const order = runner.commands.latest(tracked.id);
-        const lastCommand = order && { commandId: order.commandId, result: order.result };
-        const unread = tracked.unread ?? false;
+        const order = runner.turns.commands.latest(tracked.id);
+        const lastCommand = order && { commandId: order.call.commandId, result: resultOf(order) };
+        const unread = runner.turns.waiting.isUnread(tracked.id);
         return session ? { key, connectionId, session, unread, lastCommand } : [];
       });
     });
   }
 
-  #turn(key: string): [ConnectionRunner, TrackedSession] | undefined {
-    for (const runner of this.#all)
-      for (const session of runner.state.endings.awaiting)
-        if (runner.views.turn(session)?.key === key) return [runner, session];
-    return undefined;
-  }
-
-  *#endedAmong(keys: string[]): Generator<[ConnectionRunner, TrackedSession]> {
+  #turn(key: string): [ConnectionRunner, Turn] | undefined {
     for (const runner of this.#all) {
-      for (const session of runner.state.endings.awaiting) {
-        const key = sessionKey({ connectionId: runner.connection.id, sessionId: session.id });
-        if (keys.includes(key)) yield [runner, session];
-      }
+      const turn = runner.turns.waiting.visible().find((each) => each.key === key);
+      if (turn) return [runner, turn];
     }
+    return undefined;
   }
 
   #byServer<Value>(read: (runner: ConnectionRunner) => Value): Record<string, Value> {

@@ -1,4 +1,5 @@
 import type { ConnectionRunner } from '@/lib/engine/connection-runner';
+import { isPlaceholder } from '@/lib/engine/requests/entry';
 import { type HistoryStub, historyStubOf, SETTLED_ELSEWHERE } from '@/lib/engine/requests/outcome';
 import type { SettledRequest } from '@/lib/model/inbox';
 
@@ -14,7 +15,7 @@ export interface SeenRequest extends HistoryStub {
 
 export function seenRequests(runner: ConnectionRunner): SeenRequest[] {
   return [...runner.state.visible(), ...runner.state.requests.closed.unrecorded]
-    .filter(({ isPlaceholder, isDuplicate }) => !isPlaceholder && !isDuplicate)
+    .filter((entry) => !isPlaceholder(entry) && !entry.isDuplicate)
     .slice(0, MAX_KEPT)
     .map((entry) => ({
       ...historyStubOf(entry, runner.views.sourceOf(entry)),
@@ -34,7 +35,7 @@ export function checkSeen(
   const known = new Set([...requests.all(), ...requests.closed.tombstones].map(({ key }) => key));
   const missing = seen.filter(({ key }) => !known.has(key));
   const unchecked = missing.filter(({ sessionId }) =>
-    requests.inSession(sessionId).some(({ isPlaceholder }) => isPlaceholder),
+    requests.inSession(sessionId).some(isPlaceholder),
   );
   const settledAt = Date.now();
   const settled = missing

@@ -83,7 +83,15 @@ export interface EndedTurn extends SessionRef, SendState {
   hasWork: boolean;
   /** Absent where the agent can take no reply. */
   reply?: Command;
+  /** The server no longer has the session, as when its terminal has quit. */
+  isSessionGone?: boolean;
 }
+
+/**
+ * What became of the message that was typed under a turn's or a session's key: this text of it was
+ * `delivered`, or the turn of that `session` has gone.
+ */
+export type DraftOutcome = { key: string } & ({ delivered: string } | { session: string });
 
 /** The last command that the person gave a session. It is shown until the next turn ends. */
 export interface CommandReport {

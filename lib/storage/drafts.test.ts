@@ -3,7 +3,14 @@ import { fakeBrowser } from 'wxt/testing/fake-browser';
 import type { Draft } from '@/lib/model/draft';
 import type { Decision } from '@/lib/model/inbox';
 import type { Answer } from '@/lib/model/request';
-import { eraseAbandonedDrafts, readDraft, readUnsent, saveDraft, settleDrafts } from './drafts';
+import {
+  eraseAbandonedDrafts,
+  readDraft,
+  readUnsent,
+  saveDraft,
+  settleDrafts,
+  settleMessages,
+} from './drafts';
 
 beforeEach(() => {
   fakeBrowser.reset();
@@ -42,4 +49,16 @@ test('unsent text adds up, and is erased after 90 days', async () => {
   expect(await readUnsent()).toMatchObject([{ key: 'old' }, { key: 'new', session: 'Release' }]);
   await eraseAbandonedDrafts();
   expect(await readUnsent()).toMatchObject([{ key: 'new' }]);
+});
+
+test.each([
+  ['delivered', [{ delivered: 'Go on' }, { session: 'Release' }], undefined, []],
+  ['not delivered', [{ session: 'Release' }], undefined, ['Go on\n']],
+  ['delivered after it was handed back', [{ session: 'R' }, { delivered: 'Go on' }], undefined, []],
+  ['typed after another was sent', [{ delivered: 'Go' }], { text: 'Go on\n' }, []],
+])('a message that was %s is kept only if it is owed', async (_, outcomes, draft, unsent) => {
+  await saveDraft('key', { text: 'Go on\n' });
+  await settleMessages(outcomes.map((outcome) => ({ key: 'key', ...outcome })));
+  expect(await readDraft('key')).toEqual(draft);
+  expect((await readUnsent()).map(({ text }) => text)).toEqual(unsent);
 });

@@ -1,6 +1,6 @@
 import { browser } from 'wxt/browser';
 import { type Draft, unsentText } from '@/lib/model/draft';
-import type { SettledRequest } from '@/lib/model/inbox';
+import type { DraftOutcome, SettledRequest } from '@/lib/model/inbox';
 
 const VERSION = 1;
 const PREFIX = 'draft:';
@@ -17,7 +17,7 @@ interface StoredDraft {
   value: unknown;
 }
 
-/** Text that was typed for a request which no longer waits, and that no answer carried. */
+/** Text that was typed for a request or a turn which no longer waits, and that did not arrive. */
 export interface UnsentText {
   key: string;
   session: string;
@@ -30,7 +30,7 @@ function draftValue<Value>(stored: unknown): Value | undefined {
   return draft?.version === VERSION ? (draft.value as Value) : undefined;
 }
 
-/** Drafts are named by a request's key, or by a session's key for a message. */
+/** A draft is named by the key of its request, of its turn for a reply, or of its session. */
 export async function readDraft<Value>(key: string): Promise<Value | undefined> {
   return draftValue((await browser.storage.local.get(PREFIX + key))[PREFIX + key]);
 }
@@ -102,6 +102,27 @@ export async function settleDrafts(settled: SettledRequest[]): Promise<void> {
   });
   if (unsent.length > 0) await saveUnsent(unsent);
   await eraseDrafts(keys);
+}
+
+/** Erases the messages that were delivered, and keeps as unsent those whose turn has gone. */
+export async function settleMessages(outcomes: DraftOutcome[]): Promise<void> {
+  await navigator.locks.request('settle-messages', async () => {
+    for (const outcome of outcomes) {
+      const { key } = outcome;
+      const draft = await readDraft<{ text?: string }>(key);
+      const text = draft?.text ?? '';
+      if ('session' in outcome) {
+        const unsent = { key, session: outcome.session, text, savedAt: Date.now() };
+        if (text.trim()) await saveUnsent([unsent]);
+        if (draft) await eraseDrafts([key]);
+        continue;
+      }
+      // The person may have gone on typing, or have been handed the text back meanwhile.
+      const isDelivered = (typed: string): boolean => typed.trim() === outcome.delivered.trim();
+      if (isDelivered(text)) await eraseDrafts([key]);
+      await updateUnsent((all) => all.filter((one) => one.key !== key || !isDelivered(one.text)));
+    }
+  });
 }
 
 /** A deleted session or connection leaves its drafts behind, and unsent text may never be dismissed. */

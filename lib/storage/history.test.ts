@@ -134,3 +134,10 @@ test('details fit their limit, and are either exact or marked as shortened', () 
     { seed: 1, numRuns: 40 },
   );
 });
+
+test('a request’s row replaces an earlier one only if that left its outcome unknown', async () => {
+  for (const [settledAt, decision] of ['Denied', 'Outcome unknown', 'Allowed'].entries())
+    await recordHistory([{ decision: { ...settled('key').decision, decision, settledAt } }]);
+  const { decisions } = await readHistory();
+  expect(decisions.map(({ decision }) => decision)).toEqual(['Allowed', 'Denied']);
+});

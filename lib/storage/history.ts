@@ -1,5 +1,6 @@
 import { browser } from 'wxt/browser';
 import type { Decision, SettledRequest } from '@/lib/model/inbox';
+import { RESOLUTION_TEXT } from '@/lib/model/resolution';
 import { oneLine } from '@/lib/model/text';
 import { detailsOf, type HistoryDetails, jsonBytes } from './history-details';
 
@@ -80,7 +81,12 @@ export async function recordHistory(settled: SettledRequest[]): Promise<void> {
   await navigator.locks.request('history', async () => {
     const { version, decisions: older } = await readRows();
     if (version !== VERSION) return;
-    const decisions = bounded([...added, ...older]);
+    // A request that its server lost sight of and found again has one row, with the later outcome.
+    const keys = new Set(added.map(({ key }) => key));
+    const standing = older.filter(
+      ({ key, decision }) => decision !== RESOLUTION_TEXT.unknown || !keys.has(key),
+    );
+    const decisions = bounded([...added, ...standing]);
     const kept = new Set(detailsKeys(decisions));
     // In this order, a worker that is killed in between leaves no details without a row.
     await browser.storage.local.remove(detailsKeys(older).filter((key) => !kept.has(key)));

@@ -113,7 +113,7 @@ describe('commands', () => {
     expect(outcomes.map(({ status }) => status)).toEqual(['done', 'done', 'done']);
     expect(server.posted).toMatchObject([
       { type: 'user.message', content: [{ text: 'Go on' }] },
-      { type: 'user.interrupt', idempotencyKey: 'int-b' },
+      { type: 'user.interrupt', idempotencyKey: expect.stringMatching(/^int-./) },
     ]);
     expect(noorden.session(id)?.state).toBe('stopped');
   });

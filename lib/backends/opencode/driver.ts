@@ -34,6 +34,8 @@ export function connect(context: DriverContext): Driver {
     respond: (request, answer) => driver.respond(request, answer),
     commands: (session) => driver.commands(session),
     command: (sessionId, call) => driver.command(sessionId, call),
+    findMessage: async (...query) => driver.findMessage?.(...query),
+    history: async (sessionId, afterSeq) => driver.history?.(sessionId, afterSeq) ?? {},
     get work() {
       return driver.work;
     },

@@ -21,6 +21,7 @@ import { pairingNotices, versionNotice } from './notices';
 const CHECK_MS = 30_000;
 /** A refused connection on loopback costs nothing, and a relay that is back may hold requests. */
 const MAX_BACKOFF_MS = 5_000;
+const COMPARED_CHARACTERS = 1_000;
 
 /** A relay that has restarted cannot say what became of a request. */
 const FORGOTTEN: Outcome = { resolution: 'unknown' };
@@ -35,6 +36,11 @@ function turnInfoOf(steps: Step[], time: number | undefined): SessionInfo {
   const turn = steps.findLast(({ kind }) => kind === 'turn');
   if (turn?.action === 'start') return { turnStartedAt: time };
   return turn?.action === 'end' ? { lastTurn: turn.id, turnEndedAt: time } : {};
+}
+
+/** The relay keeps only the start of a long prompt. */
+function isPromptOf(prompt = '', text: string): boolean {
+  return prompt.slice(0, COMPARED_CHARACTERS).trim() === text.slice(0, COMPARED_CHARACTERS).trim();
 }
 
 export function connect(context: DriverContext): Driver<RelayEvent> {
@@ -61,7 +67,6 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
 
   return {
     maxBackoffMs: MAX_BACKOFF_MS,
-    refusesLateAnswers: true,
 
     async snapshot() {
       const { startedAt, sessions, requests, browsers, problems, about } = await api.state();
@@ -90,7 +95,9 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
 
     async checkRequest(request, sent) {
       const state = await api.requestState(request.id);
-      return state.isWaiting ? {} : { settled: [settlement(request, state.outcome, sent)] };
+      if (!state.isWaiting) return { settled: [settlement(request, state.outcome, sent)] };
+      // A request that was closed here can wait again under its id, once the relay has restarted.
+      return { recheck: !context.requests(request.sessionId).some(({ id }) => id === request.id) };
     },
 
     streams: () => [
@@ -135,6 +142,16 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
       }),
 
     commands: ({ id, state }) => commandsFor(state, abilities.get(id)),
+
+    // The relay drops a repeated attempt, but forgets the attempts when it restarts.
+    async findMessage(sessionId, text, after) {
+      const { turnStartedAt = 0, turnEndedAt = 0 } = context.session(sessionId) ?? {};
+      const position = String(Math.max(turnStartedAt, turnEndedAt));
+      if (after === undefined) return { position, isFound: false };
+      const now = (await api.state()).sessions.find(({ id }) => id === sessionId);
+      const isLater = (now?.turnStartedAt ?? 0) > Number(after);
+      return { position, isFound: isLater && isPromptOf(now?.prompt, text) };
+    },
 
     work: (turn) => api.work(turn),
 

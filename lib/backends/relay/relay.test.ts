@@ -176,3 +176,22 @@ test('the log marks a gap when the socket opens, and not at some later event of 
   );
   expect(gaps).toEqual([0]);
 });
+
+test.each([0, 5_000])(
+  'a request that a restarted relay finds again after %i ms is answered under its key',
+  async (ms) => {
+    const { server, rig } = await connected((relay) => relay.ask(0, 'call-1'));
+    const [{ key }] = rig.inbox.waiting();
+    server.restart();
+    if (ms) await pass(ms);
+    server.ask(0, 'call-1');
+    await pass(3_000);
+    expect(await finish(rig.inbox.answer(key, { choiceId: 'allow' }))).toEqual({ status: 'done' });
+    await pass(3_000);
+    // History replaces a row whose outcome is unknown with the request's next row.
+    expect(rig.decisions.map(({ decision }) => decision)).toEqual(
+      ms ? ['Outcome unknown', 'Allowed'] : ['Allowed'],
+    );
+    expect(rig.alerted).toEqual([key]);
+  },
+);

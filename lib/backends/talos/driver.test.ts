@@ -77,6 +77,8 @@ test.each([false, true])('history is fetched once inspected (poll only: %s)', as
   session.say('Hello');
   session.finish();
   rig.logged.length = 0;
+  // As on a new connection, where a turn from before is not read.
+  rig.saved.clear();
   await rig.restartBrowser();
   await pass();
   expect(logged()).toEqual([]);

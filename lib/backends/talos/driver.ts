@@ -3,6 +3,7 @@ import type {
   Driver,
   DriverContext,
   EventContext,
+  MessageSearch,
   Read,
   Snapshot,
   StreamSpec,
@@ -24,6 +25,7 @@ import { createPost, type Post } from './post';
 import { RequestFinder } from './requests/request-finder';
 import { addedDetails, queueInfo } from './sessions/details';
 import { readHistory } from './sessions/history';
+import { findMessage } from './sessions/messages';
 import {
   flaggedKinds,
   isNewer,
@@ -58,6 +60,8 @@ export class TalosDriver implements Driver<TalosEvent> {
   readonly #isWatchOnly: boolean;
   /** The latest approvals that TALOS marked as safe to answer away from their card. */
   #marked: unknown[];
+  /** How many commands have been sent. Each may have changed a queue. */
+  #commands = 0;
 
   constructor(private readonly context: DriverContext) {
     this.#api = new TalosApi(context, context.signal);
@@ -165,7 +169,12 @@ export class TalosDriver implements Driver<TalosEvent> {
     if (this.#isWatchOnly) return { result: 'not-sent', message: WATCH_ONLY };
     const delivery = await sendCommand(this.#post, sessionId, call);
     Object.assign(this.#list.get(sessionId) ?? {}, { hasQueue: true, changedAt: Date.now() });
+    this.#commands++;
     return delivery;
+  }
+
+  findMessage(sessionId: string, text: string, after?: string): Promise<MessageSearch> {
+    return findMessage(this.#api, sessionId, text, after);
   }
 
   work({ sessionId }: TurnRef): Promise<TurnWork> {
@@ -203,7 +212,7 @@ export class TalosDriver implements Driver<TalosEvent> {
         this.#takeQueue(listed, await this.#api.read(['sessions', id, 'queue']));
       reads.push({
         key: `queue ${id}`,
-        revision: String(changedAt),
+        revision: `${changedAt} ${this.#commands}`,
         maxAgeMs: QUEUE_AGAIN_MS,
         run,
       });

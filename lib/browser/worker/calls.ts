@@ -11,10 +11,10 @@ function callsOn(companion: Companion): BackgroundCalls {
   const { inbox } = companion;
   return {
     answer: (key, answer) => companion.answer(key, answer),
-    reply: (key, text) => inbox.reply(key, text),
+    reply: (key, text) => companion.reply(key, text),
     readWork: (key) => inbox.readWork(key),
     goToTerminal: (session) => inbox.goToTerminal(session),
-    command: (session, call) => inbox.command(session, call),
+    command: (session, call) => companion.command(session, call),
     markRead: async (keys) => inbox.markRead(keys),
     dismissTurn: async (key) => inbox.dismissTurn(key),
     refresh: async () => inbox.refresh(),

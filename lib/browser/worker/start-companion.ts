@@ -1,11 +1,11 @@
 import { browser } from 'wxt/browser';
 import { backends } from '@/lib/backends';
 import type { ResolvedConnection } from '@/lib/engine/resolved-connection';
-import { Companion } from '@/lib/inbox/companion';
+import { Companion, type Saved } from '@/lib/inbox/companion';
 import { rejectDuplicates, resolveConnection } from '@/lib/inbox/resolve-connection';
 import { hostPattern } from '@/lib/model/address';
 import type { Connection } from '@/lib/model/connection';
-import { settleDrafts } from '@/lib/storage/drafts';
+import { settleDrafts, settleMessages } from '@/lib/storage/drafts';
 import { LogWriter } from '@/lib/storage/event-log/writer';
 import { recordHistory } from '@/lib/storage/history';
 import { saveOrRetry, shareSaveFailures } from '@/lib/storage/save-failures';
@@ -42,12 +42,13 @@ export async function startCompanion(pages: Pages): Promise<Companion> {
         updateSettings((_settings, secrets) => {
           secrets[connectionId] = secret;
         }),
+      onDrafts: (outcomes) => void saveOrRetry('drafts', () => settleMessages(outcomes)),
       onSettled(settled) {
         void saveOrRetry('drafts', () => settleDrafts(settled));
         void saveOrRetry('History', () => recordHistory(settled));
       },
     },
-    await readWorkerState(),
+    (await readWorkerState()) as Saved,
   );
   await applySettings(companion);
   return companion;

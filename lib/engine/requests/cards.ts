@@ -2,7 +2,7 @@ import { gist } from '@/lib/cards/summary';
 import { requestFingerprint } from '@/lib/model/fingerprint';
 import type { AgentRequest } from '@/lib/model/request';
 import { oneLine } from '@/lib/model/text';
-import type { Entry } from './entry';
+import type { Card } from './entry';
 
 type Identity = Pick<AgentRequest, 'sessionId' | 'id' | 'kind'>;
 
@@ -16,9 +16,10 @@ const TITLES: Record<AgentRequest['kind'], string> = {
 const NO_CONTENT = { questions: [], message: '', fields: [], markdown: '', revision: 0 };
 const MAX_SAVED_WIRE = 2_000;
 
-export function fingerprintOf(card: Pick<Entry, 'request' | 'fingerprint'>): string {
-  card.fingerprint ??= requestFingerprint(card.request);
-  return card.fingerprint;
+/** Throws for a request that cannot be serialised, and so could be neither saved nor shown. */
+export function measure(request: AgentRequest): Card {
+  const size = JSON.stringify(request).length;
+  return { request, size, fingerprint: requestFingerprint(request), isComplete: !request.partial };
 }
 
 function emptyCard({ sessionId, id, kind }: Identity, unanswerable: string): AgentRequest {

@@ -1,11 +1,14 @@
-import { abridgedCard, fingerprintOf } from './cards';
+import { abridgedCard } from './cards';
 import type { Tombstone } from './closed-requests';
-import type { Entry } from './entry';
+import { advance, type Entry } from './entry';
 import type { PendingRequests } from './pending-requests';
+import { attemptsOf, closedAt } from './request-state';
 
 /** One large request must not take the room of many small ones. */
 const MAX_REQUEST_SIZE = 32_000;
 const MAX_TOMBSTONES = 100;
+const RESTARTED =
+  'The extension restarted while sending. If this card stays, send your answer again.';
 
 export interface SavedRequests {
   entries: Entry[];
@@ -22,14 +25,12 @@ export function saveRequests(requests: PendingRequests, budget: number): SavedRe
     return {
       ...entry,
       request: fits ? request : abridgedCard(request),
-      fingerprint: fingerprintOf(entry),
       source: source && {
         ...source,
         lastMessage: undefined,
         prompt: undefined,
         recentCalls: undefined,
       },
-      sending: undefined,
     };
   });
   return { entries, tombstones: requests.closed.tombstones.slice(-MAX_TOMBSTONES) };
@@ -40,11 +41,9 @@ export function restoreRequests(requests: PendingRequests, saved: SavedRequests)
   for (const tombstone of saved.tombstones) requests.closed.remember({ ...tombstone, closedAt: 0 });
   for (const entry of saved.entries) {
     entry.knownAt = 0;
-    if (entry.unconfirmed) {
-      entry.failure ??=
-        'The extension restarted while sending. If this card stays, send your answer again.';
-    }
-    if (entry.closedAt === undefined) requests.add(entry);
+    const { unconfirmed, failure = RESTARTED } = attemptsOf(entry.state);
+    if (unconfirmed) advance(entry, { type: 'fail', failure });
+    if (closedAt(entry.state) === undefined) requests.add(entry);
     else requests.closed.unrecorded.add(entry);
   }
 }

@@ -1,5 +1,6 @@
 import type { AgentRequest, RequestRef } from '@/lib/model/request';
 import type { Entry } from './entry';
+import { closedAt, needsExplaining } from './request-state';
 
 const MAX_REMEMBERED = 1_000;
 /** Time for a stream to say how a request ended, or for a server to put it back. */
@@ -11,7 +12,7 @@ const MAX_WAIT_FOR_LULL_MS = 10_000;
 export interface Tombstone extends RequestRef {
   /** The logical time of the closing. */
   closedAt: number;
-  /** These are absent if we heard of its end before its start. */
+  /** The key, the kind and the fingerprint are absent if we heard of the end before the start. */
   key?: string;
   kind?: AgentRequest['kind'];
   fingerprint?: string;
@@ -36,7 +37,7 @@ export class ClosedRequests {
     return this.#tombstones.get(idOf(ref));
   }
 
-  /** The latest with this id that History has yet to record. */
+  /** The latest entry with this id that History has yet to record. */
   entry({ sessionId, id }: RequestRef): Entry | undefined {
     return [...this.unrecorded].findLast(
       ({ request }) => request.id === id && request.sessionId === sessionId,
@@ -60,7 +61,7 @@ export class ClosedRequests {
     const due = [...this.recordTimes()].flatMap(([entry, at]) => (at <= now ? entry : []));
     const final = due.filter(
       // Until its reply is in, an answer may prove to have settled its session's other requests.
-      (entry) => !isAnswering(entry.request.sessionId) && !needsExplaining(entry),
+      (entry) => !isAnswering(entry.request.sessionId) && !needsExplaining(entry.state),
     );
     for (const entry of final) this.unrecorded.delete(entry);
     return final;
@@ -69,14 +70,11 @@ export class ClosedRequests {
   /** When each unrecorded entry is due in History. */
   recordTimes(): Map<Entry, number> {
     const entries = [...this.unrecorded];
-    const [first = 0, last = 0] = [entries.at(0)?.closedAt, entries.at(-1)?.closedAt];
+    const times = entries.map(({ state }) => closedAt(state) ?? 0);
+    const [first = 0, last = 0] = [times.at(0), times.at(-1)];
     const lullAt = Math.min(last + RECORD_AFTER_MS, first + MAX_WAIT_FOR_LULL_MS);
-    const timeOf = ({ accepted, closedAt = 0 }: Entry): number =>
-      accepted ? closedAt : Math.max(closedAt + RECORD_AFTER_MS, lullAt);
+    const timeOf = ({ state }: Entry): number =>
+      state.phase === 'closed' ? Math.max(state.at + RECORD_AFTER_MS, lullAt) : 0;
     return new Map(entries.map((entry) => [entry, timeOf(entry)]));
   }
-}
-
-export function needsExplaining({ unconfirmed, accepted, wasExplained }: Entry): boolean {
-  return unconfirmed !== undefined && !accepted && !wasExplained;
 }

@@ -1,50 +1,41 @@
 import type { RequestSource } from '@/lib/model/inbox';
-import type { AgentRequest, Answer } from '@/lib/model/request';
-import type { Resolution } from '@/lib/model/resolution';
+import type { AgentRequest } from '@/lib/model/request';
+import { nextRequestState, type RequestEvent, type RequestState } from './request-state';
 
-/** An answer given here. */
-export interface Attempt {
-  answer: Answer;
-  /** What the server will have done if it takes the answer. */
-  resolution: Resolution;
-  /** The choice's label, unless it is the plain yes or no. */
-  label?: string;
+/** A request's content, measured. */
+export interface Card {
+  request: AgentRequest;
+  /** A hash of what the card shows. It stays when `request` is abridged for the checkpoint. */
+  fingerprint: string;
+  /** The fingerprint is that of the whole card, so another fingerprint means another request. */
+  isComplete: boolean;
+  /** The length of the request as JSON. */
+  size: number;
 }
 
 /** One request, from when we learn of it until History has it. Plain JSON. */
-export interface Entry {
+export interface Entry extends Card {
   key: string;
   /** The key of the placeholder that it replaced. */
   replaces?: string;
-  request: AgentRequest;
-  /** Read it with `fingerprintOf`. */
-  fingerprint?: string;
-  /** The fingerprint is that of the whole card, so another one means another request. */
-  isComplete: boolean;
-  isPlaceholder?: boolean;
-  /** The length of the request as JSON. */
-  size: number;
+  state: RequestState;
+  /** When it began to wait, in epoch milliseconds. */
   since: number;
+  /** The logical time at which we learned of it. */
+  knownAt: number;
   hiddenUntil?: number;
   /** Another connection shows the same request. */
   isDuplicate?: boolean;
+  /** Kept here, since the session may be gone before History records the request. */
   source?: RequestSource;
-  /** The logical time at which we learned of it. */
-  knownAt: number;
+}
 
-  sending?: Attempt;
-  /** It may have arrived, or may yet. */
-  unconfirmed?: Attempt;
-  accepted?: Attempt;
-  failure?: string;
+export function advance(entry: Entry, event: RequestEvent): void {
+  entry.state = nextRequestState(entry.state, event);
+}
 
-  /** Epoch milliseconds. */
-  closedAt?: number;
-  resolution?: Resolution;
-  /** Whether the server's record shows that it took our answer. */
-  ours?: boolean;
-  /** The server has been asked what became of the unconfirmed answer. */
-  wasExplained?: boolean;
+export function isPlaceholder({ state }: Entry): boolean {
+  return state.phase === 'placeholder';
 }
 
 export function isVisible({ hiddenUntil = 0, isDuplicate }: Entry, now: number): boolean {

@@ -1,19 +1,28 @@
 import { gist } from '@/lib/cards/summary';
 import type { Decision, RequestSource } from '@/lib/model/inbox';
 import type { Answer, SendResult } from '@/lib/model/request';
-import { RESOLUTION_TEXT } from '@/lib/model/resolution';
+import { RESOLUTION_TEXT, type Resolution } from '@/lib/model/resolution';
 import { oneLine } from '@/lib/model/text';
-import type { Attempt, Entry } from './entry';
+import type { Entry } from './entry';
+import { type Attempt, closedAt, type RequestState } from './request-state';
 
 export const SETTLED_ELSEWHERE = 'Settled elsewhere';
 
 /** The attempt that is known to have settled a closed request. */
-function confirmedAttempt({ accepted, unconfirmed, ours }: Entry): Attempt | undefined {
-  return accepted ?? (ours ? unconfirmed : undefined);
+function confirmedAttempt(state: RequestState): Attempt | undefined {
+  if (state.phase === 'accepted') return state.attempt;
+  return state.phase === 'closed' && state.ours ? state.unconfirmed : undefined;
+}
+
+/** How the server says that a request ended. */
+export function reportedResolution(state: RequestState): Resolution | undefined {
+  return state.phase === 'closed' ? state.resolution : undefined;
 }
 
 /** Whether an unconfirmed answer could be what settled a closed request. */
-function mayBeOurs({ unconfirmed, ours, resolution }: Entry): boolean {
+function mayBeOurs(state: RequestState): boolean {
+  if (state.phase !== 'closed') return false;
+  const { unconfirmed, ours, resolution } = state;
   if (!unconfirmed || ours === false) return false;
   // On the wire, a request for changes to an approval is a denial with a note.
   if (resolution === 'denied' || resolution === 'denied-or-stopped')
@@ -25,20 +34,21 @@ function mayBeOurs({ unconfirmed, ours, resolution }: Entry): boolean {
 }
 
 /** Our answer, if the server took it or did just what it asked. Nothing typed is then owed back. */
-export function takenAnswer(entry: Entry): Answer | undefined {
-  const confirmed = confirmedAttempt(entry);
-  if (confirmed) return confirmed.answer;
-  const { answer, label, resolution } = entry.unconfirmed ?? {};
+export function takenAnswer({ state, request }: Entry): Answer | undefined {
+  const confirmed = confirmedAttempt(state);
+  if (confirmed || state.phase !== 'closed') return confirmed?.answer;
+  const { answer, label, resolution } = state.unconfirmed ?? {};
   const isPlain =
-    !label && !answer?.note && (entry.request.kind === 'approval' || resolution !== 'answered');
-  return isPlain && mayBeOurs(entry) && entry.resolution === resolution ? answer : undefined;
+    !label && !answer?.note && (request.kind === 'approval' || resolution !== 'answered');
+  return isPlain && mayBeOurs(state) && state.resolution === resolution ? answer : undefined;
 }
 
 /** What to tell someone who answered a request that is now closed. */
 export function resultOf(entry: Entry): SendResult {
   if (takenAnswer(entry)) return { status: 'done' };
-  const how = entry.resolution ? ` The server says: ${RESOLUTION_TEXT[entry.resolution]}.` : '';
-  return mayBeOurs(entry)
+  const resolution = reportedResolution(entry.state);
+  const how = resolution ? ` The server says: ${RESOLUTION_TEXT[resolution]}.` : '';
+  return mayBeOurs(entry.state)
     ? { status: 'unknown', message: `It no longer waits, but your answer was not confirmed.${how}` }
     : { status: 'gone', message: `Already answered, or no longer waiting.${how}` };
 }
@@ -58,9 +68,10 @@ export function historyStubOf({ key, request }: Entry, source: RequestSource): H
 
 /** Says what the server did, which is not always what was pressed. */
 export function decisionOf(entry: Entry, source: RequestSource): Decision {
-  const { closedAt: settledAt = Date.now(), since, resolution } = entry;
+  const { since, state } = entry;
+  const [settledAt = Date.now(), resolution] = [closedAt(state), reportedResolution(state)];
   const row = { ...historyStubOf(entry, source), settledAt, waitedMs: settledAt - since };
-  const confirmed = confirmedAttempt(entry);
+  const confirmed = confirmedAttempt(state);
   if (confirmed) {
     const text = RESOLUTION_TEXT[confirmed.resolution];
     return {
@@ -73,7 +84,7 @@ export function decisionOf(entry: Entry, source: RequestSource): Decision {
     };
   }
   const known = resolution && RESOLUTION_TEXT[resolution];
-  return mayBeOurs(entry)
+  return mayBeOurs(state)
     ? { ...row, decision: known ?? RESOLUTION_TEXT.unknown, where: 'here', unconfirmed: true }
     : { ...row, decision: known ?? SETTLED_ELSEWHERE, where: 'elsewhere' };
 }

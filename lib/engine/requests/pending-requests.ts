@@ -3,11 +3,11 @@ import type { AgentRequest, RequestRef } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
 import type { ReportedRequest, Settlement, Update } from '../driver';
 import type { LogicalClock } from '../logical-clock';
-import { fingerprintOf, placeholderCard, unreadableCard } from './cards';
+import { measure, placeholderCard, unreadableCard } from './cards';
 import { ClosedRequests } from './closed-requests';
-import type { Entry } from './entry';
+import { advance, type Card, type Entry, isPlaceholder } from './entry';
+import type { RequestEvent } from './request-state';
 
-type Card = Pick<Entry, 'request' | 'fingerprint' | 'size' | 'isComplete'>;
 type Named = Extract<ReportedRequest, { id: string }>;
 type Slot = Pick<AgentRequest, 'sessionId' | 'kind'>;
 
@@ -72,27 +72,23 @@ export class PendingRequests {
   settle({ sessionId, id, resolution, ours }: Settlement): void {
     const ref = { sessionId, id };
     const entry = this.get(ref) ?? this.closed.entry(ref);
-    if (entry) {
-      // The first account is the closest to the event; "withdrawn" is only what is left over.
-      if (!entry.resolution || entry.resolution === 'withdrawn')
-        entry.resolution = resolution ?? entry.resolution;
-      entry.ours ??= ours;
-      this.close(entry);
-    } else if (!this.closed.tombstone(ref)) {
+    if (entry) this.close(entry, { type: 'close', at: Date.now(), resolution, ours });
+    else if (!this.closed.tombstone(ref))
       this.closed.remember({ ...ref, closedAt: this.clock.tick() });
-    }
   }
 
-  close(entry: Entry): void {
+  /** Ends a request, or adds to what is known of how it ended. */
+  close(entry: Entry, how: RequestEvent = { type: 'close', at: Date.now() }): void {
+    const hasRow = !isPlaceholder(entry);
+    advance(entry, how);
     if (!this.remove(entry)) return;
-    const { key, request, isPlaceholder } = entry;
+    const { key, request } = entry;
     const { sessionId, id, kind } = request;
-    entry.closedAt = Date.now();
     this.closed.remember({
       ...{ sessionId, id, kind, key, closedAt: this.clock.tick() },
       fingerprint: wholeFingerprintOf(entry),
     });
-    if (!isPlaceholder) this.closed.unrecorded.add(entry);
+    if (hasRow) this.closed.unrecorded.add(entry);
   }
 
   /** Drops an open request without a row in History. */
@@ -115,7 +111,7 @@ export class PendingRequests {
 
   /** Has a session's placeholders say why they are still placeholders. */
   explainPlaceholders(sessionId: string, failure: string): void {
-    for (const entry of this.inSession(sessionId).filter(({ isPlaceholder }) => isPlaceholder)) {
+    for (const entry of this.inSession(sessionId).filter(isPlaceholder)) {
       entry.request = placeholderCard(entry.request, failure);
       this.onChange();
     }
@@ -133,7 +129,7 @@ export class PendingRequests {
     const known = this.get(reported);
     try {
       const request = reported.card();
-      return known && sameJson(known.request, request) ? known : measure(request);
+      return known && sameJson(known.request, request) ? cardOf(known) : measure(request);
     } catch (error) {
       if (!known) console.warn('A request could not be read.', error);
       return measure(unreadableCard(reported));
@@ -155,7 +151,7 @@ export class PendingRequests {
     if (closedSince) return [];
     // Each has an id of its own, so that the next in this session alerts again.
     const card = measure(placeholderCard({ sessionId, kind, id: `unread-${kind}-${Date.now()}` }));
-    return [this.add({ ...this.#newEntry(card), isPlaceholder: true })];
+    return [this.add({ ...this.#newEntry(card), state: { phase: 'placeholder' } })];
   }
 
   /** The open entry for a reported request, or nothing if the report is older than what we know. */
@@ -176,21 +172,19 @@ export class PendingRequests {
     // Only a read that began after the closing can undo it: a stream may be behind.
     if (old && !known && (readAt === undefined ? !reusesId : readAt < old.closedAt))
       return undefined;
-    const placeholder = this.#inSlot(request).find(
-      ({ isPlaceholder }) => isPlaceholder && !request.nonBlocking,
-    );
+    const placeholder = request.nonBlocking ? undefined : this.#inSlot(request).find(isPlaceholder);
     if (!placeholder && !known && this.#isOvertaken(request, readAt)) return undefined;
 
     const reopened = reusesId ? undefined : this.closed.entry(request);
     this.closed.forget(request);
     if (placeholder) this.remove(placeholder);
-    if (reopened && !reopened.accepted) {
+    if (reopened?.state.phase === 'closed') {
       this.closed.unrecorded.delete(reopened);
-      const open = { closedAt: undefined, resolution: undefined, ours: undefined };
-      this.add(Object.assign(reopened, open, { knownAt: this.clock.tick() }));
+      advance(reopened, { type: 'reopen' });
+      this.add(Object.assign(reopened, { knownAt: this.clock.tick() }));
       return this.#refresh(reopened, card, hiddenUntil);
     }
-    const entry = this.#newEntry(card, reusesId ? `#${fingerprintOf(card).slice(0, 8)}` : '');
+    const entry = this.#newEntry(card, reusesId ? `#${card.fingerprint.slice(0, 8)}` : '');
     if (placeholder) {
       entry.replaces = placeholder.key;
       entry.since = Math.min(entry.since, placeholder.since);
@@ -215,32 +209,22 @@ export class PendingRequests {
   }
 
   #newEntry(card: Card, suffix = ''): Entry {
-    const { request, fingerprint, size, isComplete } = card;
+    const { request } = card;
     const key = requestKey(this.connectionId, request) + suffix;
     // A server's clock may run ahead of ours.
     const since = Math.min(request.askedAt ?? Number.POSITIVE_INFINITY, Date.now());
-    return {
-      key,
-      request,
-      fingerprint,
-      size,
-      isComplete,
-      since,
-      knownAt: this.clock.tick(),
-    };
+    return { ...card, key, since, state: { phase: 'waiting' }, knownAt: this.clock.tick() };
   }
 }
 
-/** Throws for a card that cannot be serialised, and so could be neither saved nor shown. */
-function measure(request: AgentRequest): Card {
-  const size = JSON.stringify(request).length;
-  return { request, size, fingerprint: undefined, isComplete: !request.partial };
+function cardOf({ request, fingerprint, size, isComplete }: Entry): Card {
+  return { request, fingerprint, size, isComplete };
 }
 
 function wholeFingerprintOf(card: Card): string | undefined {
-  return card.isComplete ? fingerprintOf(card) : undefined;
+  return card.isComplete ? card.fingerprint : undefined;
 }
 
 function isReplacedBy(fingerprint: string | undefined, card: Card): boolean {
-  return fingerprint !== undefined && card.isComplete && fingerprintOf(card) !== fingerprint;
+  return fingerprint !== undefined && card.isComplete && card.fingerprint !== fingerprint;
 }

@@ -21,6 +21,9 @@ interface Call {
 export interface Progress {
   inTurn?: boolean;
   turnId?: string;
+  /** When live events started and ended the turn, in epoch milliseconds. */
+  startedAt?: number;
+  endedAt?: number;
   ending?: Ending;
   error?: string;
   retryReason?: string;
@@ -28,7 +31,7 @@ export interface Progress {
   prompt?: string;
   /** The id of the person's latest message, whose later parts may not repeat their role. */
   promptId?: string;
-  /** The same for the latest message that is neither the person's nor the agent's reply. */
+  /** The id of the latest message that is neither the person's nor the agent's reply. */
   asideId?: string;
   message?: string;
   messageId?: string;
@@ -42,6 +45,7 @@ export function startTurn(progress: Progress, turnId?: string): void {
   progress.activity = WAITING_FOR_MODEL;
   progress.ending = progress.error = progress.retryReason = undefined;
   progress.message = progress.messageId = progress.calls = undefined;
+  progress.startedAt = progress.endedAt = undefined;
 }
 
 export function applyStep(progress: Progress, step: Step): void {

@@ -2,21 +2,25 @@ import type { DecodedEvent } from '@/lib/model/decoder';
 import { isActive, type SessionState } from '@/lib/model/session';
 import type { Update } from '../driver';
 import type { LogicalClock } from '../logical-clock';
+import type { TurnMarks } from '../turns/turn-marks';
+import { hasEnded, isAtRest, nextTurnState, turnStateOf } from '../turns/turn-state';
 import { applyInfo, applySessionStep, ownState, type TrackedSession } from './tracked-session';
 
 /** One server's sessions. Its work follows what changes, not how many there are. */
 export class SessionStore {
   readonly all = new Map<string, TrackedSession>();
-  /** Those that changed since `takeChanged`. */
+  /** The sessions that changed since `takeChanged`. */
   readonly #changed = new Set<TrackedSession>();
-  /** Those that run, or whose ending is yet to be announced. */
+  /** The sessions that run, or whose turn has yet to be concluded. */
   readonly recent = new Set<TrackedSession>();
-  /** When the first check began, in epoch milliseconds. A turn that ended before is no news. */
-  watchedSince?: number;
+  /** The sessions that the server dropped just as their turn ended. They stay until it is concluded. */
+  readonly #leaving = new Set<TrackedSession>();
+  readonly #removed = new Set<string>();
   #activeStates?: Map<string, SessionState>;
 
   constructor(
     private readonly clock: LogicalClock,
+    readonly marks: TurnMarks,
     /** The sessions in which a request waits. */
     private readonly asking: () => Iterable<string>,
     private readonly onChange: () => void,
@@ -25,7 +29,8 @@ export class SessionStore {
   track(id: string): TrackedSession {
     let session = this.all.get(id);
     if (!session) {
-      session = { id, progress: {}, stateAt: 0, seenAt: 0, cursor: 0 };
+      const turn = turnStateOf(this.marks.get(id));
+      session = { id, progress: {}, turn, stateAt: 0, seenAt: 0, cursor: 0 };
       this.all.set(id, session);
     }
     return session;
@@ -36,20 +41,42 @@ export class SessionStore {
     return this.all.get(id)?.cursor ?? 0;
   }
 
-  /** Applies what a read that began at `readAt` found or, without that, what an event said. */
-  apply({ sessions = [], hasSession, unfollowed = [] }: Update, readAt?: number): void {
+  /**
+   * Applies what a read that began at `readAt` found or, without that, what an event said. Returns
+   * the ids of the sessions that prove to have had a turn of which nothing is known.
+   */
+  apply({ sessions = [], hasSession, unfollowed = [] }: Update, readAt?: number): string[] {
+    const unheard: string[] = [];
     const at = readAt ?? this.clock.tick();
     for (const info of sessions) {
       const session = this.track(info.id);
-      applyInfo(session, info, at, this.watchedSince);
+      const wasMissed = session.turn.phase === 'missed';
+      applyInfo(session, info, at, this.marks.since);
+      const isMissed = session.turn.phase === 'missed' && !session.info?.parentId;
+      if (isMissed && !wasMissed && !session.progress.message) unheard.push(session.id);
+      this.#leaving.delete(session);
       if (readAt === undefined && info.state) session.stateAt = at;
       session.seenAt = Math.max(session.seenAt, at);
       this.touch(session);
     }
-    for (const id of unfollowed) this.#forget(id);
-    if (!hasSession) return;
-    for (const { id, seenAt } of this.all.values())
-      if (seenAt < at && !hasSession(id)) this.#forget(id);
+    for (const id of unfollowed) {
+      this.#removed.add(id);
+      this.#forget(id);
+    }
+    if (!hasSession) return unheard;
+    for (const session of this.all.values()) {
+      if (session.seenAt >= at || hasSession(session.id)) continue;
+      if (hasEnded(session.turn)) this.#leaving.add(session);
+      else this.#forget(session.id);
+    }
+    return unheard;
+  }
+
+  /** Takes a session's turn to be over since `at`, in epoch milliseconds. */
+  conclude(session: TrackedSession, at: number): void {
+    session.turn = nextTurnState(session.turn, { type: 'conclude', at });
+    this.touch(session);
+    if (this.#leaving.delete(session)) this.#forget(session.id);
   }
 
   applyEvent(session: TrackedSession, event: DecodedEvent, liveAt: number | undefined): void {
@@ -57,7 +84,7 @@ export class SessionStore {
     session.cursor = event.seq ?? session.cursor;
     session.seenAt = at;
     if (event.steps?.length) {
-      for (const step of event.steps) applySessionStep(session, step, at, liveAt !== undefined);
+      for (const step of event.steps) applySessionStep(session, step, at, liveAt);
       // A replay has no times, so silence is counted from when it ends.
       session.heardAt = liveAt;
     }
@@ -65,7 +92,7 @@ export class SessionStore {
     if (info || title !== undefined) {
       // The state that history tells of is past.
       const state = liveAt === undefined ? undefined : info?.state;
-      applyInfo(session, { title, ...info, state }, at);
+      applyInfo(session, { title, ...info, state }, at, this.marks.since);
       if (state) session.stateAt = at;
     }
     this.touch(session);
@@ -73,7 +100,8 @@ export class SessionStore {
 
   touch(session: TrackedSession): void {
     this.#activeStates = undefined;
-    if (session.hasRun) this.recent.add(session);
+    if (isAtRest(session.turn) || this.all.get(session.id) !== session) this.recent.delete(session);
+    else this.recent.add(session);
     if (this.#changed.has(session)) return;
     this.#changed.add(session);
     this.onChange();
@@ -87,6 +115,13 @@ export class SessionStore {
     const changed = [...this.#changed];
     this.#changed.clear();
     return changed;
+  }
+
+  /** Removes and returns the ids of the sessions that were deleted, or are no longer followed. */
+  takeRemoved(): string[] {
+    const removed = [...this.#removed];
+    this.#removed.clear();
+    return removed;
   }
 
   hasChanged(session: TrackedSession): boolean {
@@ -105,7 +140,7 @@ export class SessionStore {
     return chain;
   }
 
-  /** Its state, with its requests and its sub-agents taken into account. */
+  /** A session's state, with its requests and its sub-agents taken into account. */
   stateOf(session: TrackedSession): SessionState {
     return this.activeStates().get(session.id) ?? ownState(session);
   }
@@ -147,8 +182,7 @@ export class SessionStore {
     const session = this.all.get(id);
     if (!session) return;
     this.all.delete(id);
-    session.hasRun = false;
-    this.recent.delete(session);
+    this.#leaving.delete(session);
     this.touch(session);
   }
 }

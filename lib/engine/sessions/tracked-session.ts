@@ -1,6 +1,7 @@
 import type { Step } from '@/lib/model/decoder';
 import { isActive, type Session, type SessionInfo, type SessionState } from '@/lib/model/session';
 import { oneLine, tail } from '@/lib/model/text';
+import { hasEnded, nextTurnState, type TurnEvent, type TurnState } from '../turns/turn-state';
 import {
   activityOf,
   applyStep,
@@ -15,32 +16,23 @@ export type SessionSummary = Omit<Session, 'commands'>;
 /** All that is known of one session. Plain JSON. */
 export interface TrackedSession {
   id: string;
-  /** Absent until the server has described it. Until then it has no row. */
+  /** Absent until the server has described the session. Until then it has no row. */
   info?: SessionInfo;
   progress: Progress;
+  /** The state that the server last gave. */
   state?: SessionInfo['state'];
+  turn: TurnState;
   /** Logical times: of the last live event that set the state, and of the last news of any kind. */
   stateAt: number;
   seenAt: number;
   /** The `seq` of the last event applied. */
   cursor: number;
   heardAt?: number;
-  /** The logical time at which `progress` last took a turn's start or end. */
-  turnStepAt?: number;
-  /** A turn was seen to end since `info.lastTurn` last changed, so its next change is no news. */
-  sawEnding?: boolean;
-  /** A further read told of it, which the next worker will not repeat. */
+  /** Some of `info` came from a read that the next worker will not repeat. */
   wasRead?: boolean;
-  /** It has run since its last ending was announced. */
-  hasRun?: boolean;
-  /** When its last ending was announced. */
-  endedAt?: number;
-  unread?: boolean;
-  /** The person has not yet dismissed that ending. */
-  awaitsPerson?: boolean;
 }
 
-/** Its state, leaving aside requests and sub-agents. */
+/** The session's state, leaving aside requests and sub-agents. */
 export function ownState({ state, progress }: TrackedSession): SessionState {
   if (state === undefined || state === 'not-running') return progress.ending ?? 'finished';
   if (state === 'running' && progress.retryReason) return 'retrying';
@@ -48,76 +40,101 @@ export function ownState({ state, progress }: TrackedSession): SessionState {
   return state === 'failed' && progress.ending === 'stopped' ? 'stopped' : state;
 }
 
+function advance(session: TrackedSession, event: TurnEvent): void {
+  session.turn = nextTurnState(session.turn, event);
+}
+
 /**
- * Applies what a read that began at logical time `readAt` says. `watchedSince` is the wall time of
- * the first check, if there has been one.
+ * Applies what a read that began at logical time `readAt` says. A turn that ended before
+ * `watchedSince`, in epoch milliseconds, is no news.
  */
 export function applyInfo(
   session: TrackedSession,
-  { state, lastMessage, prompt, error, facts, ...rest }: SessionInfo,
+  { state, lastMessage, prompt, error, facts, lastTurn, ...rest }: SessionInfo,
   readAt: number,
   watchedSince = Number.POSITIVE_INFINITY,
 ): void {
-  const { progress, info: before } = session;
-  const given = Object.entries(rest).filter(([, value]) => value !== undefined);
+  const { info: before } = session;
+  // An event has started or ended a turn since, so the read speaks of the turn before.
+  const isOvertaken = readAt < session.stateAt;
+  const given = Object.entries(
+    isOvertaken ? { ...rest, turnStartedAt: undefined, turnEndedAt: undefined } : rest,
+  ).filter(([, value]) => value !== undefined);
   session.info = { ...before, ...Object.fromEntries(given) };
   if (facts) session.info.facts = { ...before?.facts, ...facts };
-  if (readAt < session.stateAt) {
-    session.info.lastTurn = before?.lastTurn;
-    return;
-  }
+  if (isOvertaken) return;
 
+  applyState(session, state, lastTurn ?? session.turn.name);
+  if (lastTurn !== undefined) {
+    const { hasSteps, phase } = session.turn;
+    const isRecent = (rest.turnEndedAt || rest.updatedAt || 0) > watchedSince;
+    advance(session, { type: 'name', name: lastTurn, endedAt: rest.turnEndedAt, isRecent });
+    // No event told of the missed turn, so the message and the calls are those of the turn before.
+    if (session.turn.phase === 'missed' && phase !== 'missed' && !hasSteps)
+      session.progress = { prompt: session.progress.prompt };
+  }
+  const { progress } = session;
+  progress.message = lastMessage === undefined ? progress.message : tail(lastMessage, MAX_MESSAGE);
+  progress.prompt = prompt ?? progress.prompt;
+  progress.error = error ?? progress.error;
+}
+
+function applyState(session: TrackedSession, state: SessionInfo['state'], name?: string): void {
+  const { progress } = session;
   const wasActive = isActive(ownState(session));
   session.state = state ?? session.state;
-  const isRunning = isActive(ownState(session));
-  if (isRunning && !wasActive && !progress.inTurn) {
+  if (!isActive(ownState(session))) {
+    if (wasActive) progress.inTurn = false;
+    // A turn that was cut off has no end on record, so the recorded one proves nothing.
+    const endedAt = session.state === 'interrupted' ? undefined : session.info?.turnEndedAt;
+    advance(session, { type: 'rest', name, endedAt });
+    return;
+  }
+  if (!wasActive && !progress.inTurn) {
     // An end that is taken back before it was announced was only a pause.
-    if (session.hasRun)
+    if (hasEnded(session.turn))
       Object.assign(progress, { inTurn: true, ending: undefined, error: undefined });
     else startTurn(progress);
   }
-  session.hasRun ||= isRunning;
-
-  session.sawEnding ||= wasActive && !isRunning;
-  if (rest.lastTurn !== undefined && rest.lastTurn !== before?.lastTurn) {
-    const isRecent = before?.lastTurn !== undefined || (rest.updatedAt ?? 0) > watchedSince;
-    if (isRecent && !wasActive && !isRunning && !session.sawEnding) {
-      // A whole turn fell between two checks.
-      if ((session.turnStepAt ?? 0) < readAt) session.progress = { prompt: progress.prompt };
-      session.hasRun = true;
-    }
-    session.sawEnding = false;
-  }
-  if (wasActive && !isRunning) session.progress.inTurn = false;
-  session.progress.message =
-    lastMessage === undefined ? session.progress.message : tail(lastMessage, MAX_MESSAGE);
-  session.progress.prompt = prompt ?? session.progress.prompt;
-  session.progress.error = error ?? session.progress.error;
+  advance(session, { type: 'work' });
 }
 
-/** History only adds detail. A live step that starts or ends a turn also sets the state. */
+/**
+ * History only adds detail. A live step that starts or ends a turn also sets the state. `at` is the
+ * logical time, and `liveAt` is in epoch milliseconds.
+ */
 export function applySessionStep(
   session: TrackedSession,
   step: Step,
   at: number,
-  live: boolean,
+  liveAt: number | undefined,
 ): void {
+  const { progress } = session;
   if (step.kind !== 'turn' || step.action === 'update') {
-    applyStep(session.progress, step);
+    applyStep(progress, step);
     return;
   }
-  const before = ownState(session);
-  const wasExplained = session.progress.ending !== undefined;
-  applyStep(session.progress, step);
-  const { inTurn, ending } = session.progress;
-  session.turnStepAt = at;
-  if (!live) return;
-  session.state = inTurn ? 'running' : 'not-running';
+  // A list may have told of this failure before the stream did.
+  const wasListed = ownState(session) === 'failed' && progress.ending === undefined;
+  applyStep(progress, step);
+  advance(session, { type: 'step' });
+  if (liveAt === undefined) return;
+  session.state = progress.inTurn ? 'running' : 'not-running';
   session.stateAt = at;
-  // A turn can fail before it is said to have started. A list may have told of this failure already.
-  const isNewFailure = step.ending === 'failed' && (before !== 'failed' || wasExplained);
-  session.sawEnding ||= !inTurn && (isActive(before) || isNewFailure);
-  session.hasRun ||= inTurn || (isNewFailure && ending === 'failed');
+  if (progress.inTurn) {
+    progress.startedAt ??= liveAt;
+    advance(session, { type: 'work' });
+    return;
+  }
+  progress.endedAt = liveAt;
+  advance(session, { type: step.ending === 'failed' && !wasListed ? 'fail' : 'rest' });
+}
+
+/** The latest turn's times: the server's, or those of the events if the server's are older. */
+function turnTimes({ info, progress }: TrackedSession): Partial<Session> {
+  const startedAt = Math.max(info?.turnStartedAt ?? 0, progress.startedAt ?? 0);
+  const endedAt = Math.max(info?.turnEndedAt ?? 0, progress.endedAt ?? 0);
+  return { turnStartedAt: startedAt || undefined, turnEndedAt: endedAt || undefined };
 }
 
 /** `state` takes requests and sub-agents into account. */
@@ -127,16 +144,13 @@ export function summarize(
   isStreamed: boolean,
   targetKeys: string[],
 ): SessionSummary {
-  const {
-    id,
-    progress,
-    info: { lastTurn, recordsWork, facts = {}, heardAt, ...info } = {},
-  } = session;
+  const { id, progress, info: { recordsWork, facts = {}, heardAt, ...info } = {} } = session;
   const isWorking = isActive(ownState(session));
   const isHeard = isStreamed || heardAt !== undefined;
   const error = { retrying: progress.retryReason ?? progress.error, failed: progress.error };
   return {
     ...info,
+    ...turnTimes(session),
     id,
     title: oneLine(info.title || id, 200),
     state,

@@ -4,6 +4,7 @@ import { count, oneLine } from '@/lib/model/text';
 import { type OutcomeKind, outcomeOf, stillRunningLine } from '@/lib/model/turn-outcome';
 import type { Inbox } from '../inbox';
 import type { Alert } from './alert-text';
+import { commandAlertId } from './command-alert';
 import {
   BURST,
   isMuted,
@@ -66,7 +67,9 @@ export class TurnAlerts {
 
   /** The key of the turn that a notification leads to. For the summary, the oldest. */
   target(id: string): string | undefined {
-    return this.inbox.turns().find((turn) => id === SUMMARY_ID || id === idOf(turn))?.key;
+    return this.inbox
+      .turns()
+      .find((turn) => [SUMMARY_ID, idOf(turn), commandAlertId(turn)].includes(id))?.key;
   }
 
   save(): SavedTurnAlerts {

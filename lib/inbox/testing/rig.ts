@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { onTestFinished, vi } from 'vitest';
 import type { Backend } from '@/lib/engine/driver';
 import type { PostFromTab } from '@/lib/engine/transport/post';
-import type { SettledRequest } from '@/lib/model/inbox';
+import type { DraftOutcome, SettledRequest } from '@/lib/model/inbox';
 import type { LoggedEvent } from '@/lib/model/logged-event';
 import type { Answer } from '@/lib/model/request';
 import type { CommandCall } from '@/lib/model/session';
@@ -65,6 +65,7 @@ export class Rig {
   /** The id of every alert that drew attention. */
   readonly alerted: string[] = [];
   readonly settled: SettledRequest[] = [];
+  readonly drafts: DraftOutcome[] = [];
   readonly logged: (LoggedEvent & { sessionId: string })[] = [];
   heartbeats = 0;
   /** As JSON text, by part. */
@@ -116,7 +117,7 @@ export class Rig {
   command(sessionId: string, commandId: string, more: Partial<CommandCall> = {}) {
     return this.inbox.command(
       { connectionId: 'c1', sessionId },
-      { commandId, attemptId: 'a', ...more },
+      { commandId, attemptId: crypto.randomUUID(), ...more },
     );
   }
 
@@ -166,6 +167,7 @@ export class Rig {
             this.saved.set(part, JSON.stringify(value));
         }),
         onSettled: ifAlive((settled) => this.settled.push(...settled)),
+        onDrafts: ifAlive((outcomes) => this.drafts.push(...outcomes)),
       },
       Object.fromEntries(saved),
     );

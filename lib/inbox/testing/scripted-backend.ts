@@ -2,7 +2,7 @@ import type { Backend, Delivery, DriverContext, Snapshot, Update } from '@/lib/e
 import type { Problem } from '@/lib/model/connection';
 import type { DecodedEvent } from '@/lib/model/decoder';
 import type { AgentRequest, Answer } from '@/lib/model/request';
-import type { SessionInfo } from '@/lib/model/session';
+import type { CommandCall, SessionInfo } from '@/lib/model/session';
 import type { StreamListener } from '@/lib/stream/reconnect';
 import { ServerError } from '@/lib/stream/server-error';
 
@@ -47,6 +47,7 @@ export class ScriptedBackend implements Backend<Update> {
   } as Backend<Update>['decoder'];
   contexts: DriverContext[] = [];
   answers: [id: string, answer: Answer][] = [];
+  calls: CommandCall[] = [];
   checks = 0;
   state = {
     problem: undefined as Problem | undefined,
@@ -61,6 +62,7 @@ export class ScriptedBackend implements Backend<Update> {
     this.state.requests = this.state.requests.filter(({ id }) => id !== request.id);
     return { result: 'accepted' };
   };
+  obey = async (_: CommandCall): Promise<Delivery> => ({ result: 'accepted' });
   readonly #events: Partial<DecodedEvent<Update>>[] = [];
   readonly #listeners = new Set<StreamListener>();
 
@@ -85,7 +87,14 @@ export class ScriptedBackend implements Backend<Update> {
       const { problem, requests, sessions, extra } = this.state;
       await this.delay();
       if (problem) throw new ServerError(problem.cause, problem.message);
-      return { sessions, requests: requests.map(reported), covers: () => true, ...extra };
+      const hasSession = (id: string) => sessions.some((each) => each.id === id);
+      return {
+        sessions,
+        hasSession,
+        requests: requests.map(reported),
+        covers: () => true,
+        ...extra,
+      };
     };
     const subscribe = (listener: StreamListener) => {
       this.#listeners.add(listener);
@@ -108,7 +117,10 @@ export class ScriptedBackend implements Backend<Update> {
         return this.deliver(request);
       },
       commands: () => [{ id: 'send', label: 'Send', takesText: true, isReply: true }],
-      command: async () => ({ result: 'accepted' }),
+      command: (_, call) => {
+        this.calls.push(call);
+        return this.obey(call);
+      },
       checkpoint: () => ({ cursor: 7 }),
     };
   }

@@ -6,6 +6,8 @@ import { errorOf, mountingText, type NoordenEvent, seconds, usageOf } from './ev
 export interface RunState {
   state?: 'starting' | 'running' | Ending;
   terminated?: boolean;
+  /** Its sandbox is being made ready, and the agent has had nothing to do yet. */
+  isSettingUp?: boolean;
   /** An interrupt was posted, and the session has not run since. */
   interrupted?: boolean;
   /** An error that nothing has made good since. */
@@ -36,10 +38,11 @@ export function advance(run: RunState, { type, fields, seq }: NoordenEvent, at?:
     state: run.state === 'starting' ? 'running' : run.state,
     phase: undefined,
     error: undefined,
+    isSettingUp: undefined,
   };
   switch (type) {
     case 'session.sandbox_starting':
-      return { state: 'starting', phase: 'starting the sandbox' };
+      return { state: 'starting', phase: 'starting the sandbox', isSettingUp: !run.state };
     case 'session.sandbox_started': {
       const sandboxMs = asNumber(fields.ms);
       return { sandboxMs, phase: `sandbox ready${sandboxMs ? ` in ${seconds(sandboxMs)}` : ''}` };
@@ -54,12 +57,13 @@ export function advance(run: RunState, { type, fields, seq }: NoordenEvent, at?:
       };
     }
     case 'agent.skills_mounted':
-      return { ...working, mountAttempts: undefined };
+      return { ...working, mountAttempts: undefined, isSettingUp: run.isSettingUp };
     case 'session.status_running':
     case 'session.status_rescheduled':
       return { ...working, state: 'running', interrupted: undefined };
     case 'session.status_idle':
-      return resting;
+      // Start-up alone is no turn.
+      return run.isSettingUp && !run.error ? { state: undefined, phase: undefined } : resting;
     case 'session.status_terminated':
       return { ...resting, terminated: true };
     case 'session.error': {

@@ -7,7 +7,7 @@ import { sleep } from '@/lib/stream/timing';
 import { inDirectory, sessionPath } from './api';
 import { wireOf } from './cards/ask';
 import { REQUEST_CHANGES } from './cards/choices';
-import { type CommandSender, SEND } from './commands';
+import { runCommand, SEND } from './commands';
 import { readRunning } from './state/folder-state';
 import type { Terminal } from './state/terminal';
 
@@ -52,13 +52,12 @@ function topLevelOf({ listed }: Terminal, sessionId: string): string {
  */
 async function carryOn(
   terminal: Terminal,
-  sender: CommandSender,
   request: AgentRequest,
   text?: string,
 ): Promise<string | undefined> {
   const hasEnded = await turnEnds(terminal, request);
-  const call = { commandId: SEND.id, attemptId: request.id, text };
-  const { result } = await sender.run(terminal, topLevelOf(terminal, request.sessionId), call);
+  const call = { commandId: SEND.id, text };
+  const { result } = await runCommand(terminal, topLevelOf(terminal, request.sessionId), call);
   if (result !== 'accepted') throw new Error('The message was not taken.');
   return hasEnded
     ? undefined
@@ -75,7 +74,6 @@ async function isIgnored({ api, isKilo }: Terminal, request: AgentRequest): Prom
 
 export async function respond(
   terminal: Terminal,
-  sender: CommandSender,
   request: AgentRequest,
   answer: Answer,
 ): Promise<Delivery> {
@@ -97,7 +95,7 @@ export async function respond(
     };
   }
   if (answer.choiceId !== REQUEST_CHANGES) return delivery;
-  const message = await carryOn(terminal, sender, request, answer.note).catch(
+  const message = await carryOn(terminal, request, answer.note).catch(
     () =>
       'Denied with your note, but the agent may not have been restarted. Send it a message to carry on.',
   );

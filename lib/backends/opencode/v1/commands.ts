@@ -1,6 +1,6 @@
 import { deliveryOf } from '@/lib/engine/delivery';
-import type { Delivery } from '@/lib/engine/driver';
-import { asRecord, type JsonRecord } from '@/lib/model/json';
+import type { Delivery, MessageSearch } from '@/lib/engine/driver';
+import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { type Command, type CommandCall, isActive, type Session } from '@/lib/model/session';
 import type { Message } from '../message';
 import { type ApiVersion, absentOn, sessionPath } from './api';
@@ -18,7 +18,9 @@ const SEND_BUSY: Command = {
   ...SEND,
   consequence: 'The agent reads it after its current step. It answers no request.',
 };
+/** How many messages are read for the last prompt's settings, and for a message in doubt. */
 const LOOK_BACK = 20;
+const SEARCH_BACK = 500;
 
 export function commandsFor({ parentId, state }: Omit<Session, 'commands'>): Command[] {
   if (parentId) return isActive(state) ? [STOP] : [];
@@ -49,37 +51,37 @@ function settingsOf(session: JsonRecord, messages: Message[]): object {
   };
 }
 
-/** Runs commands. OpenCode cannot drop a repeated message, so a retry first looks for it. */
-export class CommandSender {
-  /** By attempt: the user's messages that were there before we first sent ours. */
-  readonly #unconfirmed = new Map<string, unknown[]>();
+export async function runCommand(
+  terminal: Terminal,
+  id: string,
+  { commandId, text }: Pick<CommandCall, 'commandId' | 'text'>,
+): Promise<Delivery> {
+  const session = await terminal.api.get(sessionPath(id)).catch(absentOn(404));
+  if (!session) return { result: 'already-settled', message: 'This session no longer exists.' };
+  const apiVersion = await apiVersionOf(terminal, id);
+  const post = async (route: string, body: object): Promise<Delivery> =>
+    deliveryOf(await terminal.post(id, `${sessionPath(id, apiVersion)}/${route}`, body));
+  if (commandId === STOP.id) return post(apiVersion === 1 ? 'abort' : 'interrupt', {});
+  if (apiVersion === 2) return post('prompt', { prompt: { text } });
+  const messages = await readMessages(terminal.api, 1, id, LOOK_BACK);
+  const settings = settingsOf(asRecord(session), messages);
+  return post('prompt_async', { ...settings, parts: [{ type: 'text', text }] });
+}
 
-  async run(terminal: Terminal, id: string, call: CommandCall): Promise<Delivery> {
-    const session = await terminal.api.get(sessionPath(id)).catch(absentOn(404));
-    if (!session) return { result: 'already-settled', message: 'This session no longer exists.' };
-    const apiVersion = await apiVersionOf(terminal, id);
-    const post = async (route: string, body: object): Promise<Delivery> =>
-      deliveryOf(await terminal.post(id, `${sessionPath(id, apiVersion)}/${route}`, body));
-    if (call.commandId === STOP.id) return post(apiVersion === 1 ? 'abort' : 'interrupt', {});
-
-    const { text, attemptId } = call;
-    const read = (): Promise<Message[]> => readMessages(terminal.api, apiVersion, id, LOOK_BACK);
-    const copiesIn = (list: Message[]): unknown[] =>
-      list.filter((m) => m.role === 'user' && m.text === text).map((m) => m.info.id);
-    const messages = await read();
-    const found = copiesIn(messages);
-    const before = this.#unconfirmed.get(attemptId) ?? found;
-    const hasOurs = (ids: unknown[]): boolean => ids.some((copy) => !before.includes(copy));
-    if (hasOurs(found)) return { result: 'accepted' };
-
-    const delivery = await (apiVersion === 1
-      ? post('prompt_async', {
-          ...settingsOf(asRecord(session), messages),
-          parts: [{ type: 'text', text }],
-        })
-      : post('prompt', { prompt: { text } }));
-    if (delivery.result !== 'unknown') return delivery;
-    this.#unconfirmed.set(attemptId, before);
-    return hasOurs(copiesIn(await read().catch(() => []))) ? { result: 'accepted' } : delivery;
-  }
+/** A position is the id of the session's latest message. */
+export async function findMessage(
+  terminal: Terminal,
+  id: string,
+  text: string,
+  after?: string,
+): Promise<MessageSearch> {
+  const apiVersion = await apiVersionOf(terminal, id);
+  const limit = after === undefined ? 1 : SEARCH_BACK;
+  const messages = await readMessages(terminal.api, apiVersion, id, limit);
+  const end = messages.findIndex(({ info }) => info.id === after);
+  const later = after === undefined ? [] : messages.slice(0, end < 0 ? undefined : end);
+  return {
+    position: asString(messages[0]?.info.id) ?? 'start',
+    isFound: later.some((each) => each.role === 'user' && each.text.trim() === text.trim()),
+  };
 }

@@ -168,7 +168,7 @@ test('a retried message is not sent twice', async () => {
   };
   expect(await send()).toMatchObject({ status: 'unknown' });
   server.intercept = undefined;
-  expect(await send()).toEqual({ status: 'done' });
+  expect(await send()).toEqual({ status: 'done', message: 'Sent.' });
   expect(session.messages.filter(({ info }) => info.role === 'user')).toHaveLength(1);
 });
 

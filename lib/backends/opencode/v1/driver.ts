@@ -4,8 +4,9 @@ import { subscribeSse } from '@/lib/stream/sse';
 import { respond } from './answers';
 import { wireOf } from './cards/ask';
 import { choicesFor, type Neighbours } from './cards/choices';
-import { CommandSender, commandsFor } from './commands';
+import { commandsFor, findMessage, runCommand } from './commands';
 import type { Envelope } from './events/envelope';
+import { noTerminal } from './ports';
 import { merge } from './state/check';
 import { checkFolder } from './state/check-folder';
 import { onEvent } from './state/on-event';
@@ -87,7 +88,6 @@ export function connect(context: DriverContext): Driver<Envelope> {
   const saved = context.checkpoint as Checkpoint | undefined;
   const terminals = new Terminals(context, saved?.version === 2 ? saved.terminals : {});
   const branches = new Map<string, unknown>();
-  const sender = new CommandSender();
 
   return {
     async snapshot(): Promise<Snapshot> {
@@ -123,12 +123,17 @@ export function connect(context: DriverContext): Driver<Envelope> {
     },
     async respond(request, answer) {
       const terminal = terminals.holderOf(request);
-      return terminal ? respond(terminal, sender, request, answer) : NO_TERMINAL;
+      return terminal ? respond(terminal, request, answer) : NO_TERMINAL;
     },
     commands: (session) => (terminals.ownerOf(session.id) ? commandsFor(session) : []),
     async command(sessionId, call) {
       const terminal = terminals.ownerOf(sessionId);
-      return terminal ? sender.run(terminal, sessionId, call) : NO_TERMINAL;
+      return terminal ? runCommand(terminal, sessionId, call) : NO_TERMINAL;
+    },
+    async findMessage(sessionId, text, after) {
+      const terminal = terminals.ownerOf(sessionId) ?? terminals.open[0];
+      if (!terminal) throw noTerminal();
+      return findMessage(terminal, sessionId, text, after);
     },
     work: ({ sessionId }) => workOf(terminals, sessionId),
     checkpoint: (): Checkpoint => ({

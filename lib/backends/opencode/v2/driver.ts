@@ -10,7 +10,7 @@ import { choicesFor } from './cards/choices';
 import { commandsFor, runCommand } from './commands';
 import type { Envelope } from './events/envelope';
 import { renewal } from './pairing';
-import { queueRead } from './state/details';
+import { messagesRead, queueRead } from './state/details';
 import { RequestReader } from './state/requests';
 import { takeSnapshot } from './state/snapshot';
 import { wireOf } from './wire';
@@ -96,6 +96,7 @@ export function connect(context: DriverContext): Driver<Envelope> {
         settled: [{ sessionId, id, ...(await readOutcome(api, request, sent)) }],
       };
     },
+    history: (sessionId) => messagesRead(api, context, sessionId, '').run(),
     streams: () => [stream],
     onEvent(event, { sessionId }): Update | undefined {
       reader.calls.apply(event);

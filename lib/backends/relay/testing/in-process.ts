@@ -87,11 +87,11 @@ export class InProcessRelay {
     });
   };
 
-  ask(pick: number): void {
+  ask(pick: number, key?: string): void {
     const sessionId = `session-${pick % 6}`;
     if (!this.hub.sessions().some(({ id }) => id === sessionId))
       this.hub.addSession({ id: sessionId });
-    this.hub.requests.open({ sessionId, card: APPROVAL, deliver: async () => true });
+    this.hub.requests.open({ sessionId, key, card: APPROVAL, deliver: async () => true });
   }
 
   dropStreams(): void {

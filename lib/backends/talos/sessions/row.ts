@@ -65,6 +65,13 @@ export function progressOf(row: Row): string {
   return JSON.stringify([stateOf(row), row.ultimaRispostaAlle, row.usage]);
 }
 
+/** A compaction spends tokens too, so only a new reply makes another finished turn. */
+function lastTurnOf(row: Row): string | undefined {
+  const state = stateOf(row);
+  if (state === 'running') return undefined;
+  return state === 'finished' ? `finished ${row.ultimaRispostaAlle}` : progressOf(row);
+}
+
 export function describeRow(row: Row): SessionInfo {
   const subAgents = workingSubAgents(row);
   const mode = [translate(MODES, row.modalitaOperativa), asString(row.permessi)];
@@ -73,7 +80,7 @@ export function describeRow(row: Row): SessionInfo {
     title: asString(row.nome) || asString(row.taskDelega) || asString(row.taskId),
     project: asString(row.progetto),
     state: stateOf(row),
-    lastTurn: stateOf(row) === 'running' ? undefined : progressOf(row),
+    lastTurn: lastTurnOf(row),
     activity:
       subAgents > 0 && !isRunning(row) ? `waiting for ${count(subAgents, 'sub-agent')}` : '',
     error: row.motivoChiusura === 'giri-finiti' ? 'Reached the limit on steps.' : undefined,

@@ -11,7 +11,7 @@ import { readEnding, readTurn } from './turn';
 const RECENT_MS = 7 * 86_400_000;
 const MAX_DIRECTORIES = 50;
 /** How many of the latest sessions have their last turn and their branch read. */
-const MAX_DETAILED = 10;
+const MAX_DETAILED = 30;
 
 /** The sessions of one directory, latest first. */
 type Group = [Listed, ...Listed[]];
