@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { lazy } from '../ui/lazy';
 import { StatusLine } from '../ui/status-line';
 import { EventsView } from './events/events-view';
+import { LogEnd } from './log-end';
 import { Notices } from './notices';
 import { SidePane } from './side-pane';
 import type { InspectorStore } from './state/inspector-store';
@@ -28,6 +29,7 @@ export function Inspector({ store }: { store: InspectorStore }): JSX.Element {
       <div class="panes">
         <div class="view" role="tabpanel" aria-label={`${VIEW_LABELS[view]} view`}>
           <Shown key={store.choice.value} store={store} />
+          <LogEnd store={store} />
         </div>
         <SidePane store={store} />
       </div>

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import type { Imported } from '@/lib/inspector/files/import';
+import type { Imported } from '@/lib/inspector/files/collector';
+import { describeBadLine } from '@/lib/inspector/files/entry';
 import { sessionKey } from '@/lib/model/inbox';
 import { count } from '@/lib/model/text';
 import type { InspectorStore } from './state/inspector-store';
@@ -37,6 +38,7 @@ export function Notices({ store }: { store: InspectorStore }): JSX.Element {
             </p>
           ),
       )}
+      <HistoryProgress store={store} />
       {lost > 0 && (
         <p class="notice caution">
           {count(lost, 'event')} could not be stored on arrival: the disk was full or too slow.
@@ -52,6 +54,18 @@ export function Notices({ store }: { store: InspectorStore }): JSX.Element {
   );
 }
 
+function HistoryProgress({ store }: { store: InspectorStore }): JSX.Element | null {
+  const { filling } = store.logged.value.find(({ key }) => key === store.choice.value) ?? {};
+  if (filling === undefined) return null;
+  // The status is not announced, since it changes several times a second.
+  return (
+    <p class="notice history-progress" aria-live="off">
+      Loading earlier history… {Math.floor(filling * 100)}%
+      <progress aria-label="Earlier history" value={filling} />
+    </p>
+  );
+}
+
 function BadLines({ imported }: { imported: Imported }): JSX.Element | null {
   const { badLines, badLineCount } = imported;
   const [first] = badLines;
@@ -59,15 +73,13 @@ function BadLines({ imported }: { imported: Imported }): JSX.Element | null {
   return (
     <details class="notice caution">
       <summary>
-        Line {first.line}: {first.reason}.{' '}
-        {badLineCount > 1 && `${count(badLineCount, 'bad line')} in all. `}
+        {describeBadLine(first)} {badLineCount > 1 && `${count(badLineCount, 'bad line')} in all. `}
         The rest was loaded.
       </summary>
-      {badLines.map(({ line, reason }) => (
-        <p key={line}>
-          Line {line}: {reason}.
-        </p>
+      {badLines.map((bad) => (
+        <p key={describeBadLine(bad)}>{describeBadLine(bad)}</p>
       ))}
+      {badLineCount > badLines.length && <p>Later bad lines are not listed.</p>}
     </details>
   );
 }

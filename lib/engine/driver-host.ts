@@ -91,7 +91,9 @@ export class DriverHost {
     );
     this.#history = new HistoryReads({
       ...{ driver: this.driver, state, streams: this.streams, log: deps.log },
+      ...{ decoder: backend.decoder, signal },
       enqueue: (read) => this.#reads.add([read]),
+      markGap: (sessionId) => this.#events.markGap(sessionId, Date.now()),
     });
     this.#health = new Health(this.streams, this.#reads);
     this.#poller = poll({
@@ -266,6 +268,7 @@ export class DriverHost {
 
   #onOpen(stream: Stream, isReconnect: boolean): void {
     this.#events.onOpen(stream, isReconnect);
+    this.#history.onReopened();
     this.#apply(stream.spec.onOpen?.());
     if (stream.isLive) this.#onLive(stream);
     this.reportPresence();

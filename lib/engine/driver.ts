@@ -1,5 +1,6 @@
 import type { Connection, Manifest, Problem, ServerSetup } from '@/lib/model/connection';
 import type { DecodedEvent, Decoder } from '@/lib/model/decoder';
+import type { RecordPage, RecordRange } from '@/lib/model/event-sink';
 import type { Frame } from '@/lib/model/logged-event';
 import type { AgentRequest, Answer, RequestRef } from '@/lib/model/request';
 import type { Resolution } from '@/lib/model/resolution';
@@ -58,6 +59,11 @@ export interface Driver<Payload = unknown> {
   onEvent?(event: DecodedEvent<Payload>, source: EventContext): Update | undefined;
   /** Catches up on a session that no stream told of. Events after `afterSeq` go to `context.replay`. */
   history?(sessionId: string, afterSeq: number): Promise<Update>;
+  /**
+   * In place of `history`, for a server whose live events carry no `seq`. Reads a page of the agent's
+   * own record, which goes to the log alone. Resolves to nothing if there is no record.
+   */
+  record?(sessionId: string, range: RecordRange): Promise<RecordPage | undefined>;
   /** Adds to a card what depends on other requests or on options, just before it is shown. */
   present?(request: AgentRequest): AgentRequest;
   respond(request: AgentRequest, answer: Answer): Promise<Delivery>;

@@ -1,5 +1,11 @@
 import type { DecodedEvent, Decoder } from '@/lib/model/decoder';
-import { type Frame, GAP, type LoggedEvent, SERVER_EVENTS } from '@/lib/model/logged-event';
+import {
+  BEGAN_UNHEARD,
+  type Frame,
+  GAP,
+  type LoggedEvent,
+  SERVER_EVENTS,
+} from '@/lib/model/logged-event';
 import { MAX_CHARACTERS } from '@/lib/stream/http';
 import type { EventContext } from './driver';
 import type { PendingRequests } from './requests/pending-requests';
@@ -33,7 +39,7 @@ export class EventReader {
     } else if (!spec.replays) {
       this.#marked = new Set();
       // At once, since any session that was last heard of before this mark may lack events.
-      this.#markGap(SERVER_EVENTS, Date.now());
+      this.markGap(SERVER_EVENTS, Date.now());
     }
   }
 
@@ -68,10 +74,12 @@ export class EventReader {
     }
   }
 
-  #markGap(sessionId: string, at: number | undefined): void {
+  /** Logs, once for each opening of a whole-server stream, that a session may have missed events. */
+  markGap(sessionId: string, at: number | undefined): void {
     if (this.#marked.has(sessionId)) return;
     this.#marked.add(sessionId);
-    this.deps.log(sessionId, { origin: 'reconnect', name: GAP, at, data: '' });
+    const data = this.deps.sessions.all.get(sessionId)?.info ? BEGAN_UNHEARD : '';
+    this.deps.log(sessionId, { origin: 'reconnect', name: GAP, at, data });
   }
 
   #logged({ id, name, data }: Frame, live: boolean): LoggedEvent {
@@ -93,7 +101,7 @@ export class EventReader {
       }
       stream.position = seq;
     }
-    if (owner === undefined && !stream?.spec.replays) this.#markGap(sessionId, at);
+    if (owner === undefined && !stream?.spec.replays) this.markGap(sessionId, at);
     logged.seq = seq;
     log(sessionId, logged);
 

@@ -82,6 +82,11 @@ export function seqAt({ numbers }: Chunk, index: number): number {
   return numbers[index * WIDTH + SEQ] ?? ABSENT;
 }
 
+/** Compares the places of two events. Those that filled one gap in the log share an order. */
+export function compareAt(a: Chunk, x: number, b: Chunk, y: number): number {
+  return orderAt(a, x) - orderAt(b, y) || seqAt(a, x) - seqAt(b, y);
+}
+
 /** Where an event's id, name and data begin in `text`. Past the last event, the end of `text`. */
 export function startAt({ text, numbers }: Chunk, index: number): number {
   return index * WIDTH < numbers.length ? (numbers[index * WIDTH + START] ?? 0) : text.length;

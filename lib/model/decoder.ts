@@ -82,13 +82,16 @@ export interface Decoder<Payload = unknown> {
   targetKeys?: string[];
   /**
    * The dotted paths in a frame's JSON that hold structure alone: types, ids, times, outcomes. `*`
-   * stands for any index of a list. Each is `[type:]path[=boolean]`: it keeps one scalar,
-   * optionally only in events of one type (or a prefix ending in `*`), or only of one JSON type.
+   * stands for any index of a list. Each is `[type:]path[=boolean][?kind=a|b]`: it keeps one scalar,
+   * optionally only in events of one type (or a prefix ending in `*`), only of one JSON type,
+   * or only beside a `kind` of those listed.
    * A redacted export keeps these and nothing else, and must decode alike.
    */
   structure?: string[];
   /** Kinds whose `delta` or `end` without a `start` is a fault in this decoder. */
   needStart: ItemKind[];
+  /** History comes from the agent's own record. It has no requests, and `seq` is a place in a file. */
+  replaysAgentRecord?: boolean;
   /** Whether a turn's end withdraws its requests without an event of their own. */
   turnEndClosesRequests: boolean;
 }

@@ -1,4 +1,5 @@
-import type { LoggedEvent } from './logged-event';
+import type { DecodedEvent } from './decoder';
+import type { Frame, LoggedEvent } from './logged-event';
 import type { SessionRef } from './session';
 import type { LogSettings } from './settings';
 
@@ -10,6 +11,29 @@ export interface SessionLabel {
   parentId?: string;
 }
 
+/** Positions in an agent's own record of a session. Without `before`, it reaches to the end. */
+export interface RecordRange {
+  after: number;
+  before?: number;
+}
+
+/** The latest part of a range. The page before it ends at `from`. */
+export interface RecordPage {
+  /** Oldest first. An entry without a frame stands for a row that cannot be read. */
+  entries: { position: number; frame?: Frame }[];
+  from: number;
+  to: number;
+}
+
+/** The record of a session whose live events carry no position. */
+export interface RecordSource {
+  /** Resolves to nothing if the server has no record of the session. */
+  read(range: RecordRange): Promise<RecordPage | undefined>;
+  decode(frame: Frame): DecodedEvent;
+  /** Someone is still looking at the session. */
+  isWanted(): boolean;
+}
+
 /** The writing side of the event log. Nothing here throws or rejects, not even on a full disk. */
 export interface EventSink {
   configure(settings: LogSettings): void;
@@ -19,6 +43,8 @@ export interface EventSink {
   label(session: SessionRef, names: SessionLabel): void;
   /** The `seq` up to which the log has a session whole, or 0. */
   lastSeq(session: SessionRef): Promise<number>;
+  /** Adds what the log lacks of a session's record. Its stream must be open. */
+  fill(session: SessionRef, source: RecordSource): Promise<void>;
   /** Resolves once everything appended so far is stored. Does not hurry the writing. */
   stored(): Promise<void>;
 }

@@ -3,6 +3,7 @@ import { hmac } from '@noble/hashes/hmac.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { DecodedEvent } from '@/lib/model/decoder';
+import type { RecordRange } from '@/lib/model/event-sink';
 import type { AgentRequest } from '@/lib/model/request';
 import type { Resolution } from '@/lib/model/resolution';
 import type { SessionInfo } from '@/lib/model/session';
@@ -106,11 +107,7 @@ export interface RelayEvent
   raw?: unknown;
 }
 
-/** Positions in the agent's own record of a session. Without `before`, it reaches to the end. */
-export interface HistoryRange {
-  after: number;
-  before?: number;
-}
+export type HistoryRange = RecordRange;
 
 /**
  * `GET /v1/history?session=…&after=…&before=…` gives the latest page of that range. The page before

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { joinDeltas } from '@/lib/inspector/analysis/transcript';
-import { readableData } from '@/lib/inspector/events/describe';
 import { relatedEvents } from '@/lib/inspector/events/related';
 import type { EventOrigin } from '@/lib/model/logged-event';
+import { readableData } from '@/lib/model/logged-event';
 import { count, oneLine, parseJson } from '@/lib/model/text';
 import { CopyButton } from '../../ui/copy-button';
 import { clockTime, size } from '../format';

@@ -25,7 +25,12 @@ export function EventGrid({ store }: { store: InspectorStore }): JSX.Element {
   const first = places.rowAt(top);
   const last = Math.min(rows.length - 1, places.rowAt(top + height));
   const drawn = Array.from({ length: last + 1 - first }, (_, step) => first + step);
-  const numbered = drawn.some((row) => table.event(rows.first(row)).seq !== undefined);
+  const numbered = drawn
+    .map((row) => rows.first(row))
+    .some(
+      (index) =>
+        table.event(index).seq !== undefined && !table.session(index).decoder.replaysAgentRecord,
+    );
 
   function onKeyDown(event: KeyboardEvent): void {
     const page = Math.floor(height / ROW_PIXELS);

@@ -1,4 +1,4 @@
-import { lastAtMost } from '@/lib/inspector/binary-search';
+import { lastAtMost } from '@/lib/model/binary-search';
 
 /** As in events.css. */
 export const ROW_PIXELS = 24;

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ProblemGroup } from '@/lib/inspector/analysis/problems';
+import { isGap } from '@/lib/model/logged-event';
 import { oneLine, wholeNumber } from '@/lib/model/text';
 import { VisibleText } from '../../content/visible-text';
 import { clockTime } from '../format';
@@ -16,11 +17,12 @@ export function ProblemsView({ store }: { store: InspectorStore }): JSX.Element 
   const diagnoses = useDiagnoses(store);
   const { index, table } = store.inspection;
   const problems = store.problems.value;
-  const gaps = index.notable.flatMap(({ kind, first }) => (kind === 'gap' ? first : []));
-  // It has no event to list. Among all sessions, nearly every old one would have it.
-  const endsInGap = table.sessions.some(
-    (session) => session.key === store.chosenKey.value && session.endsInGap,
+  // An eviction has no event of its own to list.
+  const gaps = index.notable.flatMap(({ kind, first }) =>
+    kind === 'gap' && isGap(table.event(first)) ? first : [],
   );
+  // It has no event to list. Among all sessions, nearly every old one would have it.
+  const endsInGap = store.chosenSession?.endsInGap;
   const isWell =
     !endsInGap &&
     diagnoses.length > 0 &&

@@ -4,9 +4,10 @@ import { findProblems, type RequestState } from '@/lib/inspector/analysis/proble
 import type { Decoders } from '@/lib/inspector/events/decoders';
 import { byFirstEvent } from '@/lib/inspector/events/interleaver';
 import type { Item } from '@/lib/inspector/events/item';
-import { familyOf, type SessionChunk } from '@/lib/inspector/events/session';
+import { familyOf, type InspectedSession, type SessionChunk } from '@/lib/inspector/events/session';
+import type { Imported } from '@/lib/inspector/files/collector';
 import { type Exportable, type Exported, exportEvents } from '@/lib/inspector/files/export';
-import { type Imported, importEvents } from '@/lib/inspector/files/import';
+import { importEvents } from '@/lib/inspector/files/import';
 import type { Query } from '@/lib/inspector/filter/query';
 import { Inspection } from '@/lib/inspector/inspection';
 import { isActive } from '@/lib/model/session';
@@ -97,6 +98,10 @@ export class InspectorStore {
     return this.#shown.value.inspection;
   }
 
+  get chosenSession(): InspectedSession | undefined {
+    return this.inspection.table.sessions.find(({ key }) => key === this.chosenKey.value);
+  }
+
   choose(choice: string): void {
     const isFile = readImportChoice(choice) !== undefined;
     this.#feed?.stop();
@@ -118,9 +123,9 @@ export class InspectorStore {
     this.#feed = new LogFeed(this.#select, this.decoders, {
       show: (parts, isPreview) => this.#show(parts, isPreview),
       append: (parts) => {
-        const fits = this.#latest.table.canAppend(parts);
-        if (fits) this.#latest.append(parts);
-        return fits;
+        const later = parts.filter((part) => this.#latest.table.canAppend([part]));
+        this.#latest.append(later);
+        return parts.length - later.length;
       },
     });
     this.#pull();
@@ -216,6 +221,8 @@ export class InspectorStore {
     const inspection: Inspection = new Inspection(testPatterns, () =>
       batch(() => {
         const before = this.#shown.peek().inspection;
+        // Earlier history is decoded behind the turns that are on screen.
+        if (before !== inspection && !this.loading.peek() && inspection.index.isFarBehind) return;
         this.#shown.value = { inspection };
         if (before === inspection) return;
         this.loading.value = isPreview;

@@ -13,12 +13,13 @@ const PREVIEW_SESSIONS = 5;
 const PAINT_MS = 50;
 /** What the log has evicted stays in view, until the panel holds this much more than the log. */
 const SPARE_BYTES = 64 * 2 ** 20;
+const HELD_BACK_SHARE = 0.9;
 
 export interface FeedListener {
   /** Starts over with these. A preview is followed by the whole. */
   show(parts: SessionChunk[], isPreview: boolean): void;
-  /** Returns false if they do not belong at the end. */
-  append(parts: SessionChunk[]): boolean;
+  /** Adds those that belong at the end, and returns how many do not. */
+  append(parts: SessionChunk[]): number;
 }
 
 function everWritten({ events, evicted }: LoggedSession): number {
@@ -29,9 +30,10 @@ function gapOrders(record: LoggedSession): number[] {
   return gapRows(record).map((gap) => orderAt(gap, 0));
 }
 
-/** Whether a session has only grown: it was not cleared, nor had a gap filled, nor outran us. */
+/** True if events were only added since the last read, and all of those are still held. */
 function continues(before: LoggedSession, now: LoggedSession | undefined): boolean {
   if (!now || now.createdAt !== before.createdAt || now.kind !== before.kind) return false;
+  if (now.removed !== before.removed || now.evicted < before.evicted) return false;
   const added = everWritten(now) - everWritten(before);
   const gaps = gapOrders(now);
   return added >= 0 && added <= now.events && gapOrders(before).every((gap) => gaps.includes(gap));
@@ -42,6 +44,8 @@ export class LogFeed {
   /** Each session with its record as of the last read. */
   readonly #held = new Map<string, { session: InspectedSession; record: LoggedSession }>();
   #parts: SessionChunk[] = [];
+  /** How many of the parts belong before those on screen, and are not shown yet. */
+  #heldBack = 0;
   #bytes = 0;
   #reading?: Promise<void>;
   #isOutdated = false;
@@ -83,7 +87,11 @@ export class LogFeed {
     const log = await LogSnapshot.open();
     const records = this.select([...log.sessions.values()]);
     if (records.reduce((sum, { events }) => sum + events, 0) < PREVIEW_ABOVE) return;
-    const latest = records.sort((a, b) => b.writtenAt - a.writtenAt).slice(0, PREVIEW_SESSIONS);
+    // Of a session whose history was read, the chunks that were written last are the oldest.
+    const latest = records
+      .filter(({ filled }) => !filled)
+      .sort((a, b) => b.writtenAt - a.writtenAt)
+      .slice(0, PREVIEW_SESSIONS);
     const parts: SessionChunk[] = [];
     for (const record of latest) {
       const session = { ...sessionOf(log, record, this.decoders), evicted: 0 };
@@ -119,7 +127,14 @@ export class LogFeed {
     }
     if (this.#isStopped) return;
     for (const part of parts) this.#parts.push(part);
-    if (!this.#isShown || !this.listener.append(parts)) this.listener.show(this.#parts, false);
+    const earlier = this.#isShown ? this.listener.append(parts) : 0;
+    this.#heldBack += earlier;
+    // History comes a page at a time, and showing earlier events means decoding all of them again.
+    const isFilling = records.some(({ filling }) => filling !== undefined);
+    const mayWait = isFilling && this.#heldBack < this.#parts.length * HELD_BACK_SHARE;
+    if (this.#isShown && (this.#heldBack === 0 || mayWait)) return;
+    this.listener.show(this.#parts, false);
+    this.#heldBack = 0;
     this.#isShown = true;
   }
 

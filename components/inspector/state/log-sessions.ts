@@ -17,10 +17,10 @@ export function sessionOf(
   record: LoggedSession,
   decoders: Decoders,
 ): InspectedSession {
-  const { key, sessionId: id, kind, title, evicted, lost } = record;
+  const { key, sessionId: id, kind, title, evicted, lost, missed } = record;
   const [parentKey, endsInGap] = [parentKeyOf(record), log.endsInGap(record)];
   const decoder = decoderOf(kind, decoders);
-  return { key, id, parentKey, kind, title, evicted, lost, endsInGap, decoder };
+  return { key, id, parentKey, kind, title, evicted, lost, endsInGap, missed, decoder };
 }
 
 /** From the log itself, since the panel may be paused or behind. */

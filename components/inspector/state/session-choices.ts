@@ -1,4 +1,4 @@
-import type { Imported } from '@/lib/inspector/files/import';
+import type { Imported } from '@/lib/inspector/files/collector';
 import type { ConnectionView, SessionView } from '@/lib/model/inbox';
 import { oneLine } from '@/lib/model/text';
 import type { LoggedSession } from '@/lib/storage/event-log/database';

@@ -28,8 +28,9 @@ function timeText(bar: Bar): string {
 
 function titleOf({ item, partition }: Bar): string {
   if (item.kind !== 'turn') return longTitleOf(item);
-  const { model, tool, person } = totalsOf(partition);
-  const split = `model ${duration(model)}, tools ${duration(tool)}, person ${duration(person)}`;
+  const { model, tool, person, unknown } = totalsOf(partition);
+  const unseen = unknown > 0 ? `, unknown ${duration(unknown)}` : '';
+  const split = `model ${duration(model)}, tools ${duration(tool)}, person ${duration(person)}${unseen}`;
   return [`Turn ${item.number}`, partition.length > 0 && split, item.usage && tokens(item.usage)]
     .filter(Boolean)
     .join(' · ');
@@ -50,7 +51,9 @@ export function BarRow({ store, bar, range }: Props): JSX.Element {
           <VisibleText text={title} />
         </span>
         {item.isUndone && <span class="tag caution">Undone</span>}
-        {(item.kind === 'request' || item.failed) && <Outcome store={store} item={item} />}
+        {(item.kind === 'request' || item.failed || item.denied) && (
+          <Outcome store={store} item={item} />
+        )}
       </span>
       <span class="track">
         {extent && (

@@ -24,11 +24,10 @@ function Text({ item }: { item: Item }): JSX.Element | null {
   if (kind === 'ending')
     return turn?.failed && turn.output ? <LongText text={turn.output} /> : null;
   if (kind === 'message' && !isPrompt(item)) return text ? <Markdown source={text} /> : null;
-  if (kind !== 'tool' && kind !== 'request') return text ? <LongText text={text} /> : null;
   return (
     <>
       {text && kind === 'tool' && <Arguments text={text} />}
-      {text && kind === 'request' && <LongText text={text} code />}
+      {text && kind !== 'tool' && <LongText text={text} code={kind === 'request'} />}
       {output && <LongText text={withoutColours(output)} code={kind === 'tool'} />}
     </>
   );

@@ -49,6 +49,7 @@ export function Entry({ store, item, pattern, withSession }: Props): JSX.Element
         >
           <VisibleText text={headingOf(item)} />
         </button>
+        {item.byUser && <span class="tag neutral">Typed by you</span>}
         {isUndone && <span class="tag caution">Undone</span>}
         <Outcome store={store} item={item} />
         <span class="hint">

@@ -7,6 +7,8 @@ import type { TurnRef, TurnWork } from '@/lib/model/turn-work';
 import {
   browserIdOf,
   COMMAND,
+  type HistoryPage,
+  type HistoryRange,
   hashOf,
   proofOf,
   type RelayState,
@@ -36,6 +38,12 @@ const WorkSchema = v.object({
   changes: v.array(v.object({ path: v.string() })),
   commands: v.array(v.object({ command: v.string() })),
   omitted: v.array(v.string()),
+});
+
+const HistorySchema = v.object({
+  entries: v.array(v.object({ position: v.number() })),
+  from: v.number(),
+  to: v.number(),
 });
 
 /** The relay listens on 127.0.0.1 alone. At `localhost`, someone else could be listening on ::1. */
@@ -134,6 +142,20 @@ export class RelayApi {
     });
     v.assert(WorkSchema, work);
     return work as TurnWork;
+  }
+
+  /** Nothing if the relay does not know the session, or is too old to serve history. */
+  async history(
+    session: string,
+    { after, before }: HistoryRange,
+  ): Promise<HistoryPage | undefined> {
+    const query = new URLSearchParams({ session, after: String(after) });
+    if (before !== undefined) query.set('before', String(before));
+    const page = await this.get(`history?${query}`).catch((error: ServerError) => {
+      if (error.status !== 404) throw error;
+    });
+    v.assert(v.optional(HistorySchema), page);
+    return page;
   }
 
   async presence(isLooking: boolean): Promise<void> {

@@ -95,10 +95,13 @@ export const decoder: Decoder<RelayEvent> = {
     ...['kind', 'id', 'action', 'ending', 'resolution', 'failed', 'exitCode', 'durationMs']
       .concat('denied', 'byUser', 'callId', 'childSessionId')
       .map((key) => `steps.*.${key}`),
+    // A request's label holds its command.
+    'steps.*.label?kind=message|tool|phase',
     ...['request.id', 'request.kind'],
     ...['settled.id', 'settled.resolution', 'choiceId', 'commandId', 'result'],
   ],
   // A browser that connects in the middle of a turn has missed its start.
   needStart: [],
+  replaysAgentRecord: true,
   turnEndClosesRequests: false,
 };

@@ -153,6 +153,15 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
       return { position, isFound: isLater && isPromptOf(now?.prompt, text) };
     },
 
+    async record(sessionId, range) {
+      const page = await api.history(sessionId, range);
+      const entries = page?.entries.map(({ position, event }) => ({
+        position,
+        frame: event && { data: JSON.stringify({ sessionId, ...event }) },
+      }));
+      return page && entries && { ...page, entries };
+    },
+
     work: (turn) => api.work(turn),
 
     presence: (isLooking) => api.presence(isLooking),

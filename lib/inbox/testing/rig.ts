@@ -148,6 +148,7 @@ export class Rig {
           configure() {},
           append: ifAlive((_id, sessionId, event) => this.logged.push({ ...event, sessionId })),
           label() {},
+          fill: async () => {},
           lastSeq: async ({ sessionId }) => this.#loggedUpTo(sessionId),
           stored: async () => {},
         },

@@ -1,4 +1,4 @@
-import { lastAtMost } from '../binary-search';
+import { lastAtMost } from '@/lib/model/binary-search';
 import type { Interval } from '../events/item';
 
 /** What a turn's time goes to. Where several are under way, the earliest here counts. */

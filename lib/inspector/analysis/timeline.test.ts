@@ -115,3 +115,29 @@ it('zooms about a point, within the bounds, with round ticks', () => {
   expect(fit(zoom(bounds, 2), bounds)).toBeUndefined();
   expect(ticksOf({ from: 700, to: 8_000 }, 4, 0).times).toEqual([2_000, 4_000, 6_000, 8_000]);
 });
+
+it('keeps a turn whole across a gap, and calls the unseen time unknown', async () => {
+  const lane = await laneOf([
+    ...[start(0, 'turn', 't'), start(1, 'tool', 'a'), end(2, 'tool', 'a'), GAP],
+    ...[start(10, 'tool', 'b'), end(13, 'tool', 'b'), end(16, 'turn', 't')],
+  ]);
+  expect(lane?.bars.map(({ item }) => item.id ?? item.kind)).toEqual(['t', 'a', 'gap', 'b']);
+  expect(lane?.totals).toEqual({ model: 4000, tool: 4000, unknown: 8000, person: 0 });
+});
+
+it('gives a turn that the log joined late its end, and keeps it apart from one before a gap', async () => {
+  const lane = await laneOf([
+    ...[start(0, 'turn', 'early'), GAP],
+    ...[start(10, 'tool', 'b'), end(13, 'tool', 'b'), end(16, 'turn', 'late')],
+  ]);
+  const turns = lane?.bars.filter(({ item }) => item.kind === 'turn');
+  expect(turns).toMatchObject([
+    { item: { id: 'early' }, extent: { to: 0, isPartial: true } },
+    { item: { id: 'late' }, extent: { from: 10_000, to: 16_000, isPartial: true } },
+  ]);
+});
+
+it('marks what was evicted', async () => {
+  const [lane] = await lanesOf([[[start(0, 'turn', 't')], { evicted: 3 }]]);
+  expect(lane?.bars[0]?.item.label).toMatch(/^3 earlier events evicted/);
+});

@@ -8,13 +8,19 @@ import type { Item } from '../events/item';
 const MAX_ARGUMENTS = 30;
 const CONTEXT_CHARACTERS = 60;
 
+export function isCompaction({ kind, label = '' }: Item): boolean {
+  return kind === 'phase' && label.startsWith('Compact');
+}
+
 /** The items that a person would read as the conversation. A redacted message has its place only. */
 export function transcriptOf(items: Item[], redacted = false): Item[] {
-  return items.filter(({ kind, text }) =>
-    kind === 'message' || kind === 'reasoning'
-      ? redacted || Boolean(text)
-      : kind !== 'turn' && kind !== 'model' && kind !== 'phase',
-  );
+  return items.filter((item) => {
+    const { kind, text } = item;
+    if (kind === 'message' || kind === 'reasoning') return redacted || Boolean(text);
+    // The other phases are parts of a session's start-up.
+    if (kind === 'phase') return isCompaction(item) || item.byUser || Boolean(text);
+    return kind !== 'turn' && kind !== 'model';
+  });
 }
 
 /** A change is shown once: with its request, unless that has none. */

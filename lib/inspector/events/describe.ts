@@ -1,18 +1,25 @@
 import type { DecodedEvent, Decoder } from '@/lib/model/decoder';
-import { type Frame, type GapCause, isGap, type LoggedEvent } from '@/lib/model/logged-event';
-import { oneLine } from '@/lib/model/text';
-import { closeCutJson } from './json-text';
+import {
+  type Frame,
+  type GapCause,
+  isGap,
+  type LoggedEvent,
+  readableData,
+} from '@/lib/model/logged-event';
+import { count, oneLine } from '@/lib/model/text';
 
 const GAPS = new Map<GapCause | string, string>([
   ['log-off', 'Events are missing here: the log was off'],
   ['cleared', 'Earlier events are missing: they were removed from the log'],
   ['full', 'Events are missing here: they could not be stored'],
+  ['unreadable', 'Events are missing here: the agent’s record is unreadable'],
+  ['evicted', 'Earlier events are missing: they were evicted, or do not fit in the log'],
+  ['unread', 'Earlier events are missing: the agent’s record was not read to its start'],
 ]);
 const NOT_CONNECTED = 'Events may be missing here: the extension was not connected';
 
-/** An event's data, as JSON that parses if the log's cut is all that is wrong with it. */
-export function readableData({ data, cutFrom }: LoggedEvent): string {
-  return cutFrom === undefined ? data : closeCutJson(data);
+export function evictionText(events: number): string {
+  return `${count(events, 'earlier event')} evicted to keep within limits`;
 }
 
 /** JSON nested past the stack's depth makes any decoder throw, and must cost only its own row. */

@@ -1,7 +1,7 @@
 import type { DecodedEvent, EventCategory } from '@/lib/model/decoder';
 import { isGap, type LoggedEvent } from '@/lib/model/logged-event';
 import type { Usage } from '@/lib/model/session';
-import { describeEvent } from './describe';
+import { describeEvent, evictionText } from './describe';
 import type { EventTable } from './event-table';
 import { addUsage, type Item } from './item';
 import { ItemAssembler } from './item-assembler';
@@ -83,6 +83,8 @@ export class EventIndex {
     let item: Item | undefined;
     if (isGap(event)) item = assembler.takeGap(index, decoded.summary);
     else {
+      if (event.origin === 'replay' && session.decoder.replaysAgentRecord)
+        assembler.leaveRequests();
       // A heartbeat or a reconnection says nothing of how long the session's work lasted.
       const counts = !type.isHeartbeat && event.origin !== 'reconnect';
       assembler.advance(index, counts ? time : undefined, Boolean(decoded.steps?.length));
@@ -160,11 +162,17 @@ export class EventIndex {
     // A decoder that needs no starts is one whose server may be joined at any point.
     const beginsLate =
       session.evicted > 0 || (first.seq ?? 0) > 1 || session.decoder.needStart.length === 0;
-    const assembler = new ItemAssembler(session, beginsLate, (item) => {
-      this.items.push(item);
-      if (NOTABLE.has(item.kind)) this.notable.push(item);
+    const assembler = new ItemAssembler(session, beginsLate, {
+      add: (item) => {
+        this.items.push(item);
+        if (NOTABLE.has(item.kind)) this.notable.push(item);
+      },
+      remove: (item) => {
+        for (const list of [this.items, this.notable]) list.splice(list.lastIndexOf(item), 1);
+      },
     });
     this.sessions.set(session, assembler);
+    if (session.evicted > 0) assembler.takeGap(this.length, evictionText(session.evicted));
     return assembler;
   }
 }

@@ -1,6 +1,6 @@
+import { lastAtMost } from '@/lib/model/binary-search';
 import { eventAt, orderAt, originAt } from '@/lib/model/chunk';
 import type { EventOrigin, LoggedEvent } from '@/lib/model/logged-event';
-import { lastAtMost } from '../binary-search';
 import { byFirstEvent, Interleaver } from './interleaver';
 import type { InspectedSession, SessionChunk } from './session';
 

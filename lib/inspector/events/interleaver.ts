@@ -1,4 +1,4 @@
-import { lengthOf, orderAt, seqAt } from '@/lib/model/chunk';
+import { compareAt, lengthOf } from '@/lib/model/chunk';
 import type { SessionChunk } from './session';
 
 interface Cursor {
@@ -6,9 +6,8 @@ interface Cursor {
   offset: number;
 }
 
-/** Events that filled one gap in the log share an order. */
-function compare({ part: { chunk: a }, offset: x }: Cursor, { part, offset: y }: Cursor): number {
-  return orderAt(a, x) - orderAt(part.chunk, y) || seqAt(a, x) - seqAt(part.chunk, y);
+function compare(a: Cursor, b: Cursor): number {
+  return compareAt(a.part.chunk, a.offset, b.part.chunk, b.offset);
 }
 
 /** Emits the events of chunks in order of arrival. Chunks must come sorted by their first events. */

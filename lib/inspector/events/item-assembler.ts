@@ -1,5 +1,5 @@
 import type { ItemKind, Step } from '@/lib/model/decoder';
-import { applyStep, type Interval, type Item, isPrompt } from './item';
+import { addUsage, applyStep, type Interval, type Item, isPrompt } from './item';
 import type { InspectedSession } from './session';
 
 const WORK: ReadonlySet<Item['kind']> = new Set(['message', 'reasoning', 'tool', 'request']);
@@ -15,7 +15,7 @@ export class ItemAssembler {
   lastTime?: number;
   /** Whether every start that a later event needs must have been seen. */
   hasSeenStart: boolean;
-  readonly #byId = new Map<ItemKind, Map<string, Item>>();
+  readonly #byId = new Map<Item['kind'], Map<string, Item>>();
   readonly #latest = new Map<ItemKind, Item>();
   #undone: Item[] = [];
   /** The turn that its server paused for a request. */
@@ -28,7 +28,7 @@ export class ItemAssembler {
   constructor(
     readonly session: InspectedSession,
     beginsLate: boolean,
-    private readonly onItem: (item: Item) => void,
+    private readonly listener: { add(item: Item): void; remove(turn: Item): void },
   ) {
     this.hasSeenStart = !beginsLate;
   }
@@ -58,6 +58,7 @@ export class ItemAssembler {
     const { kind, id, action } = step;
     const goesOn = kind === 'turn' ? this.#pauseOrResume(step) : undefined;
     if (goesOn) return { item: Object.assign(goesOn, { last: this.#index }), lacksStart: false };
+    if (kind === 'turn' && id !== undefined) this.#identifyTurn(id, action);
     const known = id === undefined ? this.latest(kind) : this.#byId.get(kind)?.get(id);
     const startsAnew = action === 'start' && (id === undefined || known?.end !== undefined);
     if (WORK.has(kind) && !isPrompt(step)) this.#noteWork(step, !known);
@@ -79,7 +80,7 @@ export class ItemAssembler {
   add(kind: Item['kind'], turn = this.latest('turn')): Item {
     const item: Item = { kind, session: this.session, turn, first: this.#index, last: this.#index };
     this.items.push(item);
-    this.onItem(item);
+    this.listener.add(item);
     return item;
   }
 
@@ -90,6 +91,11 @@ export class ItemAssembler {
     this.#latest.clear();
     this.hasSeenStart = false;
     return Object.assign(this.add('gap'), { label });
+  }
+
+  /** History goes on without the ends of requests, so one that is open may have ended unseen. */
+  leaveRequests(): void {
+    for (const item of this.open) if (item.kind === 'request') this.#leave(item, 'gap');
   }
 
   /** Marks what came from a turn or prompt on as undone, in place of what was marked before. */
@@ -119,13 +125,51 @@ export class ItemAssembler {
     return pauses || resumes ? turn : undefined;
   }
 
+  /** The log can begin, or go on after a gap, in mid-turn. Only a later step says in which turn. */
+  #identifyTurn(id: string, action: Step['action']): void {
+    const [known, latest] = [this.#byId.get('turn')?.get(id), this.latest('turn')];
+    if (known?.leftOpen?.by === 'gap' && known.end === undefined) this.#rejoin(known);
+    else if (!known && action !== 'start' && latest?.isAssumed && this.open.has(latest))
+      this.#name(Object.assign(latest, { isAssumed: false }), id);
+  }
+
+  /** Gives a turn that a gap cut short all that has followed, unless another turn has. */
+  #rejoin(turn: Item): void {
+    const later = this.items.slice(this.items.lastIndexOf(turn) + 1);
+    if (later.some(({ kind, isAssumed }) => kind === 'ending' || (kind === 'turn' && !isAssumed)))
+      return;
+    for (const item of later) {
+      if (item.kind === 'turn') {
+        if (item.usage) turn.usage = addUsage(turn.usage, item.usage);
+        this.items.splice(this.items.lastIndexOf(item), 1);
+        this.open.delete(item);
+        this.listener.remove(item);
+        this.#turns--;
+      } else if (item.turn !== turn) {
+        item.turn = turn;
+        turn.members?.push(item);
+      }
+    }
+    turn.leftOpen = undefined;
+    this.open.add(turn);
+    this.#latest.set('turn', turn);
+  }
+
+  #name(item: Item, id: string): void {
+    item.id = id;
+    this.#byId.set(item.kind, (this.#byId.get(item.kind) ?? new Map()).set(id, item));
+  }
+
   #noteWork({ kind, action }: Step, isNew: boolean): void {
     const retry = this.latest('retry');
     if (retry && this.open.has(retry)) this.#end(retry);
     // The log may begin, or go on after a gap, in mid-turn.
     const isUnderWay = isNew && kind !== 'request' && (action === 'start' || action === 'delta');
     if (isUnderWay && !this.hasSeenStart && !this.latest('turn'))
-      Object.assign(this.#begin({ kind: 'turn', action: 'end' }), { seenAt: this.#time });
+      Object.assign(this.#begin({ kind: 'turn', action: 'end' }), {
+        seenAt: this.#time,
+        isAssumed: true,
+      });
   }
 
   #begin(step: Step): Item {
@@ -140,12 +184,13 @@ export class ItemAssembler {
     if (kind === 'retry' && previous && this.open.has(previous)) this.#end(previous);
     if (isPrompt(step) && this.latest('turn')?.end !== undefined) this.#latest.delete('turn');
     const item = this.add(kind);
-    item.id = id;
     if (kind === 'turn')
       Object.assign(item, { turn: undefined, members: [], number: ++this.#turns });
+    // A compaction or a command between two turns is part of neither.
+    else if (kind === 'phase' && item.turn?.end !== undefined) item.turn = undefined;
     else item.turn?.members?.push(item);
     if (action !== 'end' && action !== 'whole') item.startedAt = this.#time;
-    if (id !== undefined) this.#byId.set(kind, (this.#byId.get(kind) ?? new Map()).set(id, item));
+    if (id !== undefined) this.#name(item, id);
     this.#latest.set(kind, item);
     this.open.add(item);
     return item;
@@ -176,12 +221,13 @@ export class ItemAssembler {
   }
 
   #leaveOpen(by: 'turn' | 'gap', except?: ItemKind): void {
-    for (const item of this.open) {
-      if (item.kind === except) continue;
-      // A turn that was never ended lasted at least until its last item began or ended.
-      const last = item.kind === 'turn' && by === 'turn' ? undefined : this.lastTime;
-      item.leftOpen = { by, at: last };
-      this.open.delete(item);
-    }
+    for (const item of this.open) if (item.kind !== except) this.#leave(item, by);
+  }
+
+  #leave(item: Item, by: 'turn' | 'gap'): void {
+    // A turn that was never ended lasted at least until its last item began or ended.
+    const last = item.kind === 'turn' && by === 'turn' ? undefined : this.lastTime;
+    item.leftOpen = { by, at: last };
+    this.open.delete(item);
   }
 }

@@ -24,6 +24,8 @@ export interface Item extends Omit<Step, 'action' | 'kind'> {
   seenAt?: number;
   /** Why it is no longer open though its end was not seen, and the last time that it was. */
   leftOpen?: { by: 'turn' | 'gap'; at?: number };
+  /** A turn that no event has named. Work that went on after a gap shows that there was one. */
+  isAssumed?: boolean;
   /** The person reverted its turn. */
   isUndone?: boolean;
   changes?: FileChange[];

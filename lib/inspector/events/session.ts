@@ -1,5 +1,6 @@
 import type { Chunk } from '@/lib/model/chunk';
 import type { Decoder } from '@/lib/model/decoder';
+import type { GapCause } from '@/lib/model/logged-event';
 
 export interface Dialect extends Decoder {
   /** A turn ends in order to ask, and the next turn carries the answers. */
@@ -22,6 +23,8 @@ export interface InspectedSession {
   lost: number;
   /** Events after the last one here may have been missed. */
   endsInGap?: boolean;
+  /** Why, unless the extension was not connected. */
+  missed?: GapCause;
 }
 
 export interface SessionChunk {

@@ -33,6 +33,7 @@ function headerOf(sessions: InspectedSession[], redacted: boolean): object {
     id: redacted ? undefined : session.id,
     parent: positions.get(session.parentKey ?? ''),
     endsInGap: session.endsInGap || undefined,
+    missed: session.missed,
   }));
   return { format: FORMAT, version: VERSION, redacted, sessions: listed };
 }

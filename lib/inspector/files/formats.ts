@@ -1,22 +1,15 @@
 import { createParser } from 'eventsource-parser';
 import { asRecord } from '@/lib/model/json';
 import { parseJson } from '@/lib/model/text';
-import { arrayElements, type Piece } from '../events/json-text';
 import type { Entry } from './entry';
-import { FORMAT } from './export';
-import { type ExportHeader, readExportLine, readHeader } from './export-reader';
+import { arrayElements, type Piece } from './json-text';
 import { MAX_ARRAY_BYTES } from './limits';
 import { linesOf } from './lines';
 
-/** Enough for an export's header, which lists every session. */
 const HEAD_BYTES = 2 ** 22;
 const SAMPLE_LINES = 200;
-
-export interface Contents {
-  header?: ExportHeader;
-  /** In batches. */
-  entries: AsyncIterable<Iterable<Entry>>;
-}
+/** How many places in a damaged line are tried as the start of the next. */
+const MAX_RESTARTS = 20;
 
 const isFilled = ({ text }: Piece): boolean => /\S/.test(text);
 
@@ -51,25 +44,33 @@ async function* readStream(file: Blob): AsyncGenerator<Entry[]> {
   yield found;
 }
 
-function readObject({ text, line }: Piece): Entry {
-  const json = parseJson(text);
-  if (json === undefined) return { line, reason: 'not valid JSON' };
-  if (asRecord(json) !== json || Array.isArray(json)) return { line, reason: 'not an object' };
-  const data = text.includes('\n') ? JSON.stringify(json) : text.trim();
-  return { line, event: { data, origin: 'live' }, isBare: true };
+/** A program that dies in mid-line and starts again writes its next object on the same line. */
+function objectAfterCut({ text, line }: Piece): Entry[] {
+  const starts = [...text.matchAll(/\{(?<![:[]\s*\{|^\s*\{)"/g)].slice(0, MAX_RESTARTS);
+  for (const { index } of starts) {
+    const json = parseJson(text.slice(index));
+    if (json) return [{ line, json: asRecord(json), text: text.slice(index) }];
+  }
+  return [];
 }
 
-async function* readLines(
-  file: Blob,
-  read: (piece: Piece) => Entry,
-  afterLine = 0,
-): AsyncGenerator<Entry[]> {
-  for await (const pieces of linesOf(file))
-    yield pieces.filter((piece) => piece.line > afterLine && isFilled(piece)).map(read);
+function readObject(piece: Piece): Entry[] {
+  const { text, line } = piece;
+  if (!isFilled(piece)) return [];
+  const json = parseJson(text);
+  if (asRecord(json) === json && !Array.isArray(json))
+    return [{ line, json: asRecord(json), text }];
+  const lastLine = text.includes('\n') ? line + text.split('\n').length - 1 : undefined;
+  if (json !== undefined) return [{ line, lastLine, reason: 'not an object' }];
+  return [{ line, lastLine, reason: 'not valid JSON' }, ...objectAfterCut(piece)];
+}
+
+async function* readLines(file: Blob): AsyncGenerator<Entry[]> {
+  for await (const pieces of linesOf(file)) yield pieces.flatMap(readObject);
 }
 
 function* objectsOf(pieces: Iterable<Piece>): Generator<Entry> {
-  for (const piece of pieces) if (isFilled(piece)) yield readObject(piece);
+  for (const piece of pieces) yield* readObject(piece);
 }
 
 /** An array, or indented objects in a row, as `jq .` prints them. */
@@ -82,29 +83,21 @@ async function* readIndented(file: Blob): AsyncGenerator<Iterable<Entry>> {
   const opening = text.search(/[[{]/);
   const before = text.slice(0, opening).split('\n');
   yield objectsOf(before.map((each, index) => ({ text: each, line: index + 1 })));
-  const array = `${text[opening] === '[' ? '' : '['}${text.slice(opening)}`;
-  yield objectsOf(arrayElements('\n'.repeat(before.length - 1) + array));
+  yield objectsOf(arrayElements(text, opening));
 }
 
-/** Tells the format by most of the first lines, since file names lie. Throws a sentence. */
-export async function readContents(file: Blob): Promise<Contents> {
+/** In batches. Tells the format by most of the first lines, since file names lie. Throws a sentence. */
+export async function readEntries(file: Blob): Promise<AsyncIterable<Iterable<Entry>>> {
   const head = await file.slice(0, HEAD_BYTES).text();
   if (head.slice(0, 100).includes('\0'))
     throw new Error('It is not UTF-8 text. If it was saved as UTF-16, save it again as UTF-8.');
   const lines = head.split(/\r\n?|\n/, SAMPLE_LINES);
-  const headerAt = lines.findIndex(
-    (text) => text.includes(FORMAT) && asRecord(parseJson(text)).format === FORMAT,
-  );
-  if (headerAt >= 0) {
-    const header = readHeader(asRecord(parseJson(lines[headerAt] ?? '')));
-    const entries = readLines(file, (piece) => readExportLine(piece, header), headerAt + 1);
-    return { header, entries };
-  }
   const countOf = (pattern: RegExp): number => lines.filter((text) => pattern.test(text)).length;
   const objectLines = countOf(/^\s*\{.*\}\s*$/);
-  if (countOf(/^data:/) > objectLines) return { entries: readStream(file) };
+  if (countOf(/^data:/) > objectLines) return readStream(file);
+  if (objectLines > countOf(/\S/) / 2 && !/^\s*\[\s*\{/.test(head)) return readLines(file);
   // A line such as `[INFO] started` opens no array.
   const opening = /\[\s*[{\]]|\{(\s*\n|\s*\r)?/.exec(head)?.[0];
   const isIndented = opening !== undefined && opening !== '{';
-  return { entries: isIndented ? readIndented(file) : readLines(file, readObject) };
+  return isIndented ? readIndented(file) : readLines(file);
 }

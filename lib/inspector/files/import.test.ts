@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { decoders } from '@/lib/backends/decoders';
-import { arrayElements, closeCutJson } from '../events/json-text';
+import { closeCutJson } from '@/lib/model/cut-json';
 import { anyEvent } from '../testing/any-event';
 import { exported, open, partOf, RUN, sessionOf } from '../testing/samples';
 import { importEvents } from './import';
+import { arrayElements } from './json-text';
 
 const QUICK = { seed: 5, numRuns: 100 };
 const lines = RUN.map((event) => JSON.stringify(event));
@@ -131,4 +132,55 @@ it('reads the type of an event that was cut anywhere after it', () => {
     expect(JSON.parse(closeCutJson(cut))).toMatchObject({ type: 'Big' });
   });
   fc.assert(property, QUICK);
+});
+
+it.each([
+  ['not indented', `[\n${lines.join(',\n')}\n]`, 1],
+  ['indented', `[\n  ${lines.join(',\n  ')}\n]`, 1],
+  ['not in an array', lines.join('\n'), 0],
+])('keeps all other events, one to a line and %s, wherever one is cut', async (_, text, head) => {
+  const victim = lines[6] ?? '';
+  for (let length = 1; length < victim.length; length++) {
+    const { loaded, badLines } = await open(text.replace(victim, victim.slice(0, length)));
+    expect(loaded.map(({ data }) => data)).toEqual(lines.toSpliced(6, 1));
+    expect(badLines.map(({ line }) => line)).toEqual([7 + head]);
+  }
+});
+
+it('names all the lines of a damaged object in a row of indented ones', async () => {
+  const { loaded, badLines } = await open(FILES['indented objects in a row'].replace(/\n}/, ''));
+  expect(loaded.map(({ data }) => data)).toEqual(lines.slice(1));
+  expect(badLines).toMatchObject([{ line: 1, lastLine: 5 }]);
+});
+
+describe('an export after jq', async () => {
+  const events = lines.map((data, at) => ({ origin: 'live' as const, at, data }));
+  const text = await (await exported([partOf(sessionOf('ag-ui'), events)], false)).text();
+  const rows = text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const inLines = (all: unknown[], indent = 0) =>
+    all.map((row) => JSON.stringify(row, null, indent)).join('\n');
+
+  it.each([
+    ['.', inLines(rows, 2), 'Fix the build'],
+    ['-s .', JSON.stringify(rows, null, 2), 'Fix the build'],
+    ['-sc .', JSON.stringify(rows), 'Fix the build'],
+    ['select(.origin)', inLines(rows.slice(1)), 'Session 1'],
+    [
+      '.data |= fromjson',
+      inLines(rows.map((row) => ({ ...row, data: row.data && JSON.parse(row.data) }))),
+      'Fix the build',
+    ],
+  ])('%s loads as the export does', async (_, saved, title) => {
+    const { loaded, badLines, sessions } = await open(saved);
+    expect(loaded).toMatchObject(events);
+    expect([badLines, sessions]).toMatchObject([[], [{ kind: 'ag-ui', title }]]);
+  });
+
+  it('keeps the sessions of two joined exports apart', async () => {
+    const { sessions, events: count } = await open(text, text);
+    expect([sessions.length, count]).toEqual([2, 2 * lines.length]);
+  });
 });

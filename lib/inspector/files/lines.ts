@@ -1,4 +1,4 @@
-import type { Piece } from '../events/json-text';
+import type { Piece } from './json-text';
 
 /** A file's numbered lines, in batches, whatever its line endings. */
 export async function* linesOf(file: Blob): AsyncGenerator<Piece[]> {

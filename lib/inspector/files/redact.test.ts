@@ -20,7 +20,7 @@ function nest([key, ...rest]: string[], leaf: unknown): unknown {
 
 /** A marked value under each ending of each path that the decoder keeps. */
 function mimics(structure: string[]): unknown[] {
-  const paths = structure.map((entry) => entry.replace(/^.*:|=.*$/g, '').split('.'));
+  const paths = structure.map((entry) => entry.replace(/^.*:|[=?].*$/g, '').split('.'));
   const endings = new Set(paths.flatMap((keys) => keys.map((_, at) => keys.slice(at).join('.'))));
   return [...endings].flatMap((path) => [WORD, NUMBER].map((leaf) => nest(path.split('.'), leaf)));
 }

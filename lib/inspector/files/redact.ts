@@ -1,7 +1,8 @@
 import type { Decoder } from '@/lib/model/decoder';
-import type { LoggedEvent } from '@/lib/model/logged-event';
+import { asRecord } from '@/lib/model/json';
+import { type LoggedEvent, readableData } from '@/lib/model/logged-event';
 import { parseJson } from '@/lib/model/text';
-import { describeEvent, readableData } from '../events/describe';
+import { describeEvent } from '../events/describe';
 
 /** Ids, types, times and outcomes are single words. Prose in their place is not structure. */
 const ONE_WORD = /^[\p{L}\p{N}_.:/+@=#$|-]{0,200}$/u;
@@ -12,6 +13,8 @@ interface PathNode {
   children: Map<string, PathNode>;
   /** Present where a path ends. `only` limits the value to one JavaScript type. */
   leaf?: { path: string; only?: string };
+  /** The value is kept only where the `kind` beside it is one of these. */
+  kinds?: unknown[];
 }
 
 function appliesTo(scope: string, type: string): boolean {
@@ -23,7 +26,8 @@ function treeOf(structure: string[], type: string): PathNode {
   for (const entry of structure) {
     const colon = entry.lastIndexOf(':');
     if (colon >= 0 && !appliesTo(entry.slice(0, colon), type)) continue;
-    const [path = '', only] = entry.slice(colon + 1).split('=');
+    const [rule = '', kinds] = entry.slice(colon + 1).split('?kind=');
+    const [path = '', only] = rule.split('=');
     let node = root;
     for (const key of path.split('.')) {
       const child = node.children.get(key) ?? { children: new Map() };
@@ -31,6 +35,7 @@ function treeOf(structure: string[], type: string): PathNode {
       node = child;
     }
     node.leaf = { path, only };
+    node.kinds = kinds?.split('|');
   }
   return root;
 }
@@ -70,7 +75,8 @@ export class Redactor {
       if (children.size === 0) return undefined;
       const entries = Object.entries(value).flatMap(([key, each]) => {
         const child = key === '*' ? undefined : children.get(key);
-        return child ? [[key, this.#keep(each, child)]] : [];
+        const isKept = child && (child.kinds?.includes(asRecord(value).kind) ?? true);
+        return isKept ? [[key, this.#keep(each, child)]] : [];
       });
       return Object.fromEntries(entries);
     }

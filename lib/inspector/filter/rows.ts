@@ -1,4 +1,4 @@
-import { lastAtMost } from '../binary-search';
+import { lastAtMost } from '@/lib/model/binary-search';
 
 /** The rows of the list. Each is one event that passed the filter, or a run of folded deltas. */
 export class Rows {

@@ -87,7 +87,7 @@ export function describeItem(item: JsonRecord, hasEnded: boolean): Omit<RecordEv
       return { family: 'reasoning', summary: text || 'Reasoning', steps };
     }
     case 'contextCompaction': {
-      const label = 'Compacting the context';
+      const label = 'Compaction';
       return { family: 'state', summary: label, steps: [{ ...step, kind: 'phase', label }] };
     }
     default: {

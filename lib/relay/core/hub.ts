@@ -130,9 +130,10 @@ export class Hub {
   }
 
   async history(sessionId: string, range: HistoryRange): Promise<HistoryPage | undefined> {
-    const read =
-      this.entries.get(sessionId)?.handlers.history ?? this.closedHistories.get(sessionId);
-    return read?.(range);
+    const entry = this.entries.get(sessionId);
+    const page = await (entry?.handlers.history ?? this.closedHistories.get(sessionId))?.(range);
+    // An empty record of a session that has had turns was deleted, or is not being kept.
+    return page?.to === 0 && (!entry || entry.info.turnStartedAt) ? undefined : page;
   }
 
   describe(sessionId: string, session: Omit<RelaySession, 'id'>): void {

@@ -26,6 +26,12 @@ export interface LoggedSession extends SessionRef, SessionLabel, Coverage {
   /** The order of the last event, and of the last gap. */
   lastOrder?: number;
   gapOrder?: number;
+  /** The log has the agent's own record whole up to this position, as it was at this order. */
+  filled?: { position: number; order: number };
+  /** The share of that record which has been read, while it is being read. */
+  filling?: number;
+  /** How many rows were taken out, as a gap's is once it is filled. */
+  removed?: number;
   /** The chunks up to this id are as large as they will get. */
   mergedUpTo?: number;
   chunksSinceMerge?: number;

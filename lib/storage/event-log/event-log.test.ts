@@ -3,12 +3,12 @@ import { deleteDB } from 'idb';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { fakeBrowser } from 'wxt/testing/fake-browser';
 import { eventAt, lengthOf, orderAt } from '@/lib/model/chunk';
-import type { EventOrigin, LoggedEvent } from '@/lib/model/logged-event';
+import { type EventOrigin, type LoggedEvent, MAX_EVENT_CHARACTERS } from '@/lib/model/logged-event';
 import { openLog, STORES } from './database';
 import { clearLog, LogSnapshot, loggedSessions, watchLog } from './reader';
 import { storeBatch } from './store-batch';
 import { readUnstored } from './unstored';
-import { LogWriter, MAX_EVENT_CHARACTERS } from './writer';
+import { LogWriter } from './writer';
 
 const SETTINGS = { enabled: true, maxDays: 7, maxMegabytes: 256 };
 const SESSION = { connectionId: 'c1', sessionId: 's1' };

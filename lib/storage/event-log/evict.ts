@@ -19,6 +19,7 @@ export async function evict(tx: LogTransaction, maxBytes: number, since: number)
     session.events -= info.events;
     session.evicted += info.events;
     session.bytes -= info.bytes;
+    session.filled = undefined;
     changed.add(session);
   }
   for (const session of sessions.values()) {

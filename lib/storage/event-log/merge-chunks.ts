@@ -1,4 +1,4 @@
-import { CHUNK_LIMITS, type Chunk, concat, lengthOf, orderAt } from '@/lib/model/chunk';
+import { CHUNK_LIMITS, type Chunk, compareAt, concat, lengthOf } from '@/lib/model/chunk';
 import { type ChunkInfo, chunksOf, type LoggedSession, type LogTransaction } from './database';
 
 const MERGE_EVERY_CHUNKS = 32;
@@ -33,7 +33,7 @@ function groupsOf(entries: Entry[]): Entry[][] {
 function areInOrder(chunks: Chunk[]): boolean {
   return chunks.every((chunk, index) => {
     const before = chunks[index - 1];
-    return !before || orderAt(before, lengthOf(before) - 1) <= orderAt(chunk, 0);
+    return !before || compareAt(before, lengthOf(before) - 1, chunk, 0) <= 0;
   });
 }
 

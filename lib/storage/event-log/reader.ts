@@ -1,4 +1,4 @@
-import { type Chunk, lengthOf, orderAt, pack, sliceFrom } from '@/lib/model/chunk';
+import { type Chunk, lengthOf, orderAt, pack, seqAt, sliceFrom } from '@/lib/model/chunk';
 import { sessionKey } from '@/lib/model/inbox';
 import { gapEvent, SERVER_EVENTS } from '@/lib/model/logged-event';
 import {
@@ -62,15 +62,16 @@ export class LogSnapshot {
 
   /** Several sessions' chunks and gaps, by their first events. It reads twice, so as to hold one at a time. */
   async *inOrder(sessions: LoggedSession[]): AsyncGenerator<{ key: string; chunk: Chunk }> {
-    const places: { key: string; order: number; stored: number | Chunk }[] = [];
+    const places: { key: string; order: number; seq: number; stored: number | Chunk }[] = [];
     for (const session of sessions) {
       const { key } = session;
-      for (const gap of gapRows(session)) places.push({ key, order: orderAt(gap, 0), stored: gap });
+      for (const gap of gapRows(session))
+        places.push({ key, order: orderAt(gap, 0), seq: 0, stored: gap });
       for await (const { id, chunk } of this.chunks(key))
-        places.push({ key, order: orderAt(chunk, 0), stored: id });
+        places.push({ key, order: orderAt(chunk, 0), seq: seqAt(chunk, 0), stored: id });
     }
     const store = this.tx.objectStore('chunks');
-    for (const { key, stored } of places.sort((a, b) => a.order - b.order)) {
+    for (const { key, stored } of places.sort((a, b) => a.order - b.order || a.seq - b.seq)) {
       const chunk = typeof stored === 'number' ? await store.get([key, stored]) : stored;
       if (chunk) yield { key, chunk };
     }

@@ -1,5 +1,19 @@
-import { bytesOf, type Chunk, ChunkBuilder, lengthOf } from '@/lib/model/chunk';
-import { type GapCause, gapEvent, isGap, type LoggedEvent } from '@/lib/model/logged-event';
+import {
+  bytesOf,
+  type Chunk,
+  ChunkBuilder,
+  eventAt,
+  lengthOf,
+  orderAt,
+  pack,
+} from '@/lib/model/chunk';
+import {
+  BEGAN_UNHEARD,
+  type GapCause,
+  gapEvent,
+  isGap,
+  type LoggedEvent,
+} from '@/lib/model/logged-event';
 import type { LoggedSession, LogTransaction } from './database';
 import { cover } from './gaps';
 import { mergeChunks } from './merge-chunks';
@@ -19,10 +33,11 @@ export interface Batch {
 }
 
 function causeOf(event: LoggedEvent): GapCause | undefined {
-  return isGap(event) && event.data ? (event.data as GapCause) : undefined;
+  const hasCause = isGap(event) && event.data !== '' && event.data !== BEGAN_UNHEARD;
+  return hasCause ? (event.data as GapCause) : undefined;
 }
 
-function newRecord({ names, hasRecord }: Batch): LoggedSession {
+export function newRecord({ names, hasRecord }: Batch): LoggedSession {
   return {
     kind: '',
     server: '',
@@ -60,8 +75,9 @@ function* chunksToAdd(session: LoggedSession, batch: Batch): Generator<Chunk> {
     }
     if (isGap(event)) {
       session.gapOrder = order;
-      // Nothing was missed before a session's first event, and one mark is enough for two causes.
-      if (isEmpty || (session.missed && !isNumbered)) continue;
+      // A new session has missed nothing, and one mark is enough for two causes.
+      if ((isEmpty && event.data !== BEGAN_UNHEARD) || (session.missed && !isNumbered)) continue;
+      event.data = '';
     }
     if (seq !== undefined) {
       const after = origin === 'replay' && previous < seq ? previous : seq - 1;
@@ -82,20 +98,60 @@ function* chunksToAdd(session: LoggedSession, batch: Batch): Generator<Chunk> {
   yield* builder.take(true);
 }
 
-/** Returns the bytes added, or nothing if the session has no record and needs none. */
-export async function storeBatch(tx: LogTransaction, batch: Batch): Promise<number | undefined> {
-  const sessions = tx.objectStore('sessions');
-  const stored = await sessions.get(batch.names.key);
-  if (!stored && batch.lost === 0 && batch.events.every(causeOf)) return undefined;
-  const session = { ...(stored ?? newRecord(batch)), ...batch.names, writtenAt: Date.now() };
-  const { key, writtenAt, bytes: before } = session;
-  for (const chunk of chunksToAdd(session, batch)) {
+/** Changes the record, which the caller stores. */
+export async function addChunks(
+  tx: LogTransaction,
+  session: LoggedSession,
+  chunks: Iterable<Chunk>,
+): Promise<void> {
+  const { key, writtenAt } = session;
+  for (const chunk of chunks) {
     const info = { session: key, events: lengthOf(chunk), bytes: bytesOf(chunk), writtenAt };
     await tx.objectStore('chunks').put(chunk, [key, await tx.objectStore('receipts').add(info)]);
     session.events += info.events;
     session.bytes += info.bytes;
     session.chunksSinceMerge = (session.chunksSinceMerge ?? 0) + 1;
   }
+}
+
+/** Takes out a gap's row, and changes the record. Its chunk may have merged into an earlier one. */
+export async function removeGap(
+  tx: LogTransaction,
+  session: LoggedSession,
+  gap: { chunkId: number; order: number },
+): Promise<void> {
+  const receipts = tx.objectStore('receipts');
+  const range = IDBKeyRange.bound([session.key, 0], [session.key, gap.chunkId]);
+  const cursor = await tx.objectStore('chunks').openCursor(range, 'prev');
+  const info = cursor && (await receipts.get(cursor.key[1]));
+  if (!cursor || !info) return;
+  const {
+    value: chunk,
+    key: [, id],
+  } = cursor;
+  const kept = Array.from({ length: lengthOf(chunk) }, (_, at) => at).filter(
+    (at) => orderAt(chunk, at) !== gap.order || !isGap(eventAt(chunk, at)),
+  );
+  const rest = pack(
+    kept.map((at) => eventAt(chunk, at)),
+    kept.map((at) => orderAt(chunk, at)),
+  );
+  const now = { ...info, events: kept.length, bytes: bytesOf(rest) };
+  if (kept.length > 0) await Promise.all([cursor.update(rest), receipts.put(now, id)]);
+  else await Promise.all([cursor.delete(), receipts.delete(id)]);
+  session.events += now.events - info.events;
+  session.bytes += now.bytes - info.bytes;
+  session.removed = (session.removed ?? 0) + 1;
+}
+
+/** Returns the bytes added, or nothing if the session has no record and needs none. */
+export async function storeBatch(tx: LogTransaction, batch: Batch): Promise<number | undefined> {
+  const sessions = tx.objectStore('sessions');
+  const stored = await sessions.get(batch.names.key);
+  if (!stored && batch.lost === 0 && batch.events.every(causeOf)) return undefined;
+  const session = { ...(stored ?? newRecord(batch)), ...batch.names, writtenAt: Date.now() };
+  const before = session.bytes;
+  await addChunks(tx, session, chunksToAdd(session, batch));
   const isRefilled = session.lastSeq > 0 && !session.missed && session.holes.length === 0;
   session.lost = isRefilled ? 0 : session.lost + batch.lost;
   await mergeChunks(tx, session);

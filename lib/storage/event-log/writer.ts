@@ -1,15 +1,21 @@
-import type { EventSink, SessionLabel } from '@/lib/model/event-sink';
+import type { EventSink, RecordSource, SessionLabel } from '@/lib/model/event-sink';
 import { sessionKey } from '@/lib/model/inbox';
-import { type GapCause, gapEvent, isGap, type LoggedEvent } from '@/lib/model/logged-event';
+import {
+  cutToLimit,
+  type GapCause,
+  gapEvent,
+  isGap,
+  type LoggedEvent,
+} from '@/lib/model/logged-event';
 import type { SessionRef } from '@/lib/model/session';
 import type { LogSettings } from '@/lib/model/settings';
 import { announceChange, type LogTransaction, openLog, STORES } from './database';
 import { evict } from './evict';
 import { wholeUpTo } from './gaps';
-import { type Batch, storeBatch } from './store-batch';
+import { HistoryFill } from './history-fill';
+import { type Batch, newRecord, storeBatch } from './store-batch';
 import { readUnstored, saveUnstored } from './unstored';
 
-export const MAX_EVENT_CHARACTERS = 2 ** 20;
 /** Writing waits for a quiet moment, so that a request behind a burst reaches the badge first. */
 const QUIET_MS = 100;
 const MAX_WAIT_MS = 3_000;
@@ -22,6 +28,9 @@ const EVICT_EVERY_MS = 3_600_000;
 interface SessionBuffer extends Batch {
   /** Why its latest event was not kept. */
   missing?: GapCause;
+  /** The latest read of the agent's own record, and when all such reads are done. */
+  fill?: HistoryFill;
+  filled?: Promise<void>;
 }
 
 export class LogWriter implements EventSink {
@@ -30,19 +39,26 @@ export class LogWriter implements EventSink {
   /** A new session's first events come before its label, and need their decoder at once. */
   readonly #servers = new Map<string, Pick<SessionLabel, 'kind' | 'server'>>();
   readonly #due = new Set<SessionBuffer>();
+  /** Kept to read them again when the log is switched on. */
+  readonly #sources = new Map<SessionBuffer, RecordSource>();
   #settings?: LogSettings;
   #next?: Promise<void>;
   #writing: Promise<void> = this.#restoreLosses();
   #hasFailed = false;
   #buffered = 0;
   #order = 0;
+  #appended = 0;
   #evictedAt = 0;
   #bytesSinceEviction = 0;
 
   configure(settings: LogSettings): void {
+    const wasOn = this.#settings?.enabled;
     this.#settings = settings;
     this.#evictedAt = 0;
     this.#schedule();
+    if (wasOn) return;
+    for (const [{ names }, source] of this.#sources)
+      if (source.isWanted()) void this.fill(names, source);
   }
 
   append(connectionId: string, sessionId: string, event: LoggedEvent): void {
@@ -57,16 +73,37 @@ export class LogWriter implements EventSink {
       this.#due.add(batch);
       return;
     }
-    if (batch.missing) {
-      // Marked again, since the first mark found no record if the session had no events yet.
-      this.#markGap(batch, batch.missing);
-      batch.missing = undefined;
-    }
-    if (event.data.length > MAX_EVENT_CHARACTERS) {
-      event.cutFrom = event.data.length;
-      event.data = event.data.slice(0, MAX_EVENT_CHARACTERS);
-    }
-    this.#buffer(batch, event);
+    this.#endGap(batch);
+    if (!batch.fill?.isEcho(event)) this.#buffer(batch, cutToLimit(event));
+  }
+
+  async fill({ connectionId, sessionId }: SessionRef, source: RecordSource): Promise<void> {
+    const batch = this.#batchOf(connectionId, sessionId);
+    this.#sources.set(batch, source);
+    if (!this.#settings?.enabled) return;
+    this.#endGap(batch);
+    const fill = new HistoryFill(source, {
+      key: batch.names.key,
+      newRecord: () => newRecord(batch),
+      nextOrder: () => this.#advanceOrder(),
+      stored: () => this.stored(),
+      maxBytes: () => (this.#settings?.enabled ? this.#settings.maxMegabytes * 2 ** 20 : 0),
+      write: async (work) => {
+        await this.#transact(async (tx) => {
+          this.#bytesSinceEviction += await work(tx);
+          await this.#keepBounds(tx);
+        });
+        batch.hasRecord = true;
+        announceChange();
+      },
+    });
+    batch.filled = Promise.resolve(batch.filled)
+      .then(() => {
+        batch.fill = fill;
+        return fill.run();
+      })
+      .catch((error) => console.warn('The event log could not be written.', error));
+    await batch.filled;
   }
 
   label({ connectionId, sessionId }: SessionRef, names: SessionLabel): void {
@@ -96,6 +133,7 @@ export class LogWriter implements EventSink {
     if (!this.#next) this.#schedule();
     if (batch.events.length === 0) this.#due.add(batch);
     this.#buffered += event.data.length;
+    this.#appended++;
     batch.events.push(event);
     batch.orders.push(++this.#order);
   }
@@ -103,6 +141,18 @@ export class LogWriter implements EventSink {
   #markGap(batch: SessionBuffer, cause: GapCause): void {
     batch.missing = cause;
     this.#buffer(batch, gapEvent(cause));
+  }
+
+  /** Marks the gap again, since the first mark found no record if the session had no events yet. */
+  #endGap(batch: SessionBuffer): void {
+    if (batch.missing) this.#markGap(batch, batch.missing);
+    batch.missing = undefined;
+  }
+
+  /** Microseconds, so that the order carries on across workers without being stored. */
+  #advanceOrder(): number {
+    this.#order = Math.max(this.#order + 1, Date.now() * 1000);
+    return this.#order;
   }
 
   /** Counts events as lost. The next write that succeeds records it, and none is started for it. */
@@ -136,8 +186,7 @@ export class LogWriter implements EventSink {
 
   #schedule(): void {
     if (this.#next) return;
-    // Microseconds, so that the order carries on across workers without being stored.
-    this.#order = Math.max(this.#order, Date.now() * 1000);
+    this.#advanceOrder();
     this.#next = Promise.all([this.#writing, this.#quietMoment()]).then(() => {
       this.#next = undefined;
       this.#writing = this.#write();
@@ -149,9 +198,9 @@ export class LogWriter implements EventSink {
     const giveUpAt = Date.now() + MAX_WAIT_MS;
     let before: number;
     do {
-      before = this.#order;
+      before = this.#appended;
       await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
-    } while (this.#order - before > BURST_EVENTS && Date.now() < giveUpAt);
+    } while (this.#appended - before > BURST_EVENTS && Date.now() < giveUpAt);
   }
 
   async #write(): Promise<void> {

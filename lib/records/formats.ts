@@ -1,0 +1,26 @@
+import { asRecord, asString } from '@/lib/model/json';
+import { ClaudeTranslator } from './claude-code/translator';
+import { CodexTranslator } from './codex/translator';
+import type { RecordFormat } from './record';
+
+const CODEX_ROWS: unknown[] = ['session_meta', 'event_msg', 'response_item'];
+
+/** The agents whose records can be imported. */
+export const RECORD_FORMATS: RecordFormat[] = [
+  {
+    agent: 'Claude Code',
+    sessionIdOf({ sessionId, uuid, agentId }): string | undefined {
+      if (typeof sessionId !== 'string' || typeof uuid !== 'string') return undefined;
+      return agentId ? `${sessionId}/${agentId}` : sessionId;
+    },
+    titleOf: ({ customTitle, aiTitle }) => asString(customTitle ?? aiTitle),
+    translator: (sessionId) => new ClaudeTranslator(sessionId.replace(/\/.*/, '')),
+  },
+  {
+    agent: 'Codex',
+    // Only a rollout's first row names its thread, and that row may be the damaged one.
+    sessionIdOf: ({ type, payload }) =>
+      CODEX_ROWS.includes(type) && asRecord(payload) === payload ? 'rollout' : undefined,
+    translator: () => new CodexTranslator(),
+  },
+];
