@@ -10,6 +10,6 @@ test('with no display, the demo answers a request, reviews a turn and replies to
   expect(stdout).toContain('Badge: 8');
   expect(stdout).toMatch(/The server received .*"approvato":true/);
   expect(stdout).toContain('The agent carried on');
-  expect(stdout).toMatch(/Changes 3 files .* 2 commands, 1 failed/);
+  expect(stdout).toMatch(/Changes 3 files .* 1 command failed/);
   expect(stdout).toMatch(/The server received .*> src\/cart.ts:5: .*below zero/);
 });

@@ -25,7 +25,7 @@ test('a turn is reviewed by keys alone, and its remarks arrive as one message', 
   const popup = await extension.openPopup();
   const turn = region(popup, 'Edits');
   await expect(turn).toContainText('Raise the limit.');
-  await expect(changes(turn)).toHaveText('Changes 2 files +2 −1 · 1 command, 1 failed');
+  await expect(changes(turn)).toHaveText('Changes 2 files +2 −1 · 1 command failed');
   const press = async (...keys: string[]) => {
     for (const key of keys) await popup.keyboard.press(key);
   };

@@ -12,6 +12,7 @@ import { VisibleText } from '../../content/visible-text';
 import { answeredHere } from '../../requests/send-answer';
 import { setTypedText, typedText } from '../../requests/typed-text';
 import { CopyButton } from '../../ui/copy-button';
+import '../../turns/message-box.css';
 
 const stored = signal<UnsentText[]>([]);
 watchUnsent((entries) => {
@@ -28,14 +29,21 @@ watchDrafts((key, draft) => {
   else setTypedText(key, '', '');
 });
 
+interface Props {
+  /** The cards that are still there. */
+  cards: { key: string }[];
+  /** The key of the one card that the page is about. */
+  only?: string;
+}
+
 /** Hands back what was typed on cards that have gone. */
-export function UnsentNotes({ cards }: { cards: { key: string }[] }): JSX.Element {
+export function UnsentNotes({ cards, only }: Props): JSX.Element {
   const typed = [...typedText.value.values()].filter(({ key }) => !answeredHere.has(key));
   const latest = new Map([...stored.value, ...typed].map((entry) => [entry.key, entry]));
   return (
     <>
       {[...latest.values()]
-        .filter(({ key }) => !cards.some((card) => card.key === key))
+        .filter(({ key }) => key === (only ?? key) && !cards.some((card) => card.key === key))
         .map((entry) => (
           <Note key={entry.key} entry={entry} />
         ))}
@@ -65,6 +73,7 @@ function Note({ entry }: { entry: UnsentText }): JSX.Element {
         has gone, and this text is not known to have arrived:
       </p>
       <textarea
+        class="message-box"
         dir="auto"
         aria-label="Unsent text"
         value={text}

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { reviewUrl } from '@/lib/browser/page/links';
 import type { EndedTurn } from '@/lib/model/inbox';
-import { Icon } from '../../ui/icon';
+import { Icon, IconButton } from '../../ui/icon';
 import type { FileEntryProps } from './file-entry';
 import { ReviewBody } from './review-body';
 import { onReviewKey } from './review-keys';
@@ -28,6 +28,7 @@ export function Changes({ turn, isNear, isOpen, onToggle, onQuote }: Props): JSX
   const review = state.phase === 'read' ? state.review : undefined;
   const { files = [], added = 0, removed = 0 } = review ?? {};
   const isLarge = files.length > LARGE.files || added + removed > LARGE.lines;
+  const toTab = { href: reviewUrl(turn.key), target: '_blank', rel: 'noreferrer' };
 
   useLayoutEffect(() => {
     if (!isOpen) return;
@@ -44,25 +45,25 @@ export function Changes({ turn, isNear, isOpen, onToggle, onQuote }: Props): JSX
           <Icon name="chevron" />
           <b>Changes</b> {review && <Totals review={review} />}
         </button>
-        {isOpen && files.length > 1 && !isLarge && (
-          <button type="button" class="quiet small" onClick={() => setShowsAll(!showsAll)}>
-            {showsAll ? 'Collapse all' : 'Expand all'}
-          </button>
+        {isOpen && files.length > 1 && (
+          <IconButton
+            icon={showsAll ? 'fold' : 'unfold'}
+            label={showsAll ? 'Close every diff' : 'Open every diff'}
+            onClick={() => setShowsAll(!showsAll)}
+          />
         )}
         {files.length > 0 && (
-          <a
-            class={isLarge ? 'to-tab large' : 'to-tab'}
-            href={reviewUrl(turn.key)}
-            target="_blank"
-            rel="noreferrer"
-            aria-label="Review in a tab"
-            title="Review in a tab"
-          >
-            {isLarge && 'Review in a tab'}
+          <a class="icon-button to-tab" {...toTab} title="Review in a tab">
             <Icon name="window" />
+            <span class="visually-hidden">Review in a tab</span>
           </a>
         )}
       </div>
+      {isOpen && isLarge && (
+        <p class="large-change hint">
+          This is a large change. <a {...toTab}>Open it in a tab</a>
+        </p>
+      )}
       {isOpen && (
         <ReviewBody state={state} startsOpen={showsAll} onRetry={retry} onQuote={onQuote} />
       )}

@@ -5,7 +5,7 @@ import { runsOf } from '../../content/diff/lines';
 import { VisibleText } from '../../content/visible-text';
 import { Icon } from '../../ui/icon';
 import { useIsNear } from '../use-is-near';
-import type { ReviewedFile } from './review';
+import { placeOf, type ReviewedFile } from './review';
 import { Counts } from './totals';
 
 const FIRST_ROWS = 150;
@@ -30,8 +30,8 @@ export function FileEntry({ file, startsOpen, onQuote }: FileEntryProps): JSX.El
   );
 
   function toggle(): void {
-    // The row sticks to the top while its diff scrolls, and must stay in view when that closes.
-    if (isOpen) requestAnimationFrame(() => entry.current?.scrollIntoView({ block: 'nearest' }));
+    // An opened diff should be in view, and so should a row that was stuck above its closed diff.
+    requestAnimationFrame(() => entry.current?.scrollIntoView({ block: 'nearest' }));
     setOpen(!isOpen);
   }
 
@@ -50,8 +50,9 @@ export function FileEntry({ file, startsOpen, onQuote }: FileEntryProps): JSX.El
   );
 }
 
-function FileName({ file: { path, movedTo } }: { file: ReviewedFile }): JSX.Element {
-  const [folder, name] = splitPath(movedTo ?? path);
+function FileName({ file }: { file: ReviewedFile }): JSX.Element {
+  const { path, movedTo } = file;
+  const { folder, name } = placeOf(file);
   return (
     <span class="file-name">
       <span class="muted">
@@ -60,12 +61,6 @@ function FileName({ file: { path, movedTo } }: { file: ReviewedFile }): JSX.Elem
       <VisibleText code text={name} />
     </span>
   );
-}
-
-/** The folder, with its last separator, and the name. */
-export function splitPath(path: string): [folder: string, name: string] {
-  const start = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
-  return [path.slice(0, start), path.slice(start)];
 }
 
 /** Holds the diff's place until it is scrolled near, so that opening many files costs little. */

@@ -36,8 +36,8 @@ export function ReviewBody({ state, minFiles, onRetry, ...entry }: Props): JSX.E
     <div class="review-body stack">
       {omitted > 0 && (
         <p class="notice caution">
-          This turn’s diffs are over {MAX_WORK_CHARACTERS / 2 ** 20} MB. Left out, also from the
-          count of lines: {count(omitted, 'file')}.
+          This turn’s diffs come to over {MAX_WORK_CHARACTERS / 2 ** 20} MB, so the lines of{' '}
+          {count(omitted, 'file')} are neither shown nor counted.
         </p>
       )}
       {files.length > 0 && (

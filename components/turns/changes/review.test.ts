@@ -51,8 +51,8 @@ test('a file that was made, edited and moved is one new file, named from the pro
       patch('/work/shopping/a.ts', 'a\n', 'b\n'),
     ),
   ).toMatchObject([
-    { path: '/work/shopping/a.ts', added: 1, removed: 1 },
     { path: 'b.ts', movedTo: 'c.ts', action: 'create', added: 3, removed: 0 },
+    { path: '/work/shopping/a.ts', added: 1, removed: 1 },
   ]);
 });
 

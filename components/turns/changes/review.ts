@@ -14,7 +14,7 @@ export interface ReviewedFile extends ChangedFile, LineCounts {
   isOmitted?: boolean;
 }
 
-/** A turn's work as it is shown: each file once, in order of its path. */
+/** A turn's work as it is shown: each file once, by folder and then by name. */
 export interface Review extends LineCounts {
   files: ReviewedFile[];
   commands: CommandRun[];
@@ -26,6 +26,17 @@ const note = (text: string): Line => ({ kind: 'note', text });
 function shortPath(path: string, project = ''): string {
   const isInside = /[\\/]/.test(project) && path.startsWith(project);
   return (isInside && /^[\\/](.+)/s.exec(path.slice(project.length))?.[1]) || path;
+}
+
+/** Where a file is after the turn. The folder has its last separator. */
+export function placeOf({ path, movedTo = path }: ChangedFile): { folder: string; name: string } {
+  const start = Math.max(movedTo.lastIndexOf('/'), movedTo.lastIndexOf('\\')) + 1;
+  return { folder: movedTo.slice(0, start), name: movedTo.slice(start) };
+}
+
+function byPlace(one: ChangedFile, other: ChangedFile): number {
+  const [a, b] = [placeOf(one), placeOf(other)];
+  return a.folder.localeCompare(b.folder) || a.name.localeCompare(b.name);
 }
 
 function linesOf(edits: ChangedFile[]): Line[] {
@@ -85,7 +96,7 @@ export async function reviewOf(work: TurnWork, project?: string): Promise<Review
   const total = (side: keyof LineCounts): number =>
     files.reduce((sum, file) => sum + file[side], 0);
   return {
-    files: files.sort((a, b) => (a.path < b.path ? -1 : 1)),
+    files: files.sort(byPlace),
     commands: work.commands,
     added: total('added'),
     removed: total('removed'),

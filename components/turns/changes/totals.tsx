@@ -11,19 +11,19 @@ export function Counts({ added, removed }: LineCounts): JSX.Element {
   );
 }
 
-/** A whole review in one line: "3 files +40 −7 · 4 commands, 1 failed". */
+/** A whole review in one line: "3 files +40 −7 · 1 command failed". */
 export function Totals({ review }: { review: Review }): JSX.Element {
   const { files, commands } = review;
   const failed = commands.filter((command) => command.failed).length;
   return (
-    <span class="totals">
+    <span class="totals one-line">
       {files.length === 0 ? 'No files' : count(files.length, 'file')}{' '}
       {files.length > 0 && <Counts {...review} />}
-      {commands.length > 0 && ` · ${count(commands.length, 'command')}`}
-      {failed > 0 && (
-        <>
-          , <span class="removed">{wholeNumber(failed)} failed</span>
-        </>
+      {commands.length > 0 && ' · '}
+      {failed > 0 ? (
+        <span class="removed">{count(failed, 'command')} failed</span>
+      ) : (
+        commands.length > 0 && count(commands.length, 'command')
       )}
     </span>
   );

@@ -1,8 +1,7 @@
 import { Fragment, type JSX } from 'preact';
 import { wholeNumber } from '@/lib/model/text';
 import { VisibleText } from '../../content/visible-text';
-import { splitPath } from '../changes/file-entry';
-import type { ReviewedFile } from '../changes/review';
+import { placeOf, type ReviewedFile } from '../changes/review';
 import { Counts } from '../changes/totals';
 
 const MAX_FILES = 500;
@@ -15,21 +14,21 @@ interface Props {
 
 /** The files under their folders. Picking one scrolls to its diff. */
 export function FileNav({ files, current, onPick }: Props): JSX.Element {
-  const paths = files.slice(0, MAX_FILES).map(({ path }) => splitPath(path));
   return (
     <div class="file-nav">
       {files.slice(0, MAX_FILES).map((file, index) => {
-        const [folder = '', name = ''] = paths[index] ?? [];
+        const { folder, name } = placeOf(file);
+        const above = files[index - 1];
         return (
           <Fragment key={index}>
-            {folder !== (paths[index - 1]?.[0] ?? '') && (
+            {folder !== (above ? placeOf(above).folder : '') && (
               <p class="folder hint">
                 <VisibleText code text={folder} />
               </p>
             )}
             <button
               type="button"
-              title={file.path}
+              title={folder + name}
               aria-current={index === current}
               onClick={() => onPick(index)}
             >

@@ -2,10 +2,8 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { EndedTurn } from '@/lib/model/inbox';
 import { oneLine } from '@/lib/model/text';
+import { UnsentNotes } from '../../inbox/queue/unsent-notes';
 import { sessionName } from '../../requests/card-heading';
-import { answeredHere } from '../../requests/send-answer';
-import { typedText } from '../../requests/typed-text';
-import { CopyButton } from '../../ui/copy-button';
 import { ReviewBody } from '../changes/review-body';
 import { onReviewKey } from '../changes/review-keys';
 import { Totals } from '../changes/totals';
@@ -79,27 +77,10 @@ export function TurnReview({ turn, isGone }: { turn: EndedTurn; isGone: boolean 
 
 /** Takes the reply's place, and hands back what was typed in it and not sent. */
 function Gone({ turnKey }: { turnKey: string }): JSX.Element {
-  const typed = typedText.value.get(turnKey)?.text;
-  const unsent = answeredHere.has(turnKey) ? undefined : typed;
   return (
     <div class="actions">
-      <p role="alert">
-        This turn no longer waits.{unsent && ' This text is not known to have arrived:'}
-      </p>
-      {unsent && (
-        <div class="stack tight">
-          <textarea
-            class="message-box"
-            dir="auto"
-            aria-label="Unsent text"
-            value={unsent}
-            readOnly
-          />
-          <div class="row">
-            <CopyButton text={unsent} label="Copy unsent text" />
-          </div>
-        </div>
-      )}
+      <p role="alert">This turn no longer waits.</p>
+      <UnsentNotes cards={[]} only={turnKey} />
     </div>
   );
 }
