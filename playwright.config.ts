@@ -2,8 +2,9 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   projects: [
-    { name: 'browser', testDir: 'e2e', testIgnore: 'agents/**' },
+    { name: 'browser', testDir: 'e2e', testIgnore: ['agents/**', 'windows/**'] },
     { name: 'agents', testDir: 'e2e/agents' },
+    { name: 'windows', testDir: 'e2e/windows' },
   ],
   testMatch: '*.spec.ts',
   fullyParallel: true,

@@ -1,10 +1,11 @@
-import { execFileSync } from 'node:child_process';
+import spawn from 'cross-spawn';
 import { FIREFOX_BUILD, test } from './support/firefox';
 import { expect } from './support/fixtures';
 
 test('the Firefox build passes addons-linter, with remarks only on libraries', () => {
   const report = JSON.parse(
-    execFileSync('npx', ['addons-linter', '--output=json', FIREFOX_BUILD], { encoding: 'utf8' }),
+    spawn.sync('npx', ['addons-linter', '--output=json', FIREFOX_BUILD], { encoding: 'utf8' })
+      .stdout,
   );
   // Preact's `dangerouslySetInnerHTML`, in each copy, and highlight.js's `highlightElement` are unused.
   expect([...report.errors, ...report.warnings, ...report.notices]).toMatchObject([

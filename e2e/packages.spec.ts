@@ -1,24 +1,18 @@
-import { execFileSync } from 'node:child_process';
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
+import spawn from 'cross-spawn';
 import { Extension } from './support/extension';
 import { button, expect, needs, test } from './support/fixtures';
 import type { Talos } from './support/servers';
 
 const { name, version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const zip = (kind: string) => resolve(`.output/${name}-${version}-${kind}.zip`);
-const run = (cwd: string, program: string, ...args: string[]) =>
-  execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+
+function run(cwd: string, program: string, ...args: string[]): void {
+  const { status, stderr } = spawn.sync(program, args, { cwd, encoding: 'utf8' });
+  expect(status, stderr).toBe(0);
+}
 
 let outside: string;
 test.beforeEach(() => {
@@ -75,24 +69,8 @@ test('the source zip rebuilds the Firefox zip byte for byte', () => {
     readFileSync('package-lock.json'),
   );
   // Stands in for `npm ci`, which `.ci/package` runs for real.
-  symlinkSync(resolve('node_modules'), join(outside, 'node_modules'));
+  symlinkSync(resolve('node_modules'), join(outside, 'node_modules'), 'junction');
   run(outside, 'npx', 'wxt', 'zip', '-b', 'firefox');
   const rebuilt = readFileSync(join(outside, relative('.', zip('firefox'))));
   expect(rebuilt.equals(readFileSync(zip('firefox')))).toBe(true);
-});
-
-test('npm pack gives a folder that loads', async ({ talosServer: talos }) => {
-  // Its `prepare` script would rebuild the folder that other tests are using.
-  const copy = join(outside, 'copy');
-  cpSync('.output/chrome-mv3', join(copy, '.output/chrome-mv3'), { recursive: true });
-  cpSync('.gitignore', join(copy, '.gitignore'));
-  const { scripts: _, ...inert } = JSON.parse(readFileSync('package.json', 'utf8'));
-  writeFileSync(join(copy, 'package.json'), JSON.stringify(inert));
-  run(copy, 'npm', 'pack');
-  mkdirSync(join(outside, 'unpacked'));
-  run(outside, 'tar', '-xzf', join(copy, `${name}-${version}.tgz`), '-C', 'unpacked');
-  await doMainJob(
-    await install(join(outside, 'unpacked/package/.output/chrome-mv3'), talos),
-    talos,
-  );
 });

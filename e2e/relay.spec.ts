@@ -1,6 +1,5 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
@@ -8,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { mergeTests } from '@playwright/test';
 import { startHook } from './servers/claude-code/hook';
 import { RelayClient } from './servers/relay/client';
-import { Home, RELAY_PROGRAM } from './servers/relay/home';
+import { Home, IS_WINDOWS } from './servers/relay/home';
 import { test as firefoxTest } from './support/firefox';
 import { expect } from './support/fixtures';
 import { connectClient, test as relayTest } from './support/relay';
@@ -129,7 +128,8 @@ test('the relay refuses all but a paired browser’s offered choice', async ({ h
     expect(Object.keys(reply.headers).join(), name).not.toContain('access-control');
   }
 
-  await test.step('the hook socket cannot answer, list or pair, and takes no endless message', async () => {
+  await test.step('the hook socket cannot answer, list or pair, and takes no endless message', async (step) => {
+    step.skip(IS_WINDOWS, 'Its pipe takes nothing before a handshake.');
     const say = async (line: string) => {
       const hookSocket = connect(home.path('~/.session-companion/hooks.sock'));
       hookSocket.on('error', () => {}).write(line);
@@ -142,7 +142,8 @@ test('the relay refuses all but a paired browser’s offered choice', async ({ h
     expect(await say('x'.repeat(2 ** 23 + 1))).toContain('over 8 MB');
   });
 
-  await test.step('the files are private, and hold no token', async () => {
+  await test.step('the files are private, and hold no token', async (step) => {
+    step.skip(IS_WINDOWS, 'Files have no modes.');
     const folder = home.path('~/.session-companion');
     expect(statSync(folder).mode & 0o777).toBe(0o700);
     for (const file of filesUnder(folder)) {
@@ -189,17 +190,9 @@ test('the relay refuses all but a paired browser’s offered choice', async ({ h
   });
 });
 
-test('the packed command runs by itself under a long home, and says what is wrong', async () => {
+test('the command runs under a long home, and says what is wrong', async () => {
   const home = new Home(`it's a ${'very '.repeat(25)}long home`);
   try {
-    const [{ files }] = JSON.parse(
-      execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], {
-        encoding: 'utf8',
-      }),
-    );
-    const { bin } = JSON.parse(readFileSync('package.json', 'utf8'));
-    expect(files).toContainEqual(expect.objectContaining({ path: bin['session-companion'] }));
-
     expect(await home.companion('status')).toMatchObject({
       code: 1,
       stdout: expect.stringMatching(/not running.*setup/),
@@ -222,40 +215,6 @@ test('the packed command runs by itself under a long home, and says what is wron
   } finally {
     await home.close();
   }
-});
-
-test('the plugin outlives its package, starts the relay, and leaves the settings as they were', async ({
-  claude,
-  home,
-}) => {
-  const own = {
-    permissions: { allow: ['Bash(ls *)'] },
-    hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'touch own-hook-ran' }] }] },
-  };
-  home.write('~/.claude/settings.json', own);
-  const settings = () => JSON.parse(home.read('~/.claude/settings.json') ?? '');
-  const moved = join(home.root, 'package/session-companion.cjs');
-  cpSync(RELAY_PROGRAM, moved);
-  const first = await home.run('node', moved, 'setup', '--port', '0');
-  expect(first.stdout).toMatch(/Claude Code gets a plugin.*Codex was not found.*http:/s);
-  const [pid, installed] = [home.relayPid(), settings()];
-  expect((await home.run('node', moved, 'setup')).code).toBe(0);
-  expect([home.relayPid(), settings()]).toEqual([pid, installed]);
-  rmSync(moved);
-
-  await home.companion('stop');
-  await claude.launch();
-  await expect
-    .poll(async () => (await home.companion('status')).stdout)
-    .toMatch(/Relay: running.*1 session can be seen/s);
-  expect(home.read('own-hook-ran')).toBe('');
-
-  for (const time of ['first', 'second']) {
-    expect((await home.companion('uninstall', 'claude-code')).code, time).toBe(0);
-  }
-  // Claude Code leaves its two keys behind, empty.
-  expect(settings()).toEqual({ ...own, enabledPlugins: {}, extraKnownMarketplaces: {} });
-  expect((await home.companion('status')).stdout).toContain('install claude-code');
 });
 
 test('Firefox pairs with the relay, and answers through it', async ({ home, firefox }) => {

@@ -1,6 +1,7 @@
 import { downloadedText } from './support/downloads';
 import { card, expect, openSession, test } from './support/fixtures';
 import {
+  eventsOf,
   readReleased,
   releasedPath,
   restoreEventLog,
@@ -14,13 +15,6 @@ function releasedStorage(...urls: string[]) {
   for (const [index, url] of urls.entries()) stored.settings.connections[index].url = url;
   return stored;
 }
-
-const eventsOf = (jsonLines: string) =>
-  jsonLines
-    .trim()
-    .split('\n')
-    .slice(1)
-    .map((line) => JSON.parse(line));
 
 test('released settings, secrets, drafts and history open whole', async ({
   extension,

@@ -51,10 +51,11 @@ export const test = base.extend<Fixtures>({
   },
 });
 
-/** Skips a test whose programs are not installed. In CI, that is a failure. */
+/** Skips a test whose programs are not installed. In CI on Linux, which installs them, that is a failure. */
 export function needs(...programs: string[]): void {
   const missing = programs.filter((program) => !findOnPath(program)).join(', ');
-  if (process.env.CI) expect(missing, 'programs to install').toBe('');
+  if (process.env.CI && process.platform === 'linux')
+    expect(missing, 'programs to install').toBe('');
   if (missing) console.warn(`Skipped “${test.info().title}”: ${missing} not found.`);
   test.skip(Boolean(missing));
 }

@@ -1,8 +1,16 @@
 import { readFileSync } from 'node:fs';
 import type { Extension } from './extension';
 
-export const releasedPath = (name: string): string => `e2e/fixtures/v1.0.0/${name}`;
-export const readReleased = (name: string): string => readFileSync(releasedPath(name), 'utf8');
+export const releasedPath = (name: string, release = '1.0.0'): string =>
+  `e2e/fixtures/v${release}/${name}`;
+export const readReleased = (name: string, release?: string): string =>
+  readFileSync(releasedPath(name, release), 'utf8');
+
+/** The events of an export, without its header. */
+export function eventsOf(jsonLines: string): object[] {
+  const [_header, ...lines] = jsonLines.trim().split('\n');
+  return lines.map((line) => JSON.parse(line));
+}
 
 interface DatabaseDump {
   name: string;
@@ -16,7 +24,7 @@ interface DatabaseDump {
 }
 
 /** Replaces the event log's database with the released one, and stops the worker that had it open. */
-export async function restoreEventLog(extension: Extension): Promise<void> {
+export async function restoreEventLog(extension: Extension, release?: string): Promise<void> {
   await extension.killWorker();
   await extension.probe.evaluate(
     async (json) => {
@@ -34,7 +42,7 @@ export async function restoreEventLog(extension: Extension): Promise<void> {
       await new Promise((onsuccess, onerror) => Object.assign(opening, { onsuccess, onerror }));
       opening.result.close();
     },
-    withTimesMovedToNow(readReleased('event-log.json')),
+    withTimesMovedToNow(readReleased('event-log.json', release)),
   );
 }
 

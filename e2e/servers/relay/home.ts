@@ -10,9 +10,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
 
+export const IS_WINDOWS = process.platform === 'win32';
 export const RELAY_PROGRAM = resolve('.output/relay/session-companion.cjs');
 /** The only programs of this machine that a test's processes find, besides Node. */
 const SYSTEM_PROGRAMS =
@@ -22,6 +23,19 @@ export interface Output {
   code: number;
   stdout: string;
   stderr: string;
+}
+
+export function linkIn({ stdout, stderr }: Output): string {
+  const link = /http:\/\/\S+/.exec(stdout)?.[0];
+  if (!link) throw new Error(`The setup printed no link.\n${stdout}${stderr}`);
+  return link;
+}
+
+/** Without `USERPROFILE`, Windows would use the real home. Without `reg`, its registry is out of reach. */
+function windowsVariables(home: string, bin: string, tmp: string): Record<string, string> {
+  const { SYSTEMROOT = '', COMSPEC = '', PATHEXT = '' } = process.env;
+  const PATH = [bin, dirname(process.execPath)].join(delimiter);
+  return { USERPROFILE: home, TEMP: tmp, TMP: tmp, PATH, SYSTEMROOT, COMSPEC, PATHEXT };
 }
 
 /** A throwaway home and project, with an environment that holds nothing of this machine's. */
@@ -36,9 +50,8 @@ export class Home {
     const [bin, tmp] = [join(this.root, 'bin'), join(this.root, 'tmp')];
     for (const folder of [this.folder, this.project, bin, tmp])
       mkdirSync(folder, { recursive: true });
-    symlinkSync(process.execPath, join(bin, 'node'));
-    for (const program of SYSTEM_PROGRAMS.split(' ')) {
-      const path = which.sync(program, { nothrow: true });
+    for (const program of IS_WINDOWS ? [] : ['node', ...SYSTEM_PROGRAMS.split(' ')]) {
+      const path = program === 'node' ? process.execPath : which.sync(program, { nothrow: true });
       if (path) symlinkSync(path, join(bin, program));
     }
     this.env = {
@@ -49,6 +62,7 @@ export class Home {
       SHELL: join(bin, 'bash'),
       TERM: 'xterm-256color',
       LANG: 'C.UTF-8',
+      ...(IS_WINDOWS && windowsVariables(this.folder, bin, tmp)),
     };
   }
 
@@ -64,6 +78,13 @@ export class Home {
       typeof content === 'string' ? content : JSON.stringify(content),
       { mode },
     );
+  }
+
+  /** Puts a shell script on the PATH, to stand in for a program. */
+  addProgram(name: string, script: string): string {
+    const path = join(this.root, 'bin', name);
+    this.write(path, `#!/bin/sh\n${script}\n`, 0o755);
+    return path;
   }
 
   /** Nothing if there is no such file. */
@@ -92,10 +113,7 @@ export class Home {
 
   /** Resolves to the pairing link. */
   async setUp(): Promise<string> {
-    const { stdout, stderr } = await this.companion('setup', '--port', '0');
-    const link = /http:\/\/\S+/.exec(stdout)?.[0];
-    if (!link) throw new Error(`The setup printed no link.\n${stdout}${stderr}`);
-    return link;
+    return linkIn(await this.companion('setup', '--port', '0'));
   }
 
   async pairingLink(): Promise<string> {

@@ -29,28 +29,24 @@ export interface SetupOptions {
 }
 
 const LOADED_ELSEWHERE = [
-  'If you loaded an earlier version from another folder, keep to that one: Chrome ties your',
-  'settings and history to it. Run setup again with “--extension FOLDER”, and it is updated there.',
+  'Already using Session Companion from another folder? Chrome ties its settings and history to',
+  'that folder, so keep it: run setup again with “--extension FOLDER”, which updates it there.',
 ];
 
 function loadStep(folder: string, isUpdate: boolean): string[] {
   if (!extensionVersionIn(folder)) {
     return ['Load the extension. This copy of the command has none: run setup from the package.'];
   }
-  const place = ['', `  ${folder}`];
+  const load = ['turn on Developer mode, press “Load unpacked” and choose:', '', `  ${folder}`];
   if (isUpdate) {
-    return [
-      'On chrome://extensions, press the reload arrow of Session Companion. If it is not there,',
-      'turn on Developer mode, press “Load unpacked” and choose:',
-      ...place,
-    ];
+    const reload = 'On chrome://extensions, press the reload arrow of Session Companion.';
+    return [reload, `If it is not there, ${load.join('\n')}`];
   }
   return [
-    'On chrome://extensions, turn on Developer mode, press “Load unpacked” and choose:',
-    ...place,
+    ...LOADED_ELSEWHERE,
+    `Otherwise open chrome://extensions, ${load.join('\n')}`,
     '',
     'To type a path in that dialog, press Ctrl+L, or Cmd+Shift+G on macOS.',
-    ...LOADED_ELSEWHERE,
   ];
 }
 

@@ -1,11 +1,13 @@
-import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Agent } from '../agent';
 import { agents } from '../agents';
 import { loginItem } from '../platform/login-item';
+import { removeLauncher } from '../platform/node-command';
 import { findRelay } from '../server/find-relay';
 import { extensionFolder } from '../state/extension-folder';
+import { LAUNCHER } from '../state/installed-program';
 import { STATE_FOLDER } from '../state/paths';
 import { attempt } from './attempt';
 import { disconnectAgent } from './connect-agent';
@@ -39,12 +41,14 @@ function removeFiles(): void {
 
   const inUse = agents.map(({ plugin }) => plugin?.shared?.folder);
   const entries = readdirSync(STATE_FOLDER).map((name) => join(STATE_FOLDER, name));
-  for (const entry of entries) if (!inUse.includes(entry)) remove(entry);
-  if (entries.some((entry) => inUse.includes(entry))) return;
+  const unused = entries.filter((entry) => !inUse.includes(entry));
+  for (const entry of unused) if (entry !== LAUNCHER.path) remove(entry);
+  const withFolder = unused.length === entries.length;
   // Windows cannot remove a process's working folder.
   process.chdir(homedir());
-  rmdirSync(STATE_FOLDER);
-  console.log(`Removed ${STATE_FOLDER}`);
+  removeLauncher(LAUNCHER.path, { withFolder });
+  if (unused.includes(LAUNCHER.path)) console.log(`Removed ${LAUNCHER.path}`);
+  if (withFolder) console.log(`Removed ${STATE_FOLDER}`);
 }
 
 async function uninstallAll(): Promise<void> {

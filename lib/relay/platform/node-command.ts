@@ -1,5 +1,11 @@
 // How each system runs a script of ours in Node.
-import { basename } from 'node:path';
+import type { StdioOptions } from 'node:child_process';
+import { rmdirSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname } from 'node:path';
+import { spawnProgram } from './programs';
+
+const IN_BATCH_FILE = 'SESSION_COMPANION_IN_BATCH_FILE';
 
 function shellQuote(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
@@ -42,9 +48,25 @@ export function launcherOf(script: string): { path: string; content: string } {
   const lines = [
     '@echo off',
     'setlocal',
+    `set ${IN_BATCH_FILE}=1`,
     `set "NODE=${process.execPath.replaceAll('%', '%%')}"`,
     'if not exist "%NODE%" set NODE=node',
     `"%NODE%" "%~dp0${basename(script)}" %*`,
   ];
   return { path: `${name}.cmd`, content: `${lines.join('\r\n')}\r\n` };
+}
+
+/** `cmd` reads a batch file until the command has ended, so there another process waits for that. */
+export function removeLauncher(path: string, { withFolder }: { withFolder: boolean }): void {
+  if (!process.env[IN_BATCH_FILE]) {
+    rmSync(path, { force: true });
+    if (withFolder) rmdirSync(dirname(path));
+    return;
+  }
+  const script = `const [, file, folder] = process.argv;
+    const remove = () => { fs.rmSync(file); if (folder) fs.rmdirSync(folder); };
+    process.stdin.on('close', () => setTimeout(remove, 500)).resume();`;
+  const args = ['-e', script, path, withFolder ? dirname(path) : ''];
+  const stdio: StdioOptions = ['pipe', 'ignore', 'ignore'];
+  spawnProgram(process.execPath, args, { cwd: homedir(), detached: true, stdio }).unref();
 }

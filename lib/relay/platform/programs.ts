@@ -49,6 +49,8 @@ export function runProgram(program: string, args: string[], options?: SpawnSyncO
     windowsHide: true,
   });
   if (status === 0) return stdout;
+  if (error && 'code' in error && error.code === 'ENOENT')
+    throw new Error(`“${program}” was not found.`);
   const cause = error?.message ?? (`${stderr}${stdout}`.trim() || `Its exit code was ${status}.`);
   throw new Error(`“${[basename(program), ...args].join(' ')}” failed. ${cause}`);
 }

@@ -32,8 +32,8 @@ export const plugin: Plugin = {
     }
   },
 
-  uninstall: (profile, program) =>
-    unregister(profile, program) ? [`the plugin's entries in ${settingsFile(profile)}`] : [],
+  uninstall: (profile) =>
+    unregister(profile) ? [`the plugin's entries in ${settingsFile(profile)}`] : [],
 
   shared: {
     folder: MARKETPLACE_FOLDER,

@@ -72,14 +72,10 @@ export function reportsLoadError(profile: string, program: string): boolean {
   return plugins.map(asRecord).some(({ id, errors }) => id === PLUGIN_ID && asArray(errors)[0]);
 }
 
-/** False if the profile had no entry of ours. */
-export function unregister(profile: string, program: string | undefined): boolean {
+/** Works without Claude Code, which may be gone by now. False if the profile had no entry of ours. */
+export function unregister(profile: string): boolean {
   const { plugin, marketplace } = entriesIn(profile);
   if (plugin === undefined && !marketplace) return false;
-  // This removes the marketplace's plugin too.
-  if (program && marketplace) {
-    runPluginCommand(program, profile, 'marketplace', 'remove', MARKETPLACE);
-  }
   editSettings(settingsFile(profile), ({ enabledPlugins, extraKnownMarketplaces }) => {
     delete asRecord(enabledPlugins)[PLUGIN_ID];
     delete asRecord(extraKnownMarketplaces)[MARKETPLACE];
