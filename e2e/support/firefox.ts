@@ -10,14 +10,16 @@ export const FIREFOX_BUILD = resolve('.output/firefox-mv3');
 const PROGRAM = findOnPath('firefox') ? 'firefox' : 'firefox-esr';
 
 /** Runs in the options page. Returns whether the button was there, and ready. */
-async function click(label: string, inPopup: boolean): Promise<boolean> {
+async function click(pattern: string, inPopup: boolean): Promise<boolean> {
   const view = inPopup ? chrome.extension.getViews({ type: 'popup' })[0] : window;
   if (!view) return false;
   // Firefox sizes a popup late, and a card says that it has moved only at the next frame.
   for (let frames = inPopup ? 2 : 0; frames > 0; frames--)
     await new Promise((resolve) => view.requestAnimationFrame(resolve));
   const buttons = view.document.querySelectorAll<HTMLElement>('button:not([aria-disabled=true])');
-  const button = [...buttons].find(({ textContent }) => textContent === label);
+  const button = [...buttons].find(({ ariaLabel, textContent }) =>
+    new RegExp(pattern).test(ariaLabel ?? textContent),
+  );
   button?.click();
   return Boolean(button);
 }
@@ -41,15 +43,20 @@ class Firefox {
   /** Presses a button of the options page once it is there. */
   press(label: string): Promise<void> {
     return expect(async () => {
-      expect(await this.options.evaluate(click, label, false), label).toBe(true);
+      expect(await this.options.evaluate(click, `^${label}$`, false), label).toBe(true);
     }).toPass({ timeout: 30_000 });
   }
 
-  /** Answers the one request in the popup with one press, once its button says that it is ready. */
-  async answer(label: string): Promise<void> {
+  /** Presses a button of the popup once, when it says that it is ready. */
+  async pressInPopup(name: RegExp): Promise<void> {
     await expect
-      .poll(() => this.options.evaluate(click, label, true), { timeout: 45_000 })
+      .poll(() => this.options.evaluate(click, name.source, true), { timeout: 45_000 })
       .toBe(true);
+  }
+
+  /** Answers the one request in the popup. */
+  async answer(label: string): Promise<void> {
+    await this.pressInPopup(new RegExp(`^${label}$`));
     await expect.poll(() => this.badge()).toBe('');
   }
 
