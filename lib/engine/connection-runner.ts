@@ -18,9 +18,8 @@ import type { Delivery, Notice } from './driver';
 import { DriverHost, type SavedDriver } from './driver-host';
 import { AnswerSender } from './requests/answer-sender';
 import { restoreRequests, saveRequests } from './requests/checkpoint';
-import { type Entry, isVisible } from './requests/entry';
+import type { Entry } from './requests/entry';
 import { decisionOf, takenAnswer } from './requests/outcome';
-import { closedAt } from './requests/request-state';
 import type { ResolvedConnection } from './resolved-connection';
 import { ServerState } from './server-state';
 import { restoreSessions } from './sessions/checkpoint';
@@ -222,7 +221,7 @@ export class ConnectionRunner {
   review(): RunnerReview {
     const { requests, sessions } = this.state;
     const now = Date.now();
-    // A request may have come out of hiding.
+    // A request may have become a duplicate, or have ceased to be one.
     sessions.onRequestsChanged();
     const turns = this.turns.conclude(now);
     const changed = sessions.takeChanged();
@@ -234,16 +233,12 @@ export class ConnectionRunner {
     this.answers.explainClosed();
     const settled = requests.closed
       .takeFinal((sessionId) => this.answers.isAnswering(sessionId))
-      .filter((entry) => isVisible(entry, closedAt(entry.state) ?? now))
+      .filter(({ isDuplicate }) => !isDuplicate)
       .map((entry) => {
         const waiting = this.views.waiting(entry);
         return { waiting, decision: decisionOf(entry, waiting.source), answer: takenAnswer(entry) };
       });
-    const times = [
-      ...this.turns.waiting.dueTimes(),
-      ...requests.closed.recordTimes().values(),
-      ...requests.all().flatMap(({ hiddenUntil }) => hiddenUntil ?? []),
-    ];
+    const times = [...this.turns.waiting.dueTimes(), ...requests.closed.recordTimes().values()];
     return {
       settled,
       ended: turns.map((turn) => this.turns.view(turn)),

@@ -20,7 +20,7 @@ import { Health } from './health';
 import { HistoryReads } from './history-reads';
 import type { ServerState } from './server-state';
 import { sendPost } from './transport/post';
-import { ReadQueue, type SavedReads } from './transport/read-queue';
+import { type QueuedRead, ReadQueue, type SavedReads } from './transport/read-queue';
 import { STREAMS_PER_ORIGIN } from './transport/stream-pool';
 import { type Stream, Streams } from './transport/streams';
 
@@ -83,7 +83,6 @@ export class DriverHost {
         signal,
         lanes: () =>
           Math.min(STREAMS_PER_ORIGIN, Math.max(1, STREAMS_PER_ORIGIN + 1 - this.streams.size)),
-        pauseMs: this.driver.readPauseMs ?? 0,
         run: (read) => this.#runRead(read),
         onProgress: () => this.#reportStatus(),
       },
@@ -200,7 +199,7 @@ export class DriverHost {
       if (this.#controller.signal.aborted) return;
       if (this.#health.checkFailure) this.#reads.forgetFailures();
       this.#apply(update, at);
-      this.#reads.replace(reads, this.deps.isDormant());
+      this.#reads.replace(this.#queued(reads), this.deps.isDormant());
       this.#health.onChecked({ at, nextCheckMs, blindSpot }, Date.now() - startedAt);
       if (!sameJson([notices, setup], [this.notices, this.setup])) this.deps.onChange('sessions');
       this.notices = notices;
@@ -230,7 +229,16 @@ export class DriverHost {
     this.#reportStatus();
   }
 
-  async #runRead(read: Read): Promise<void> {
+  #queued(reads: Read[] = []): QueuedRead[] {
+    return reads.map((read) => ({
+      ...read,
+      key: `${read.kind} ${read.id}`,
+      sessionId: read.id,
+      run: async () => this.driver.read?.(read) ?? {},
+    }));
+  }
+
+  async #runRead(read: QueuedRead): Promise<void> {
     try {
       await this.#read(() => read.run());
     } catch (error) {
@@ -257,12 +265,13 @@ export class DriverHost {
     // Only a session's own record has the message of a turn that fell between two checks.
     for (const id of this.state.sessions.apply(update, readAt)) this.#history.onMissed(id);
     const doubted = this.state.requests.apply(update, readAt).map(
-      (request): Read => ({
+      (request): QueuedRead => ({
         key: `engine check ${request.sessionId} ${request.id}`,
         run: () => this.driver.checkRequest(request),
       }),
     );
-    if (update.reads || doubted.length > 0) this.#reads.add([...doubted, ...(update.reads ?? [])]);
+    if (update.reads || doubted.length > 0)
+      this.#reads.add([...doubted, ...this.#queued(update.reads)]);
     if (update.recheck) this.#poller.recheck();
   }
 
@@ -272,7 +281,7 @@ export class DriverHost {
     this.#apply(stream.spec.onOpen?.());
     if (stream.isLive) this.#onLive(stream);
     this.reportPresence();
-    // What happened before it opened can only be found by a check.
+    // Only a check can find what happened before the stream opened.
     if (stream.spec.sessionId === undefined) this.#poller.recheck();
     this.#reportStatus();
   }

@@ -42,8 +42,8 @@ export interface Access {
 }
 
 /**
- * Knows one server's wire. It keeps no timers and no list of requests: it says what the server
- * said, and the engine decides what that changes. Any method may throw.
+ * Knows one server's wire. It keeps no list of requests and schedules no checks: it says what the
+ * server said, as plain data, and the engine decides what that changes. Any method may throw.
  */
 export interface Driver<Payload = unknown> {
   /** The check that finds new requests. Keep it short, and leave details to `reads`. */
@@ -53,6 +53,8 @@ export interface Driver<Payload = unknown> {
    * unknown. In the second case `sent` is that answer, and `settled` should say how it ended.
    */
   checkRequest(request: AgentRequest, sent?: Answer): Promise<Update>;
+  /** Runs one of the `reads` that an update asked for. */
+  read?(read: Read): Promise<Update>;
   /** The streams that are wanted now. Asked again after each check. */
   streams?(): StreamSpec[];
   /** Called for each event once the engine has applied its steps. */
@@ -83,8 +85,6 @@ export interface Driver<Payload = unknown> {
   checkpoint?(): unknown;
   /** The longest pause between checks while they fail. By default 30 s. */
   maxBackoffMs?: number;
-  /** A pause after each of the `reads`, for servers with a rate limit. */
-  readPauseMs?: number;
 }
 
 /** What the engine lends to a driver. */
@@ -114,13 +114,13 @@ export interface DriverContext extends Access {
 export interface Update {
   /** New or changed sessions. */
   sessions?: (SessionInfo & { id: string })[];
-  /** Known sessions for which this is false are forgotten, unless they were heard of since. */
-  hasSession?(sessionId: string): boolean;
-  /** Sessions that the user no longer follows. Their requests go without a row in History. */
-  unfollowed?: string[];
+  /** The ids of all sessions. Any other is forgotten, unless it was heard of since. Its turn stays. */
+  listed?: string[];
+  /** Sessions that were deleted or are no longer followed. All that still waits in them is dropped. */
+  removed?: string[];
   requests?: ReportedRequest[];
-  /** Whether a known request would be among `requests` if it still waited. If so, it is closed. */
-  covers?(request: AgentRequest): boolean;
+  /** Where `requests` is complete. A known request in any of these scopes that it lacks is closed. */
+  covers?: Scope[];
   /** Requests that are over, and how. Also explains one that was closed a moment ago. */
   settled?: Settlement[];
   /** More to read. */
@@ -129,11 +129,10 @@ export interface Update {
   recheck?: boolean;
 }
 
+/** Its `reads` are all that are still wanted. Those that an earlier check asked for are dropped. */
 export interface Snapshot extends Update {
   /** From the start of this check to the start of the next. */
   nextCheckMs: number;
-  /** Every read that is still wanted. Those that an earlier check asked for are dropped. */
-  reads?: Read[];
   /** Why the count may be too low, although the check itself worked. */
   blindSpot?: Problem;
   /** News for the person. Each id is announced once, and shown for as long as checks report it. */
@@ -146,24 +145,26 @@ export interface Notice {
   text: string;
 }
 
-/** A request, or a placeholder for one that is known to wait but has not been read. */
-export type ReportedRequest = Pick<AgentRequest, 'sessionId' | 'kind'> &
-  (
-    | {
-        id: string;
-        /**
-         * Builds the card. If this throws, the request counts with a card that says so. The same id
-         * with other content is a new request, so a card that will still grow must be `partial`.
-         */
-        card(): AgentRequest;
-        /** It neither counts nor shows before this time, in epoch milliseconds. */
-        hiddenUntil?: number;
-        /** The server never reuses this id, so other content is a new version of this request. */
-        hasUniqueId?: boolean;
-      }
-    /** Counts unless its session has a request of this kind, and the first such replaces it. */
-    | { id?: undefined }
-  );
+/** The requests that have every field given here, with the same value. `{}` is all requests. */
+export interface Scope
+  extends Partial<Pick<AgentRequest, 'sessionId' | 'id' | 'kind' | 'nonBlocking' | 'partial'>> {
+  /** Fields of the request's `wire`. */
+  wire?: Record<string, string | number>;
+  except?: Scope[];
+}
+
+/** A request that waits. Make it with the functions of `report.ts`. */
+export interface ReportedRequest extends Pick<AgentRequest, 'sessionId' | 'kind'> {
+  /** Without an id it is a placeholder, until the session's first request of this kind is read. */
+  id?: string;
+  /**
+   * Without a card it counts as unreadable. The same id with other content is a new request, so a
+   * card that will still grow must be `partial`.
+   */
+  card?: AgentRequest;
+  /** The server never reuses this id, so other content is a new version of this request. */
+  hasUniqueId?: boolean;
+}
 
 export interface Settlement extends RequestRef {
   resolution?: Resolution;
@@ -171,17 +172,17 @@ export interface Settlement extends RequestRef {
   ours?: boolean;
 }
 
-/** A further read. The engine runs each `key` once for each `revision`, and retries failures. */
+/** A further read. The engine has `Driver.read` run it once for each `revision`, and retries it. */
 export interface Read {
-  key: string;
+  /** What to read, in the driver's own words: "queue", "folder". */
+  kind: string;
+  /** Whose it is: a session's id, a folder. A failure is shown on that session's placeholders. */
+  id: string;
   revision?: string;
   /** Runs again after this long although the revision is the same. Only a few do in each check. */
   maxAgeMs?: number;
   /** The count cannot be trusted before it has run once, nor while it fails. */
   essential?: boolean;
-  /** The session whose placeholders should explain a failure. */
-  sessionId?: string;
-  run(): Promise<Update>;
 }
 
 export interface StreamSpec {
@@ -196,12 +197,11 @@ export interface StreamSpec {
   sessionId?: string;
   /** Lower goes first. Whole-server streams go before all others. */
   priority?: number;
-  /** Its frames are history until one says `endsReplay`. */
+  /**
+   * Its frames are history until one says `endsReplay`. On any other stream, a gap in `seq` is
+   * filled from `history` before the events after it count.
+   */
   replays?: boolean;
-  /** Starts here if that is before the session's cursor, to pass an earlier event again. */
-  replayAfter?: number;
-  /** An event that does not follow the cursor directly is not applied: `history` fills the gap. */
-  contiguous?: boolean;
   /** `subscribeSse` or the like. Resolves when the signal aborts, or the server ends it for good. */
   subscribe(listener: StreamListener): Promise<void>;
   onOpen?(): Update | undefined;

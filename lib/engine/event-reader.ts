@@ -94,12 +94,9 @@ export class EventReader {
     const sessionId = owner ?? event.sessionId ?? SERVER_EVENTS;
     const session = sessionId === SERVER_EVENTS ? undefined : sessions.track(sessionId);
     const cursor = session?.cursor ?? 0;
-    if (stream && seq !== undefined) {
-      if (stream.spec.contiguous && seq > cursor + 1) {
-        this.deps.onMissed(sessionId);
-        return;
-      }
-      stream.position = seq;
+    if (stream && !stream.spec.replays && seq !== undefined && seq > cursor + 1) {
+      this.deps.onMissed(sessionId);
+      return;
     }
     if (owner === undefined && !stream?.spec.replays) this.markGap(sessionId, at);
     logged.seq = seq;

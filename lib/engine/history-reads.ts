@@ -1,7 +1,8 @@
 import type { Decoder } from '@/lib/model/decoder';
 import type { EventSink } from '@/lib/model/event-sink';
-import type { Driver, Read, Update } from './driver';
+import type { Driver, Update } from './driver';
 import type { ServerState } from './server-state';
+import type { QueuedRead } from './transport/read-queue';
 import type { Streams } from './transport/streams';
 
 export interface HistoryReadsDeps {
@@ -11,7 +12,7 @@ export interface HistoryReadsDeps {
   state: ServerState;
   streams: Streams;
   log: EventSink;
-  enqueue(read: Read): void;
+  enqueue(read: QueuedRead): void;
   markGap(sessionId: string): void;
 }
 

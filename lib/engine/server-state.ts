@@ -1,7 +1,7 @@
 import type { ConnectionStatus } from '@/lib/model/connection';
 import type { Change, EngineDeps } from './deps';
 import { LogicalClock } from './logical-clock';
-import { type Entry, isVisible } from './requests/entry';
+import type { Entry } from './requests/entry';
 import { PendingRequests } from './requests/pending-requests';
 import { SessionStore } from './sessions/session-store';
 import { type SessionSummary, summarize } from './sessions/tracked-session';
@@ -47,8 +47,7 @@ export class ServerState {
 
   /** The requests that count. */
   visible(): Entry[] {
-    const now = Date.now();
-    return this.requests.all().filter((entry) => isVisible(entry, now));
+    return this.requests.all().filter(({ isDuplicate }) => !isDuplicate);
   }
 
   summaryOf(sessionId: string, isStreamed: boolean): SessionSummary | undefined {

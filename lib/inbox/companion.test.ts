@@ -65,8 +65,12 @@ describe('the badge', () => {
 
   it('cannot see a server until every read that matters to the count has run', async () => {
     const { rig, server } = await scriptedRig();
-    const run = () => new Promise<object>((resolve) => setTimeout(resolve, 100, {}));
-    const reads = Array.from({ length: 1_000 }, (_, n) => ({ key: `${n}`, essential: true, run }));
+    server.delay = () => new Promise((resolve) => setTimeout(resolve, 100));
+    const reads = Array.from({ length: 1_000 }, (_, n) => ({
+      kind: 'any',
+      id: `${n}`,
+      essential: true,
+    }));
     server.set({ extra: { reads } });
     await pass(5_000);
     expect(rig.badge?.text).toBe('!');

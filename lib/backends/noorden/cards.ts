@@ -1,4 +1,5 @@
 import type { ReportedRequest } from '@/lib/engine/driver';
+import { reportRequest } from '@/lib/engine/report';
 import { asRecord, stringify } from '@/lib/model/json';
 import type { AgentRequest, Choice, Detail } from '@/lib/model/request';
 import { type Config, splitNames } from './config';
@@ -100,29 +101,31 @@ function cardFor(sessionId: string, call: Call, config: Config): AgentRequest {
   return { ...request, choices: [], unanswerable: 'The event names no call to answer.' };
 }
 
-/** A card for each call that a person may have to answer. */
+/** How much longer the customer's own backend has to answer a call, before a person is asked. */
+export function graceLeft({ since, needs }: Call, now: number): number {
+  return needs === 'result' ? since + GRACE_MS - now : 0;
+}
+
+/**
+ * A card for each call that a person may have to answer. `knownAt` is the latest time at which the
+ * log is known to have been whole. A request in `shown` stays, whatever its age.
+ */
 export function reportCalls(
   log: SessionLog,
   config: Config,
-  isStreamed: boolean,
+  knownAt: number,
+  shown: AgentRequest[],
 ): ReportedRequest[] {
-  const forPeople = log.blocking.filter(
-    ({ needs, name }) => needs !== 'result' || !config.neverTools.includes(name),
-  );
-  return forPeople.map((call) => {
+  const isForPeople = (call: Call): boolean =>
+    config.alwaysTools.includes(call.name) ||
+    graceLeft(call, knownAt) <= 0 ||
+    shown.some(({ id }) => id === requestIdOf(call));
+  return log.blocking.flatMap((call) => {
     const isResult = call.needs === 'result';
-    const dueAt = call.since + GRACE_MS;
-    // Without a stream, only a read made after the grace shows that nobody answered within it.
-    const isSure = isStreamed || (log.readAt ?? 0) >= dueAt;
-    return {
-      sessionId: log.id,
-      id: requestIdOf(call),
-      kind: isResult ? 'tool-result' : 'approval',
-      hiddenUntil:
-        isResult && !config.alwaysTools.includes(call.name)
-          ? dueAt + (isSure ? 0 : GRACE_MS)
-          : undefined,
-      card: () => cardFor(log.id, call, config),
-    };
+    if (isResult && (config.neverTools.includes(call.name) || !isForPeople(call))) return [];
+    const kind = isResult ? 'tool-result' : 'approval';
+    return reportRequest({ sessionId: log.id, id: requestIdOf(call), kind }, () =>
+      cardFor(log.id, call, config),
+    );
   });
 }

@@ -14,9 +14,10 @@ import type { AgentRequest, Answer } from '@/lib/model/request';
 import { type Command, type CommandCall, isActive, type Session } from '@/lib/model/session';
 import { ServerError } from '@/lib/stream/server-error';
 import { subscribeSse } from '@/lib/stream/sse';
+import { sleep } from '@/lib/stream/timing';
 import { sendAnswer, settlementOf } from './answers';
 import { Api, type Listed } from './api';
-import { reportCalls } from './cards';
+import { graceLeft, reportCalls } from './cards';
 import { SEND, STOP, sendCommand } from './commands';
 import { readConfig } from './config';
 import type { NoordenEvent } from './events/event';
@@ -27,6 +28,8 @@ import { followed } from './session-filter';
 const POLL_MS = { busy: 1_000, idle: 2_000 };
 /** A session is read again after a tenth of the time that it has rested, within these bounds. */
 const REREAD_MS = { min: 900, max: 20_000 };
+/** Spaces out the reads of many sessions, for the same reason. */
+const READ_PAUSE_MS = 50;
 /** No heartbeat is promised, so a quiet stream is simply opened again now and then. */
 const IDLE_TIMEOUT_MS = 120_000;
 const LIST_CUT: Problem = {
@@ -39,12 +42,14 @@ const NOT_FOLLOWED: Delivery = {
   message: 'This session is no longer on the server, or no longer followed.',
 };
 
+const catchUp = (id: string): Read => ({ kind: 'gap', id });
+
 /** Each session's log is the truth. The list says which to read, and a few streams make it fast. */
 export class NoordenDriver implements Driver<NoordenEvent> {
-  readonly readPauseMs = 50;
   readonly #api: Api;
   readonly #logs = new Map<string, SessionLog>();
   readonly #startedAt = Date.now();
+  #lastReadAt = 0;
 
   constructor(private readonly context: DriverContext) {
     this.#api = new Api(context, readConfig(context), context.signal);
@@ -58,7 +63,7 @@ export class NoordenDriver implements Driver<NoordenEvent> {
   }
 
   async snapshot(): Promise<Snapshot> {
-    const unfollowed = this.#follow((await this.#api.list()) ?? []);
+    const removed = this.#follow((await this.#api.list()) ?? []);
     const logs = [...this.#logs.values()];
     const changed = logs.filter(
       (log) => log.hasNews || isActive(this.context.session(log.id)?.state ?? 'idle'),
@@ -67,14 +72,19 @@ export class NoordenDriver implements Driver<NoordenEvent> {
       logs.filter((log) => log.isAtWork),
       logs.filter((log) => !log.isAtWork),
     ];
+    // A custom tool's call gets its card as its grace ends, and only a read reports that.
+    const graces = busy.flatMap(({ blocking }) =>
+      blocking.map((call) => graceLeft(call, Date.now())),
+    );
+    const pollMs = POLL_MS[busy.length > 0 ? 'busy' : 'idle'] * this.#api.listPages;
     return {
       // Requests are left to the reads: what a log holds is older than this check.
       sessions: this.#report(changed).sessions,
-      unfollowed,
+      removed,
       blindSpot: this.#api.isListCut ? LIST_CUT : undefined,
-      hasSession: (id) => this.#logs.has(id),
+      listed: logs.map(({ id }) => id),
       reads: [...busy, ...resting].flatMap((log) => this.#readOf(log) ?? []),
-      nextCheckMs: POLL_MS[busy.length > 0 ? 'busy' : 'idle'] * this.#api.listPages,
+      nextCheckMs: Math.min(pollMs, ...graces.filter((ms) => ms > 0)),
     };
   }
 
@@ -85,6 +95,17 @@ export class NoordenDriver implements Driver<NoordenEvent> {
     return isOver && log.reading === 0
       ? { ...update, settled: [settlementOf(request, log, this.#api.config, sent)] }
       : update;
+  }
+
+  async read({ id }: Read): Promise<Update> {
+    const pauseMs = this.#lastReadAt + READ_PAUSE_MS - Date.now();
+    if (pauseMs > 0) await sleep(Math.min(pauseMs, READ_PAUSE_MS), this.context.signal);
+    const log = this.#logs.get(id);
+    try {
+      return log ? await this.#read(log) : {};
+    } finally {
+      this.#lastReadAt = Date.now();
+    }
   }
 
   history(sessionId: string, afterSeq: number): Promise<Update> {
@@ -103,7 +124,6 @@ export class NoordenDriver implements Driver<NoordenEvent> {
       origin: new URL(this.context.connection.url).origin,
       // A running session comes before a waiting one: a new request is more urgent than a settled one.
       priority: watched.includes(id) ? 0 : blocking.length === 0 ? 1 : 2,
-      contiguous: true,
       subscribe: (listener) =>
         subscribeSse(this.#api.client, {
           ...listener,
@@ -112,7 +132,7 @@ export class NoordenDriver implements Driver<NoordenEvent> {
           idleTimeoutMs: IDLE_TIMEOUT_MS,
         }),
       // The route is assumed, and one that ignores the cursor would leave a gap unnoticed.
-      onOpen: () => ({ reads: [this.#catchUp(id)] }),
+      onOpen: () => ({ reads: [catchUp(id)] }),
     }));
   }
 
@@ -124,7 +144,7 @@ export class NoordenDriver implements Driver<NoordenEvent> {
     if (!log || !payload) return undefined;
     log.apply(payload, live);
     if (!live) return undefined;
-    return log.readFrom < log.cursor ? { reads: [this.#catchUp(sessionId)] } : this.#report([log]);
+    return log.readFrom < log.cursor ? { reads: [catchUp(sessionId)] } : this.#report([log]);
   }
 
   respond(request: AgentRequest, answer: Answer): Promise<Delivery> {
@@ -166,7 +186,10 @@ export class NoordenDriver implements Driver<NoordenEvent> {
       // A list may be cut short, so only the session's own history can say that a wait is over.
       if (asking.has(id) && !listedIds.has(id) && config.routes.list)
         this.#logOf(id).listed = { id, isUnlisted: true };
-      else if (this.#logs.delete(id) || asking.has(id)) unfollowed.push(id);
+      else {
+        this.#logs.delete(id);
+        if (listedIds.has(id) || !config.routes.list) unfollowed.push(id);
+      }
     }
     for (const [id, entry] of entries) {
       const log = this.#logOf(id, entry);
@@ -188,21 +211,18 @@ export class NoordenDriver implements Driver<NoordenEvent> {
         ? Number.POSITIVE_INFINITY
         : Math.min(REREAD_MS.max, REREAD_MS.min + (Date.now() - activeAt) / 10);
     return {
-      ...this.#catchUp(id),
-      key: id,
+      kind: 'log',
+      id,
       // What was saved of a session at work, or not at all, is read again by each worker.
       revision: [
         listed.status,
         !isStreamed && listed.revision,
+        log.blocking.filter((call) => graceLeft(call, Date.now()) > 0).length,
         (isAtWork || log.readAt === undefined) && this.#startedAt,
       ].join(),
       maxAgeMs: isStreamed ? REREAD_MS.max : isAtWork ? REREAD_MS.min : restedMs,
       essential: !isTerminated,
     };
-  }
-
-  #catchUp(id: string): Read {
-    return { key: `catch up ${id}`, run: () => this.#read(this.#logOf(id)) };
   }
 
   /** Reads a log to its end, and once more from further back if that left a call without its input. */
@@ -245,7 +265,11 @@ export class NoordenDriver implements Driver<NoordenEvent> {
         log.readAt !== undefined && log.readFrom === log.cursor && (isAtEnd || log.reading === 0),
     );
     const ids = new Set(known.map(({ id }) => id));
-    const requests = known.flatMap((log) => reportCalls(log, config, this.context.isLive(log.id)));
+    const requests = known.flatMap((log) => {
+      // Without a stream, only a read made after the grace shows that nobody answered within it.
+      const knownAt = this.context.isLive(log.id) ? Date.now() : (log.readAt ?? 0);
+      return reportCalls(log, config, knownAt, this.context.requests(log.id));
+    });
     const over = known.flatMap((log) =>
       this.context
         .requests(log.id)
@@ -260,7 +284,7 @@ export class NoordenDriver implements Driver<NoordenEvent> {
       sessions: described.map((log) => log.info()),
       requests,
       settled: over,
-      covers: ({ sessionId }) => ids.has(sessionId),
+      covers: known.map(({ id }) => ({ sessionId: id })),
     };
   }
 }

@@ -28,6 +28,7 @@ export function connect(context: DriverContext): Driver {
   return {
     snapshot,
     checkRequest: (request, sent) => driver.checkRequest(request, sent),
+    read: async (read) => driver.read?.(read) ?? {},
     streams: () => driver.streams?.() ?? [],
     onEvent: (event, source) => driver.onEvent?.(event, source),
     present: (request) => driver.present?.(request) ?? request,

@@ -1,4 +1,5 @@
 import type { Driver, DriverContext, ReportedRequest, Settlement } from '@/lib/engine/driver';
+import { reportCard } from '@/lib/engine/report';
 import { encodeSegment } from '@/lib/model/address';
 import type { Step } from '@/lib/model/decoder';
 import { requestFingerprint } from '@/lib/model/fingerprint';
@@ -27,8 +28,7 @@ const COMPARED_CHARACTERS = 1_000;
 const FORGOTTEN: Outcome = { resolution: 'unknown' };
 
 function reported(request: AgentRequest): ReportedRequest {
-  const { id, sessionId, kind } = request;
-  return { id, sessionId, kind, card: () => request, hasUniqueId: true };
+  return { ...reportCard(request), hasUniqueId: true };
 }
 
 /** What the relay's list of sessions would say of a turn that these steps start or end. */
@@ -77,15 +77,14 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
       const lost = context
         .requests()
         .filter(({ id, askedAt = 0 }) => askedAt < startedAt && !listed.has(id));
-      const ids = new Set(sessions.map(({ id }) => id));
       for (const id of abilities.keys()) if (!context.session(id)) abilities.delete(id);
       for (const session of sessions) noteAbilities(session);
       return {
         sessions: sessions.map(sessionInfoOf),
-        hasSession: (id) => ids.has(id),
+        listed: sessions.map(({ id }) => id),
         requests: requests.map(reported),
         settled: lost.map((request) => settlement(request)),
-        covers: () => true,
+        covers: [{}],
         blindSpot: problems[0] ? { cause: 'server-error', message: problems[0] } : undefined,
         notices: pairingNotices(browsers, api.browserId).concat(mismatch ?? []),
         setup: { agents, advice: mismatch?.text },

@@ -5,10 +5,13 @@ import type {
   EventContext,
   MessageSearch,
   Read,
+  Scope,
   Snapshot,
   StreamSpec,
   Update,
 } from '@/lib/engine/driver';
+import { reportCard } from '@/lib/engine/report';
+import { only } from '@/lib/engine/requests/scope';
 import type { DecodedEvent } from '@/lib/model/decoder';
 import { asArray, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest, Answer } from '@/lib/model/request';
@@ -16,13 +19,13 @@ import type { Command, CommandCall, Session } from '@/lib/model/session';
 import type { TurnRef, TurnWork } from '@/lib/model/turn-work';
 import { sendAnswer } from './answers';
 import { TalosApi } from './api';
-import { reportCard } from './cards/base';
 import { WATCH_ONLY, watchOnlyCard, withCurrentChoices } from './cards/present';
 import { TRUST_ID, trustCard } from './cards/trust';
 import { commandsOf, ON_QUEUED, sendCommand } from './commands';
 import type { TalosEvent } from './events/event';
 import { createPost, type Post } from './post';
 import { RequestFinder } from './requests/request-finder';
+import { slotOf } from './requests/request-reader';
 import { addedDetails, queueInfo } from './sessions/details';
 import { readHistory } from './sessions/history';
 import { findMessage } from './sessions/messages';
@@ -85,7 +88,7 @@ export class TalosDriver implements Driver<TalosEvent> {
     return {
       ...sessions,
       requests: [...found.requests, ...this.#untrusted().map(trustCard).map(reportCard)],
-      covers: (request) => !this.#mayWait(request),
+      covers: this.#ruledOut(),
       reads: [
         ...found.reads,
         ...unstreamed.flatMap((one) => this.#detailReads(one)),
@@ -93,6 +96,21 @@ export class TalosDriver implements Driver<TalosEvent> {
       ],
       nextCheckMs: mayAsk ? POLL_MS.unstreamed : POLL_MS[isBusy ? 'busy' : 'idle'],
     };
+  }
+
+  async read({ kind, id }: Read): Promise<Update> {
+    switch (kind) {
+      case 'pending':
+        return this.#finder.readPending(id);
+      case 'export':
+        return this.#finder.readExport(id);
+      case 'ending':
+        return this.history(id);
+      case 'queue':
+        return this.#takeQueue(id, await this.#api.read(['sessions', id, 'queue']));
+      default:
+        return this.#workflows.read(id);
+    }
   }
 
   streams(): StreamSpec[] {
@@ -113,7 +131,7 @@ export class TalosDriver implements Driver<TalosEvent> {
     if (!listed) return undefined;
     if (type === 'run-update' || type === 'run-error')
       return this.#workflows.onFrame(id, source.streamKey, payload);
-    if (type === 'talos.coda') return this.#takeQueue(listed, payload.body);
+    if (type === 'talos.coda') return this.#takeQueue(id, payload.body);
     if (event.steps?.[0]?.kind === 'turn') {
       if (!live) return undefined;
       Object.assign(listed, { turnEventAt: Date.now(), isEndingUnread: false });
@@ -185,13 +203,16 @@ export class TalosDriver implements Driver<TalosEvent> {
     return { marked: this.#marked };
   }
 
-  /** As far as the list can tell, which knows nothing of workflows. */
-  #mayWait(request: AgentRequest): boolean {
-    const row = this.#list.get(request.sessionId)?.row;
-    if (!row) return false;
-    if (isWorkflowRequest(request)) return true;
-    if (request.id === TRUST_ID) return row.fiduciaDaChiedere === true;
-    return flaggedKinds(row).some((kind) => kind === request.kind);
+  /** The requests that the list shows to be over. It knows nothing of workflows. */
+  #ruledOut(): Scope[] {
+    const flagged = this.#list.busy.flatMap(({ row }) =>
+      flaggedKinds(row).map((kind) => slotOf(row.sessionId, kind)),
+    );
+    const gone = this.context.requests().filter(({ sessionId, id }) => {
+      const row = this.#list.get(sessionId)?.row;
+      return !row || (id === TRUST_ID && row.fiduciaDaChiedere !== true);
+    });
+    return [{ nonBlocking: false, except: flagged }, ...gone.map(only)];
   }
 
   /** An upgrade of TALOS can leave every old session asking for trust, so only recent ones count. */
@@ -206,23 +227,17 @@ export class TalosDriver implements Driver<TalosEvent> {
     const { sessionId: id } = row;
     const reads: Read[] = [];
     if (isEndingUnread && (!row.padreId || stateOf(row) === 'failed'))
-      reads.push({ key: `ending ${id}`, revision: progressOf(row), run: () => this.history(id) });
-    if (hasQueue) {
-      const run = async (): Promise<Update> =>
-        this.#takeQueue(listed, await this.#api.read(['sessions', id, 'queue']));
-      reads.push({
-        key: `queue ${id}`,
-        revision: `${changedAt} ${this.#commands}`,
-        maxAgeMs: QUEUE_AGAIN_MS,
-        run,
-      });
-    }
+      reads.push({ kind: 'ending', id, revision: progressOf(row) });
+    const revision = `${changedAt} ${this.#commands}`;
+    if (hasQueue) reads.push({ kind: 'queue', id, revision, maxAgeMs: QUEUE_AGAIN_MS });
     return reads;
   }
 
-  #takeQueue(listed: ListedSession, queue: JsonRecord): Update {
+  #takeQueue(id: string, queue: JsonRecord): Update {
+    const listed = this.#list.get(id);
+    if (!listed) return {};
     const info = queueInfo(queue, this.#isWatchOnly ? [] : ON_QUEUED);
     listed.hasQueue = Boolean(info.queue?.length);
-    return { sessions: [{ ...info, id: listed.row.sessionId }] };
+    return { sessions: [{ ...info, id }] };
   }
 }

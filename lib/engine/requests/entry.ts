@@ -23,7 +23,6 @@ export interface Entry extends Card {
   since: number;
   /** The logical time at which we learned of it. */
   knownAt: number;
-  hiddenUntil?: number;
   /** Another connection shows the same request. */
   isDuplicate?: boolean;
   /** Kept here, since the session may be gone before History records the request. */
@@ -36,8 +35,4 @@ export function advance(entry: Entry, event: RequestEvent): void {
 
 export function isPlaceholder({ state }: Entry): boolean {
   return state.phase === 'placeholder';
-}
-
-export function isVisible({ hiddenUntil = 0, isDuplicate }: Entry, now: number): boolean {
-  return !isDuplicate && hiddenUntil <= now;
 }

@@ -1,7 +1,8 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { approval, reported, session } from '@/lib/inbox/testing/scripted-backend';
+import { approval, session } from '@/lib/inbox/testing/scripted-backend';
 import { pass, scriptedRig } from '@/lib/inbox/testing/scripted-rig';
 import { stringify } from '@/lib/model/json';
+import { reportCard, reportRequest } from '../report';
 
 const slowly = () => new Promise((resolve) => setTimeout(resolve, 1_000));
 const resolved = (id: string) => ({
@@ -23,14 +24,14 @@ describe('a read against the stream', () => {
     server.delay = slowly;
     server.set({});
     await pass(10);
-    server.emit({ payload: { requests: [reported(approval('a'))] } });
+    server.emit({ payload: { requests: [reportCard(approval('a'))] } });
     await pass(5_000);
     expect(rig.badge?.text).toBe('1');
   });
 
   it.each([
     ['was answered', resolved('a')],
-    ['lost its turn', { payload: { covers: () => true } }],
+    ['lost its turn', { payload: { covers: [{}] } }],
   ])('does not open what %s after it began', async (_, event) => {
     const { rig, server } = await scriptedRig();
     server.delay = slowly;
@@ -77,7 +78,7 @@ it('takes an id that is used again for other content for a new request', async (
   await pass(1_000);
   await rig.pick('Allow once');
   server.state.requests = [withText('a', 'rm x')];
-  server.emit({ payload: { requests: server.state.requests.map(reported) } });
+  server.emit({ payload: { requests: server.state.requests.map(reportCard) } });
   await pass(1_000);
   expect([rig.badge?.text, new Set(rig.alerted).size]).toEqual(['1', 2]);
 });
@@ -106,9 +107,11 @@ it('counts a request whose card cannot be built, beside the others', async () =>
   const { rig, server } = await scriptedRig();
   const deep = JSON.parse(`${'['.repeat(10_000)}${']'.repeat(10_000)}`);
   const requests = [
-    { ...reported(approval('a')), card: () => withText('a', stringify(deep)) },
-    reported(approval('b', { wire: deep })),
-    reported(approval('c')),
+    reportRequest({ sessionId: 's1', id: 'a', kind: 'approval' }, () =>
+      withText('a', stringify(deep)),
+    ),
+    reportCard(approval('b', { wire: deep })),
+    reportCard(approval('c')),
   ];
   server.set({ extra: { requests } });
   await pass(10_000);
@@ -176,7 +179,7 @@ it('records nothing for a session that the user stops following', async () => {
   const { rig, server } = await scriptedRig();
   server.set({ requests: [approval('a')] });
   await pass(1_000);
-  server.set({ requests: [], sessions: [], extra: { unfollowed: ['s1'] } });
+  server.set({ requests: [], sessions: [], extra: { removed: ['s1'], covers: [] } });
   await pass(5_000);
   expect([rig.badge?.text, rig.decisions]).toEqual(['', []]);
 });

@@ -7,8 +7,8 @@ import { measure, placeholderCard, unreadableCard } from './cards';
 import { ClosedRequests } from './closed-requests';
 import { advance, type Card, type Entry, isPlaceholder } from './entry';
 import type { RequestEvent } from './request-state';
+import { matcherOf } from './scope';
 
-type Named = Extract<ReportedRequest, { id: string }>;
 type Slot = Pick<AgentRequest, 'sessionId' | 'kind'>;
 
 /**
@@ -50,22 +50,24 @@ export class PendingRequests {
   apply(update: Update, readAt?: number): AgentRequest[] {
     const doubted: AgentRequest[] = [];
     const listed = new Set<Entry>();
-    for (const sessionId of update.unfollowed ?? [])
-      for (const entry of this.inSession(sessionId)) this.remove(entry);
     for (const settlement of update.settled ?? []) this.settle(settlement);
     for (const reported of update.requests ?? []) {
-      if (reported.id === undefined) {
+      const { id } = reported;
+      if (id === undefined) {
         for (const entry of this.#reportSlot(reported, readAt)) listed.add(entry);
         continue;
       }
-      const card = this.#readCard(reported);
-      if (card.request.nonBlocking && this.isDismissed(requestKey(this.connectionId, reported)))
+      const card = this.#readCard({ ...reported, id });
+      if (card.request.nonBlocking && this.isDismissed(requestKey(this.connectionId, card.request)))
         continue;
-      const entry = this.#report(card, reported, readAt);
+      const entry = this.#report(card, reported.hasUniqueId ?? false, readAt);
       if (entry) listed.add(entry);
       else doubted.push(card.request);
     }
-    if (update.covers) this.#closeUnlisted(update.covers, listed, readAt ?? this.clock.tick());
+    if (update.covers?.length)
+      this.#closeUnlisted(matcherOf(update.covers), listed, readAt ?? this.clock.tick());
+    for (const sessionId of update.removed ?? [])
+      for (const entry of this.inSession(sessionId)) this.remove(entry);
     return doubted;
   }
 
@@ -125,10 +127,9 @@ export class PendingRequests {
     this.#coverage = [...this.#coverage, { at, covers }].filter((newer) => newer.at > oldest);
   }
 
-  #readCard(reported: Named): Card {
-    const known = this.get(reported);
+  #readCard(reported: ReportedRequest & RequestRef): Card {
+    const [known, request] = [this.get(reported), reported.card ?? unreadableCard(reported)];
     try {
-      const request = reported.card();
       return known && sameJson(known.request, request) ? cardOf(known) : measure(request);
     } catch (error) {
       if (!known) console.warn('A request could not be read.', error);
@@ -149,21 +150,20 @@ export class PendingRequests {
       (old) => old.closedAt > readAt && old.sessionId === sessionId && (old.kind ?? kind) === kind,
     );
     if (closedSince) return [];
-    // Each has an id of its own, so that the next in this session alerts again.
+    // Each placeholder has an id of its own, so that the session's next one alerts again.
     const card = measure(placeholderCard({ sessionId, kind, id: `unread-${kind}-${Date.now()}` }));
     return [this.add({ ...this.#newEntry(card), state: { phase: 'placeholder' } })];
   }
 
   /** The open entry for a reported request, or nothing if the report is older than what we know. */
-  #report(card: Card, { hiddenUntil, hasUniqueId }: Named, readAt?: number): Entry | undefined {
+  #report(card: Card, hasUniqueId: boolean, readAt?: number): Entry | undefined {
     const { request } = card;
     const known = this.get(request);
-    if (known && !isReplacedBy(wholeFingerprintOf(known), card))
-      return this.#refresh(known, card, hiddenUntil);
+    if (known && !isReplacedBy(wholeFingerprintOf(known), card)) return this.#refresh(known, card);
     if (known && readAt !== undefined && readAt < known.knownAt) return known;
     if (known && hasUniqueId) {
       known.knownAt = this.clock.tick();
-      return this.#refresh(known, card, hiddenUntil);
+      return this.#refresh(known, card);
     }
     if (known) this.close(known);
 
@@ -182,27 +182,23 @@ export class PendingRequests {
       this.closed.unrecorded.delete(reopened);
       advance(reopened, { type: 'reopen' });
       this.add(Object.assign(reopened, { knownAt: this.clock.tick() }));
-      return this.#refresh(reopened, card, hiddenUntil);
+      return this.#refresh(reopened, card);
     }
     const entry = this.#newEntry(card, reusesId ? `#${card.fingerprint.slice(0, 8)}` : '');
     if (placeholder) {
       entry.replaces = placeholder.key;
       entry.since = Math.min(entry.since, placeholder.since);
     }
-    return this.add({ ...entry, hiddenUntil });
+    return this.add(entry);
   }
 
   #isOvertaken(request: AgentRequest, readAt = Number.POSITIVE_INFINITY): boolean {
     return this.#coverage.some(({ at, covers }) => at > readAt && covers(request));
   }
 
-  #refresh(entry: Entry, card: Card, hiddenUntil: number | undefined): Entry {
-    const isNoBetter = card.request === entry.request || (!card.isComplete && entry.isComplete);
-    // A request that has been shown is not hidden again.
-    const until = Math.min(entry.hiddenUntil ?? 0, hiddenUntil ?? 0) || undefined;
-    if (isNoBetter && until === entry.hiddenUntil) return entry;
-    if (!isNoBetter) Object.assign(entry, card);
-    entry.hiddenUntil = until;
+  #refresh(entry: Entry, card: Card): Entry {
+    if (card.request === entry.request || (!card.isComplete && entry.isComplete)) return entry;
+    Object.assign(entry, card);
     entry.since = Math.min(entry.since, card.request.askedAt ?? entry.since);
     this.onChange();
     return entry;

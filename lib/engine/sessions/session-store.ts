@@ -45,7 +45,7 @@ export class SessionStore {
    * Applies what a read that began at `readAt` found or, without that, what an event said. Returns
    * the ids of the sessions that prove to have had a turn of which nothing is known.
    */
-  apply({ sessions = [], hasSession, unfollowed = [] }: Update, readAt?: number): string[] {
+  apply({ sessions = [], listed, removed = [] }: Update, readAt?: number): string[] {
     const unheard: string[] = [];
     const at = readAt ?? this.clock.tick();
     for (const info of sessions) {
@@ -59,13 +59,14 @@ export class SessionStore {
       session.seenAt = Math.max(session.seenAt, at);
       this.touch(session);
     }
-    for (const id of unfollowed) {
+    for (const id of removed) {
       this.#removed.add(id);
       this.#forget(id);
     }
-    if (!hasSession) return unheard;
+    if (!listed) return unheard;
+    const ids = new Set(listed);
     for (const session of this.all.values()) {
-      if (session.seenAt >= at || hasSession(session.id)) continue;
+      if (session.seenAt >= at || ids.has(session.id)) continue;
       if (hasEnded(session.turn)) this.#leaving.add(session);
       else this.#forget(session.id);
     }

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { pass, useFakeClock } from '@/lib/inbox/testing/rig';
-import type { Read } from '../driver';
-import { ReadQueue } from './read-queue';
+import { type QueuedRead, ReadQueue } from './read-queue';
 
 function queue(fails = false) {
   useFakeClock();
@@ -9,7 +8,6 @@ function queue(fails = false) {
   const reads = new ReadQueue({
     signal: new AbortController().signal,
     lanes: () => 2,
-    pauseMs: 0,
     onProgress() {},
     async run({ key }) {
       ran.push(key);
@@ -18,9 +16,9 @@ function queue(fails = false) {
     },
   });
   /** Offers the same reads at each of many checks. */
-  const offer = async (checks: number, ...wanted: Omit<Read, 'run'>[]) => {
+  const offer = async (checks: number, ...wanted: Omit<QueuedRead, 'run'>[]) => {
     for (let check = 0; check < checks; check++) {
-      reads.replace(wanted as Read[], false);
+      reads.replace(wanted as QueuedRead[], false);
       await pass(500);
     }
   };
@@ -55,21 +53,21 @@ test('retries a failing read ever more rarely, and not at all once it is unwante
 
 test('gives up on a read that only an event asked for', async () => {
   const { reads, ran, offer } = queue(true);
-  reads.add([{ key: 'a' } as Read]);
+  reads.add([{ key: 'a' } as QueuedRead]);
   await offer(1_200);
   expect(ran).toHaveLength(5);
 });
 
 test('runs a read again that an event asks for while it is under way', async () => {
   const { reads, ran } = queue();
-  for (let n = 0; n < 3; n++) reads.add([{ key: 'a' } as Read]);
+  for (let n = 0; n < 3; n++) reads.add([{ key: 'a' } as QueuedRead]);
   await pass(100);
   expect(ran).toEqual(['a', 'a']);
 });
 
 test('runs a read once although a check comes while it is under way', async () => {
   const { reads, ran, offer } = queue();
-  reads.add([{ key: 'a' } as Read]);
+  reads.add([{ key: 'a' } as QueuedRead]);
   await offer(3);
   expect(ran).toEqual(['a']);
 });

@@ -1,20 +1,28 @@
 import { retryAfterOf } from '@/lib/stream/server-error';
-import { backoff, sleep } from '@/lib/stream/timing';
-import type { Read } from '../driver';
+import { backoff } from '@/lib/stream/timing';
+import type { Read, Update } from '../driver';
 
 /** A read that matters to the count is retried for good, and any other ever more rarely. */
 const MAX_BACKOFF_MS = { essential: 30_000, other: 300_000 };
 /** How many reads that are merely old run after each check. Checks are rare while dormant. */
 const REREADS_PER_CHECK = { awake: 4, dormant: 20 };
 
+/** A driver's read, or one of the engine's own. */
+export interface QueuedRead extends Omit<Read, 'kind' | 'id'> {
+  key: string;
+  /** The session whose placeholders should explain a failure. */
+  sessionId?: string;
+  run(): Promise<Update>;
+}
+
 interface Job {
-  read: Read;
+  read: QueuedRead;
   /** Asked for by a check, and dropped once a check no longer asks for it. */
   isListed: boolean;
   done?: { revision?: string; at: number };
   failure?: { error: unknown; count: number; retryAt: number; revision?: string };
   isRunning?: boolean;
-  /** It was asked for while it ran, with no revision to tell the two apart, so it must run again. */
+  /** The read was asked for again while it ran, and has no revision, so it must run once more. */
   isAskedAgain?: boolean;
 }
 
@@ -24,8 +32,7 @@ export interface ReadQueueDeps {
   signal: AbortSignal;
   /** How many may run at once, leaving a connection free for the next check. */
   lanes(): number;
-  pauseMs: number;
-  run(read: Read): Promise<void>;
+  run(read: QueuedRead): Promise<void>;
   /** A read has ended, well or badly. */
   onProgress(): void;
 }
@@ -46,7 +53,7 @@ export class ReadQueue {
   }
 
   /** Takes all that a check asks for, most urgent first. */
-  replace(reads: Read[], isDormant: boolean): void {
+  replace(reads: QueuedRead[], isDormant: boolean): void {
     const keys = new Set(reads.map(({ key }) => key));
     for (const [key, job] of this.#jobs) {
       const isUnfinished = job.isRunning || this.#due.has(job) || isRetried(job);
@@ -66,7 +73,7 @@ export class ReadQueue {
   }
 
   /** Takes reads that an event or another read asks for. One without a revision always runs. */
-  add(reads: Read[]): void {
+  add(reads: QueuedRead[]): void {
     for (const read of reads) {
       const job = this.#put(read);
       if (read.revision === undefined)
@@ -102,7 +109,7 @@ export class ReadQueue {
     return done;
   }
 
-  #put(read: Read): Job {
+  #put(read: QueuedRead): Job {
     const job = this.#jobs.get(read.key) ?? {
       read,
       isListed: false,
@@ -121,7 +128,7 @@ export class ReadQueue {
 
   async #run(job: Job): Promise<void> {
     const { read } = job;
-    const { signal, pauseMs } = this.deps;
+    const { signal } = this.deps;
     const done = { revision: read.revision, at: Date.now() };
     this.#due.delete(job);
     this.#running++;
@@ -141,7 +148,6 @@ export class ReadQueue {
     }
     job.isRunning = false;
     if (!signal.aborted) this.deps.onProgress();
-    if (pauseMs > 0) await sleep(pauseMs, signal);
     this.#running--;
     this.#start();
   }

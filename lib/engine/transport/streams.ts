@@ -19,8 +19,6 @@ export interface Stream {
   /** Open, and past its replay. */
   isLive: boolean;
   bursts?: BurstDetector;
-  /** The `seq` of the last event that it brought. */
-  position?: number;
   /** Its last failure, until it opens again. */
   drop?: { error: ServerError; at: number; time: number; count: number };
 }
@@ -121,7 +119,7 @@ export class Streams {
     let hasOpened = false;
     await spec.subscribe({
       signal,
-      afterSeq: () => this.#afterSeq(stream),
+      afterSeq: () => (spec.sessionId === undefined ? 0 : deps.cursor(spec.sessionId)),
       onOpen() {
         Object.assign(stream, {
           openedAt: deps.clock.tick(),
@@ -139,13 +137,6 @@ export class Streams {
     });
     if (!signal.aborted)
       close(new ServerError('server-error', 'The server ended its event stream.'));
-  }
-
-  #afterSeq({ spec, position }: Stream): number {
-    if (spec.sessionId === undefined) return 0;
-    const cursor = this.deps.cursor(spec.sessionId);
-    if (spec.replayAfter === undefined) return cursor;
-    return Math.min(cursor, position ?? spec.replayAfter);
   }
 }
 

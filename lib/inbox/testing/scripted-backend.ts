@@ -1,4 +1,5 @@
 import type { Backend, Delivery, DriverContext, Snapshot, Update } from '@/lib/engine/driver';
+import { reportCard } from '@/lib/engine/report';
 import type { Problem } from '@/lib/model/connection';
 import type { DecodedEvent } from '@/lib/model/decoder';
 import type { AgentRequest, Answer } from '@/lib/model/request';
@@ -24,11 +25,6 @@ export function approval(id: string, more: Partial<AgentRequest> = {}): AgentReq
 
 export function session(id: string, more: SessionInfo = {}) {
   return { id, title: `Session ${id}`, state: 'running', ...more } as const;
-}
-
-export function reported(request: AgentRequest) {
-  const { sessionId, id, kind } = request;
-  return { sessionId, id, kind, card: () => request };
 }
 
 /** A backend with one whole-server stream, which reports whatever the test sets. */
@@ -87,12 +83,12 @@ export class ScriptedBackend implements Backend<Update> {
       const { problem, requests, sessions, extra } = this.state;
       await this.delay();
       if (problem) throw new ServerError(problem.cause, problem.message);
-      const hasSession = (id: string) => sessions.some((each) => each.id === id);
+      const listed = sessions.map(({ id }) => id);
       return {
         sessions,
-        hasSession,
-        requests: requests.map(reported),
-        covers: () => true,
+        listed,
+        requests: requests.map(reportCard),
+        covers: [{}],
         ...extra,
       };
     };
@@ -110,6 +106,7 @@ export class ScriptedBackend implements Backend<Update> {
         return { nextCheckMs: 30_000, ...(await read()) };
       },
       checkRequest: read,
+      read: () => this.delay().then(() => ({})),
       streams: () => [{ key: 'all', origin: context.connection.url, subscribe }],
       onEvent: ({ payload }) => payload,
       respond: (request, answer) => {

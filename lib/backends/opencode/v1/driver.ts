@@ -1,4 +1,5 @@
 import type { Driver, DriverContext, Snapshot, StreamSpec, Update } from '@/lib/engine/driver';
+import { only } from '@/lib/engine/requests/scope';
 import type { AgentRequest } from '@/lib/model/request';
 import { subscribeSse } from '@/lib/stream/sse';
 import { respond } from './answers';
@@ -10,7 +11,7 @@ import { noTerminal } from './ports';
 import { merge } from './state/check';
 import { checkFolder } from './state/check-folder';
 import { onEvent } from './state/on-event';
-import { readsFor } from './state/reads';
+import { readsFor, runRead } from './state/reads';
 import { folderKey, type SavedTerminal, type Terminal } from './state/terminal';
 import { CHECK_EVERY_MS, Terminals } from './state/terminals';
 import { workOf } from './work';
@@ -63,9 +64,10 @@ function rowsOf(terminals: Terminals, context: DriverContext): Update {
   });
   return {
     sessions,
-    hasSession: (id) => listed.has(id) || context.requests(id).length > 0,
-    // Its port is no longer among those that the user named.
-    covers: (request) => !terminals.holderOf(request),
+    // These wait on a port that is no longer among those that the user named.
+    covers: context
+      .requests()
+      .flatMap((request) => (terminals.holderOf(request) ? [] : only(request))),
   };
 }
 
@@ -93,12 +95,15 @@ export function connect(context: DriverContext): Driver<Envelope> {
     async snapshot(): Promise<Snapshot> {
       const found = await terminals.check();
       const isSettled = !found.blindSpot && terminals.open.length === terminals.all.length;
+      const asking = context.requests().map(({ sessionId }) => sessionId);
       return {
         ...merge([rowsOf(terminals, context), found]),
+        listed: [...terminals.sessions().keys(), ...asking],
         reads: readsFor(terminals, branches),
         nextCheckMs: isSettled ? CHECK_EVERY_MS : CHECK_SOON_MS,
       };
     },
+    read: (read) => runRead(terminals, read),
     async checkRequest(request) {
       const terminal = terminals.holderOf(request);
       const folder = terminal?.folderOf(request);

@@ -9,8 +9,8 @@ import { Api, sessionPage } from './api';
 import { choicesFor } from './cards/choices';
 import { commandsFor, runCommand } from './commands';
 import type { Envelope } from './events/envelope';
-import { renewal } from './pairing';
-import { messagesRead, queueRead } from './state/details';
+import { renew, renewalReads } from './pairing';
+import { readBranch, readMessages, readQueue } from './state/details';
 import { RequestReader } from './state/requests';
 import { takeSnapshot } from './state/snapshot';
 import { wireOf } from './wire';
@@ -22,6 +22,16 @@ const STREAM_SILENCE_MS = 35_000;
 export function connect(context: DriverContext): Driver<Envelope> {
   const api = new Api(context, context.signal);
   const reader = new RequestReader(api, context);
+
+  /** By the kind of a read. */
+  const readers: Record<string, (id: string) => Promise<Update>> = {
+    folder: (directory) => reader.list(directory),
+    call: (id) => reader.readCall(id),
+    messages: (id) => readMessages(api, context, id),
+    queue: (id) => readQueue(api, id),
+    branch: (id) => readBranch(api, context, id),
+    renewal: () => renew(api, context),
+  };
 
   const stream: StreamSpec = {
     key: 'version 2',
@@ -73,7 +83,7 @@ export function connect(context: DriverContext): Driver<Envelope> {
       case 'session.inbox.enqueued':
       case 'session.inbox.delivered':
       case 'session.inbox.cancelled':
-        return { reads: [queueRead(api, id, `${type} ${String(data.inboxID)}`)] };
+        return { reads: [{ kind: 'queue', id, revision: `${type} ${String(data.inboxID)}` }] };
       default:
         return undefined;
     }
@@ -82,8 +92,9 @@ export function connect(context: DriverContext): Driver<Envelope> {
   return {
     async snapshot(): Promise<Snapshot> {
       const snapshot = await takeSnapshot(api, context, reader);
-      return { ...snapshot, reads: [...(snapshot.reads ?? []), ...renewal(api, context)] };
+      return { ...snapshot, reads: [...(snapshot.reads ?? []), ...renewalReads(context)] };
     },
+    read: async ({ kind, id }) => readers[kind]?.(id) ?? {},
     async checkRequest(request, sent): Promise<Update> {
       const directory = reader.folderOf(request);
       if (directory === undefined) return { recheck: true };
@@ -96,7 +107,7 @@ export function connect(context: DriverContext): Driver<Envelope> {
         settled: [{ sessionId, id, ...(await readOutcome(api, request, sent)) }],
       };
     },
-    history: (sessionId) => messagesRead(api, context, sessionId, '').run(),
+    history: (sessionId) => readMessages(api, context, sessionId),
     streams: () => [stream],
     onEvent(event, { sessionId }): Update | undefined {
       reader.calls.apply(event);

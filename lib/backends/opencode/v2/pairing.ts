@@ -1,4 +1,4 @@
-import type { DriverContext, Pairing, Read } from '@/lib/engine/driver';
+import type { DriverContext, Pairing, Read, Update } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
 import { asRecord, asString } from '@/lib/model/json';
 import { exchange, type Fetch, getJson } from '@/lib/stream/http';
@@ -30,19 +30,22 @@ export async function pair(link: URL, fetch: Fetch): Promise<Pairing> {
   return { name: 'OpenCode', url, secret };
 }
 
-/** Trades an ageing token for a new one, by pairing with itself. */
-export function renewal(api: Api, context: DriverContext): Read[] {
-  const expiry = expiryOf(context.secret);
+/** Asks for the renewal of a token that is ageing, once a day. */
+export function renewalReads({ secret }: DriverContext): Read[] {
+  const expiry = expiryOf(secret);
   if (!expiry || expiry - Date.now() > RENEW_WITHIN_MS) return [];
-  const run: Read['run'] = async () => {
-    // Not `context.post`, which would write the code to the event log.
-    const reply = await exchange(api.client, api.url('/api/pair'), '{}');
-    const code = asString(asRecord(reply.json).code);
-    if (!code) throw httpError(reply);
-    const token = await redeem(api.url(`/auth/connect/${encodeSegment(code)}`), context.fetch);
-    // Where the two clocks differ by days, every token looks old, and saving restarts the driver.
-    if ((expiryOf(token) ?? 0) > expiry + DAY_MS) await context.saveSecret(token);
-    return {};
-  };
-  return [{ key: 'renew', revision: String(Math.floor(Date.now() / DAY_MS)), run }];
+  return [{ kind: 'renewal', id: 'token', revision: String(Math.floor(Date.now() / DAY_MS)) }];
+}
+
+/** Trades the token for a new one, by pairing with itself. */
+export async function renew(api: Api, context: DriverContext): Promise<Update> {
+  // Not `context.post`, which would write the code to the event log.
+  const reply = await exchange(api.client, api.url('/api/pair'), '{}');
+  const code = asString(asRecord(reply.json).code);
+  if (!code) throw httpError(reply);
+  const token = await redeem(api.url(`/auth/connect/${encodeSegment(code)}`), context.fetch);
+  // Where the two clocks differ by days, every token looks old, and saving restarts the driver.
+  const [before = 0, after = 0] = [context.secret, token].map(expiryOf);
+  if (after > before + DAY_MS) await context.saveSecret(token);
+  return {};
 }

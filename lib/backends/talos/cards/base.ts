@@ -1,4 +1,3 @@
-import type { ReportedRequest } from '@/lib/engine/driver';
 import type { AgentRequest, Choice } from '@/lib/model/request';
 
 /** What a card has before its kind is read. */
@@ -8,10 +7,6 @@ export type Base = Pick<AgentRequest, 'id' | 'sessionId' | 'askedAt' | 'details'
 export const MAX_ANSWER_LENGTH = 4_000;
 
 export const SEND: Choice = { id: 'accept', label: 'Send answer', role: 'accept' };
-
-export function reportCard(card: AgentRequest): ReportedRequest {
-  return { sessionId: card.sessionId, kind: card.kind, id: card.id, card: () => card };
-}
 
 /** For a request that TALOS has no way to refuse. Nothing is sent. */
 export function dismiss(remains: string): Choice {

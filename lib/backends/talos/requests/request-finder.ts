@@ -14,6 +14,7 @@ import {
   readEvents,
   readPending,
   reported,
+  slotOf,
 } from './request-reader';
 import { EXPORT_AGAIN_MS, READ_AGAIN_MS, WaitingSession } from './waiting-session';
 
@@ -40,6 +41,7 @@ export class RequestFinder {
       for (const { row } of listed.filter((one) => flaggedKinds(one.row).length > 0)) {
         const session = before.get(row.sessionId) ?? new WaitingSession(row);
         session.update(row, listedAt, this.context.requests(row.sessionId));
+        session.endedBeforeFlag = ended.get(row.sessionId) ?? [];
         if (isStreamed(this.context, row.sessionId)) session.catchUp();
         this.waiting.set(row.sessionId, session);
       }
@@ -51,7 +53,7 @@ export class RequestFinder {
         requests: all.flatMap(([sessionId, { kinds }]) =>
           kinds.map((kind) => ({ sessionId, kind })),
         ),
-        reads: all.flatMap(([id, session]) => this.#reads(session, ended.get(id))),
+        reads: all.flatMap(([, session]) => this.#reads(session)),
       };
     };
   }
@@ -71,12 +73,10 @@ export class RequestFinder {
     // A replayed request may have been lost in a restart, so it counts only if the list agrees.
     if (!live || request.resolution) return undefined;
     const { kind, id } = request;
-    // A session holds one of each kind, and no route would show that a restart lost a form or a plan.
-    const covers = (open: AgentRequest): boolean =>
-      open.sessionId === row.sessionId && open.kind === kind && !open.nonBlocking;
     return {
       requests: [reported(row, kind, id, event.body)],
-      covers: isPendingKind(kind) ? undefined : covers,
+      // No route would show that a restart lost an earlier form or plan.
+      covers: isPendingKind(kind) ? [] : [slotOf(row.sessionId, kind)],
     };
   }
 
@@ -85,41 +85,42 @@ export class RequestFinder {
     return checkRequest(this.api, row, latest, request, sent);
   }
 
-  #reads(session: WaitingSession, ended?: string[]): Read[] {
+  async readPending(sessionId: string): Promise<Update> {
+    const session = this.waiting.get(sessionId);
+    const kind = session?.kinds.find(isPendingKind);
+    if (!session || !kind) return {};
+    const update = await readPending(this.api, session.row, kind);
+    if (!update) session.lacksPending = true;
+    return update ?? {};
+  }
+
+  /** Finds a session's requests in its whole history, where neither a stream nor a route shows them. */
+  async readExport(sessionId: string): Promise<Update> {
     const { context, api } = this;
-    const { row, revision, eventKinds, latest } = session;
-    const { sessionId } = row;
+    const session = this.waiting.get(sessionId);
+    if (!session) return {};
+    const { row, revision, eventKinds, latest, endedBeforeFlag } = session;
+    readEvents(await readHistory(context, api, sessionId), latest);
+    session.catchUp(revision);
+    const isFallback = !context.connection.options.pollOnly && !isStreamed(context, sessionId);
+    const sessions = isFallback ? [{ id: sessionId, facts: { Stream: NO_STREAM } }] : [];
+    return { ...fromEvents(row, eventKinds, latest, endedBeforeFlag), sessions };
+  }
+
+  #reads(session: WaitingSession): Read[] {
+    const { context } = this;
+    const { revision, row } = session;
+    const id = row.sessionId;
     const reads: Read[] = [];
     const kind = session.kinds.find(isPendingKind);
     if (kind && !session.lacksPending) {
       const maxAgeMs = READ_AGAIN_MS[session.unread.includes(kind) ? 'question' : kind];
-      const run = async (): Promise<Update> => {
-        const update = await readPending(api, row, kind);
-        if (!update) session.lacksPending = true;
-        return update ?? {};
-      };
-      reads.push({ key: `pending ${sessionId}`, sessionId, revision, maxAgeMs, run });
+      reads.push({ kind: 'pending', id, revision, maxAgeMs });
     }
-    const { pollOnly } = context.connection.options;
-    if (
-      eventKinds.length > 0 &&
-      (pollOnly || session.needsExport(isStreamed(context, sessionId)))
-    ) {
-      const run = async (): Promise<Update> => {
-        readEvents(await readHistory(context, api, sessionId), latest);
-        session.catchUp(revision);
-        const isFallback = !pollOnly && !isStreamed(context, sessionId);
-        const sessions = isFallback ? [{ id: sessionId, facts: { Stream: NO_STREAM } }] : [];
-        return { ...fromEvents(row, eventKinds, latest, ended), sessions };
-      };
-      reads.push({
-        key: `export ${sessionId}`,
-        sessionId,
-        revision,
-        maxAgeMs: EXPORT_AGAIN_MS,
-        run,
-      });
-    }
+    const needsExport =
+      context.connection.options.pollOnly || session.needsExport(isStreamed(context, id));
+    if (session.eventKinds.length > 0 && needsExport)
+      reads.push({ kind: 'export', id, revision, maxAgeMs: EXPORT_AGAIN_MS });
     return reads;
   }
 }

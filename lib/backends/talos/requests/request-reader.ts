@@ -1,4 +1,5 @@
-import type { ReportedRequest, Update } from '@/lib/engine/driver';
+import type { ReportedRequest, Scope, Update } from '@/lib/engine/driver';
+import { reportRequest } from '@/lib/engine/report';
 import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import { ignoreNotFound, type TalosApi } from '../api';
@@ -20,12 +21,12 @@ const SHOW_HIDDEN = '?capacita=chiamata-dal-testo';
 export const isPendingKind = (kind: string): boolean => kind === 'approval' || kind === 'question';
 
 export function reported(row: Row, kind: Kind, id: string, body: JsonRecord): ReportedRequest {
-  return { sessionId: row.sessionId, kind, id, card: () => cardFor(kind, id, body, row) };
+  return reportRequest({ sessionId: row.sessionId, kind, id }, () => cardFor(kind, id, body, row));
 }
 
-function inSlots(sessionId: string, kinds: string[]): (request: AgentRequest) => boolean {
-  return (request) =>
-    request.sessionId === sessionId && !request.nonBlocking && kinds.includes(request.kind);
+/** A session holds at most one blocking request of each kind. */
+export function slotOf(sessionId: string, kind: AgentRequest['kind']): Scope {
+  return { sessionId, kind, nonBlocking: false };
 }
 
 /** The one request that a session holds of a kind. Nothing if TALOS cannot tell by this route. */
@@ -42,12 +43,12 @@ export async function readPending(
   const pending = asRecord(reply?.pending);
   const shown = PENDING_KINDS.get(pending.tipo);
   const id = asString(pending.requestId);
-  const inSlot = inSlots(sessionId, [kind]);
-  if (id && shown === kind) return { requests: [reported(row, kind, id, pending)], covers: inSlot };
+  const slot = slotOf(sessionId, kind);
+  if (id && shown === kind) return { requests: [reported(row, kind, id, pending)], covers: [slot] };
   // An approval hides a question that waits beside it.
   if (reply?.pending !== null && shown !== 'question') return undefined;
   // A placeholder stays for as long as its flag is up.
-  return { covers: (request) => inSlot(request) && !request.partial };
+  return { covers: [{ ...slot, partial: false }] };
 }
 
 /**
@@ -69,10 +70,7 @@ export function fromEvents(
   });
   return {
     requests,
-    covers: inSlots(
-      row.sessionId,
-      requests.map(({ kind }) => kind),
-    ),
+    covers: requests.map(({ kind }) => slotOf(row.sessionId, kind)),
   };
 }
 

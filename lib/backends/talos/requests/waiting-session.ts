@@ -27,6 +27,8 @@ export class WaitingSession {
   unread: Kind[] = [];
   /** The `pending` route could not tell, so the events must. */
   lacksPending = false;
+  /** The requests whose end was known before the list that has its flags up was asked for. */
+  endedBeforeFlag: string[] = [];
   #stamp = '';
   #approvalSince = 0;
   #changes = 0;

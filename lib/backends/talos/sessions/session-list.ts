@@ -77,7 +77,7 @@ export class SessionList {
     this.rows = rows;
     this.recent = rows.filter(isRoot).slice(0, RECENT_SESSIONS);
     this.#byId = byId;
-    return { sessions, hasSession: (id) => byId.has(id) };
+    return { sessions, listed: [...byId.keys()] };
   }
 
   /** A parent that only waited for its sub-agents keeps its own turn's outcome when they are stopped. */

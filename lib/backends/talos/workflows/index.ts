@@ -1,8 +1,8 @@
 import type { Delivery, DriverContext, Read, StreamSpec, Update } from '@/lib/engine/driver';
+import { reportCard } from '@/lib/engine/report';
 import { asRecord, asString } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
 import type { TalosApi } from '../api';
-import { reportCard } from '../cards/base';
 import { TRUST_ID } from '../cards/trust';
 import type { TalosEvent } from '../events/event';
 import type { Post } from '../post';
@@ -54,10 +54,10 @@ export class Workflows {
       // Runs are not saved with the revisions, so the next worker must not take them for read.
       const known = [this.#runs.has(id), this.#starts];
       return {
-        key: `workflows ${id}`,
+        kind: 'workflows',
+        id,
         revision: [isRunning(row) || progressOf(row), unowned, ...known].join(' '),
         maxAgeMs: inProgress.includes(id) ? LIST_AGAIN_MS.inProgress : again,
-        run: () => this.read(id),
       };
     });
   }
@@ -68,7 +68,7 @@ export class Workflows {
 
   /** For when an event hints that a session's lists have changed. */
   readNow(sessionId: string): Update {
-    return { reads: [{ key: `workflows now ${sessionId}`, run: () => this.read(sessionId) }] };
+    return { reads: [{ kind: 'changed workflows', id: sessionId }] };
   }
 
   streams(): StreamSpec[] {
@@ -141,7 +141,7 @@ export class Workflows {
     return {
       ...this.#describe(sessionId),
       requests: cards.map(reportCard),
-      covers: (request) => request.sessionId === sessionId && isWorkflowRequest(request),
+      covers: [{ sessionId, nonBlocking: true, except: [{ id: TRUST_ID }] }],
       settled: started
         .filter(isWorkflowRequest)
         .map(({ id }) => ({ sessionId, id, resolution: 'allowed' })),

@@ -1,4 +1,5 @@
 import type { ReportedRequest } from '@/lib/engine/driver';
+import { reportRequest } from '@/lib/engine/report';
 import { asRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
 import { code, otherFields } from '../../cards/details';
@@ -67,5 +68,8 @@ export function report(ask: Ask, call: Call | undefined): ReportedRequest {
   const { id, sessionId } = ask;
   const kind = ask.type === 'question' ? 'question' : 'approval';
   if (id === undefined) return { sessionId, kind };
-  return { id, sessionId, kind, card: () => ({ ...cardOf(ask, call), askedAt: call?.startedAt }) };
+  return reportRequest({ id, sessionId, kind }, () => ({
+    ...cardOf(ask, call),
+    askedAt: call?.startedAt,
+  }));
 }

@@ -1,4 +1,5 @@
 import type { Update } from '@/lib/engine/driver';
+import { only } from '@/lib/engine/requests/scope';
 import type { AgentRequest } from '@/lib/model/request';
 import type { Folder } from '../api';
 import { wireOf } from '../cards/ask';
@@ -90,13 +91,14 @@ export async function checkFolder(terminal: Terminal, folder: Folder): Promise<U
     terminal.folders.delete(folderKey(folder));
 
   const { lists, turns } = state;
+  const wire = { server: api.url, apiVersion: folder.apiVersion, directory: folder.directory };
   return {
     sessions: await sessionsIn(terminal, folder, state),
-    hasSession: (id) => !turns.has(id) || turns.get(id) !== undefined,
+    removed: [...turns].flatMap(([id, turn]) => (turn ? [] : id)),
     requests: [...(lists.permission ?? []), ...(lists.question ?? [])]
       .filter((ask) => !ask.sessionId || isCallOpen(state, ask.sessionId, ask))
       .map((ask) => report(ask, turns.get(ask.sessionId)?.calls.get(ask.call?.key ?? ''))),
-    covers: (request) => Boolean(lists.permission && lists.question) && isHeld(request),
+    covers: lists.permission && lists.question ? [{ wire }, ...known.map(only)] : [],
     settled: known.flatMap((request) => settlementIn(state, request) ?? []),
   };
 }

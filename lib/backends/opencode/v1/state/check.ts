@@ -14,17 +14,13 @@ const MAX_SESSIONS = 1000;
 
 export type Finding = Update & Pick<Snapshot, 'blindSpot'>;
 
-/** Where they disagree, the later one holds. */
+/** Where findings disagree about a session, the later finding holds. */
 export function merge(findings: Finding[]): Finding {
   return {
     sessions: findings.flatMap(({ sessions = [] }) => sessions),
-    hasSession: findings.some(({ hasSession }) => hasSession)
-      ? (id) => findings.every(({ hasSession }) => hasSession?.(id) ?? true)
-      : undefined,
+    removed: findings.flatMap(({ removed = [] }) => removed),
     requests: findings.flatMap(({ requests = [] }) => requests),
-    covers: findings.some(({ covers }) => covers)
-      ? (request) => findings.some(({ covers }) => covers?.(request))
-      : undefined,
+    covers: findings.flatMap(({ covers = [] }) => covers),
     settled: findings.flatMap(({ settled = [] }) => settled),
     recheck: findings.some(({ recheck }) => recheck),
     blindSpot: findings.find(({ blindSpot }) => blindSpot)?.blindSpot,

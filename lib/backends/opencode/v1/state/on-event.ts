@@ -21,20 +21,18 @@ interface PlacedEvent {
 }
 
 /** No event closes the requests of a call, a turn or a session that was cut short. */
-export function closeRequests(
-  { context }: Terminal,
-  covers: (request: AgentRequest) => boolean,
-  outcome?: Call['outcome'],
-): Update {
-  const settled = context
-    .requests()
-    .filter(covers)
-    .map((request) => ({
-      id: request.id,
-      sessionId: request.sessionId,
-      resolution: resolutionBy(outcome, request),
-    }));
-  return { settled, covers };
+export function closeRequests(requests: AgentRequest[], outcome?: Call['outcome']): Update {
+  const settled = requests.map((request) => ({
+    id: request.id,
+    sessionId: request.sessionId,
+    resolution: resolutionBy(outcome, request),
+  }));
+  return { settled };
+}
+
+/** Also keeps a read that is under way from bringing one of the session's requests. */
+function closeSession({ context }: Terminal, sessionId: string): Update {
+  return { ...closeRequests(context.requests(sessionId)), covers: [{ sessionId }] };
 }
 
 /** Reports a request at once only if its message is under way: a stopped turn can still ask. */
@@ -57,11 +55,10 @@ function callIn({ type, properties }: Envelope): Call | undefined {
 
 function onCall({ terminal, event, id, run }: PlacedEvent, { id: key = '', action }: Step): Update {
   const call = callIn(event);
-  const isAsking = (request: AgentRequest): boolean =>
-    request.sessionId === id && wireOf(request)?.call?.key === key;
+  const isAsking = (request: AgentRequest): boolean => wireOf(request)?.call?.key === key;
   if (action === 'end') {
     run.calls.delete(key);
-    return closeRequests(terminal, isAsking, call?.outcome);
+    return closeRequests(terminal.context.requests(id).filter(isAsking), call?.outcome);
   }
   if (!call) return {};
   run.calls.set(key, {
@@ -85,7 +82,7 @@ function onTurnEnd({ terminal, event, id, run, folder }: PlacedEvent, { ending }
   // Its requests stay listed, and only an edit still takes effect after a stop.
   if (ending !== 'finished') folder.abandoned?.push({ sessionId: id, name: 'edit' });
   return {
-    ...closeRequests(terminal, ({ sessionId }) => sessionId === id),
+    ...closeSession(terminal, id),
     sessions: [{ id, lastTurn: run.turnId }],
   };
 }
@@ -115,8 +112,8 @@ export function onEvent(
   if (type === 'session.deleted') {
     for (const peer of terminal.peers) peer.listed.delete(id);
     return {
-      ...closeRequests(terminal, ({ sessionId }) => sessionId === id),
-      hasSession: (other) => other !== id,
+      ...closeSession(terminal, id),
+      removed: [id],
     };
   }
 

@@ -78,8 +78,8 @@ async function readBranch(terminals: Terminals, sessions: Group): Promise<Update
   return { sessions: sessions.map(({ info }) => ({ id: info.id, branch })) };
 }
 
-/** Every prompt updates its session, so a folder in which none changed has started nothing. */
-export function readsFor(terminals: Terminals, branches: Map<string, unknown>): Read[] {
+/** The sessions that are worth a further read, by folder. */
+function plan(terminals: Terminals): { changed: Group[]; recent: Group[]; detailed: Set<Listed> } {
   const { all } = terminals;
   const sessions = [...terminals.sessions().values()].sort(
     (a, b) => (b.info.updatedAt ?? 0) - (a.info.updatedAt ?? 0),
@@ -92,20 +92,34 @@ export function readsFor(terminals: Terminals, branches: Map<string, unknown>): 
       Date.now() - updatedAt < RECENT_MS &&
       !all.some(({ heardUpdates }) => heardUpdates.get(id) === updatedAt),
   );
-  const searches = byDirectory(unheard)
-    .slice(0, MAX_DIRECTORIES)
-    .map((changed) => ({
-      key: `folder ${changed[0].directory}`,
-      revision: `${changed[0].info.id} ${changed[0].info.updatedAt}`,
-      essential: true,
-      run: () => search(terminals, changed, detailed),
-    }));
-  const branchReads = byDirectory(sessions)
-    .filter((here) => here.some((session) => detailed.has(session)))
-    .map((here) => ({
-      key: `branch ${here[0].directory}`,
-      revision: `${here.length} ${here[0].info.id} ${branches.get(here[0].directory)}`,
-      run: () => readBranch(terminals, here),
-    }));
+  return {
+    // Every prompt updates its session, so a folder in which none changed has started nothing.
+    changed: byDirectory(unheard).slice(0, MAX_DIRECTORIES),
+    recent: byDirectory(sessions).filter((here) => here.some((session) => detailed.has(session))),
+    detailed,
+  };
+}
+
+/** `branches` holds the last branch that an event named for each folder. */
+export function readsFor(terminals: Terminals, branches: Map<string, unknown>): Read[] {
+  const { changed, recent } = plan(terminals);
+  const searches = changed.map(([{ directory, info }]) => ({
+    kind: 'search',
+    id: directory,
+    revision: `${info.id} ${info.updatedAt}`,
+    essential: true,
+  }));
+  const branchReads = recent.map(({ length, 0: { directory, info } }) => ({
+    kind: 'vcs',
+    id: directory,
+    revision: `${length} ${info.id} ${branches.get(directory)}`,
+  }));
   return [...searches, ...branchReads];
+}
+
+export async function runRead(terminals: Terminals, { kind, id }: Read): Promise<Update> {
+  const { changed, recent, detailed } = plan(terminals);
+  const group = (kind === 'search' ? changed : recent).find(([{ directory }]) => directory === id);
+  if (!group) return {};
+  return kind === 'search' ? search(terminals, group, detailed) : readBranch(terminals, group);
 }

@@ -121,10 +121,10 @@ export class Terminals {
   /** Requests live in their process's memory, and go with it. */
   #close(terminal: Terminal): Finding {
     const cutOff = [...terminal.runs.keys()].filter((id) => terminal.isRunning(id));
-    const held = new Set(this.context.requests().filter((request) => terminal.folderOf(request)));
+    const held = this.context.requests().filter((request) => terminal.folderOf(request));
     terminal.close();
     return {
-      settled: closeRequests(terminal, (request) => held.has(request)).settled,
+      ...closeRequests(held),
       sessions: cutOff.map((id) => ({ id, state: 'interrupted' })),
     };
   }

@@ -1,4 +1,4 @@
-import type { DriverContext, Read } from '@/lib/engine/driver';
+import type { DriverContext, Update } from '@/lib/engine/driver';
 import { asArray, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import type { SessionInfo } from '@/lib/model/session';
 import { type Api, inFolder, sessionPath, unlessMissing } from '../api';
@@ -32,38 +32,31 @@ function summarize(messages: JsonRecord[], wasRetrying: boolean): SessionInfo {
 }
 
 /** For a turn that the stream did not tell us all of. */
-export function messagesRead(api: Api, context: DriverContext, id: string, revision: string): Read {
-  const run: Read['run'] = async () => {
-    const path = `${sessionPath(id, 'message')}?limit=${LOOK_BACK}`;
-    const messages = await api.list(path).catch(unlessMissing);
-    const wasRetrying = context.session(id)?.state === 'retrying';
-    return { sessions: messages ? [{ id, ...summarize(messages, wasRetrying) }] : [] };
-  };
-  return { key: `messages ${id}`, revision, run };
+export async function readMessages(api: Api, context: DriverContext, id: string): Promise<Update> {
+  const path = `${sessionPath(id, 'message')}?limit=${LOOK_BACK}`;
+  const messages = await api.list(path).catch(unlessMissing);
+  const wasRetrying = context.session(id)?.state === 'retrying';
+  return { sessions: messages ? [{ id, ...summarize(messages, wasRetrying) }] : [] };
 }
 
 /** The messages that the agent has yet to read. A stop leaves them there. */
-export function queueRead(api: Api, id: string, revision: string): Read {
-  const run: Read['run'] = async () => {
-    const items = await api.list(sessionPath(id, 'inbox')).catch(unlessMissing);
-    const queue = items
-      ?.filter(({ type }) => type === 'user')
-      .map((item) => ({
-        id: stringify(item.id),
-        text: stringify(asRecord(item.payload).text),
-        commands: [REMOVE_QUEUED],
-      }));
-    return { sessions: queue ? [{ id, queue }] : [] };
-  };
-  return { key: `queue ${id}`, revision, run };
+export async function readQueue(api: Api, id: string): Promise<Update> {
+  const items = await api.list(sessionPath(id, 'inbox')).catch(unlessMissing);
+  const queue = items
+    ?.filter(({ type }) => type === 'user')
+    .map((item) => ({
+      id: stringify(item.id),
+      text: stringify(asRecord(item.payload).text),
+      commands: [REMOVE_QUEUED],
+    }));
+  return { sessions: queue ? [{ id, queue }] : [] };
 }
 
-/** Only for a running session, since it loads the folder. */
-export function branchRead(api: Api, id: string, directory: string, revision: string): Read {
-  const run: Read['run'] = async () => {
-    const vcs = await api.record(inFolder('/api/vcs', directory)).catch(unlessMissing);
-    const branch = asString(asRecord(vcs?.branch).current);
-    return { sessions: branch ? [{ id, branch }] : [] };
-  };
-  return { key: `branch ${id}`, revision, run };
+/** Only for a running session, since this loads its folder. */
+export async function readBranch(api: Api, context: DriverContext, id: string): Promise<Update> {
+  const directory = context.session(id)?.project;
+  if (!directory) return {};
+  const vcs = await api.record(inFolder('/api/vcs', directory)).catch(unlessMissing);
+  const branch = asString(asRecord(vcs?.branch).current);
+  return { sessions: branch ? [{ id, branch }] : [] };
 }

@@ -1,4 +1,6 @@
-import type { DriverContext, Read, ReportedRequest, Update } from '@/lib/engine/driver';
+import type { DriverContext, ReportedRequest, Scope, Update } from '@/lib/engine/driver';
+import { reportRequest } from '@/lib/engine/report';
+import { only } from '@/lib/engine/requests/scope';
 import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest, RequestRef } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
@@ -13,10 +15,11 @@ const UNKNOWN_CALL: Call = { name: '', input: {} };
 
 export function merge(
   updates: Update[],
-): Required<Pick<Update, 'sessions' | 'requests' | 'reads'>> {
+): Required<Pick<Update, 'sessions' | 'requests' | 'covers' | 'reads'>> {
   return {
     sessions: updates.flatMap(({ sessions }) => sessions ?? []),
     requests: updates.flatMap(({ requests }) => requests ?? []),
+    covers: updates.flatMap(({ covers }) => covers ?? []),
     reads: updates.flatMap(({ reads }) => reads ?? []),
   };
 }
@@ -28,12 +31,18 @@ function report(
   card: () => AgentRequest,
 ): ReportedRequest {
   const [id, sessionId] = [asString(raw.id), ownerOf(asString(raw.sessionID) ?? GLOBAL, directory)];
-  return id === undefined ? { sessionId, kind } : { id, sessionId, kind, card };
+  return id === undefined ? { sessionId, kind } : reportRequest({ id, sessionId, kind }, card);
+}
+
+function reportPermission(raw: JsonRecord, directory: string, call?: Call): ReportedRequest {
+  return report(raw, directory, 'approval', () => permissionCard(raw, directory, call));
 }
 
 /** Turns OpenCode's permissions and forms into what the engine is told of them. */
 export class RequestReader {
   readonly calls = new OpenCalls();
+  /** By id, the permissions whose card waits for the input of its call. */
+  readonly #incomplete = new Map<string, { raw: JsonRecord; directory: string }>();
 
   constructor(
     private readonly api: Api,
@@ -43,6 +52,12 @@ export class RequestReader {
   /** The folder in which a known request waits. */
   folderOf(request: AgentRequest): string | undefined {
     return wireOf(request)?.directory ?? this.context.session(request.sessionId)?.project;
+  }
+
+  /** The known requests of a folder. One that could not be read has no `wire` to tell it by. */
+  knownIn(directory: string | undefined): Scope[] {
+    const known = this.context.requests();
+    return known.filter((request) => this.folderOf(request) === directory).map(only);
   }
 
   /** All that waits in one exact folder. This loads the folder, if it is not loaded. */
@@ -57,7 +72,7 @@ export class RequestReader {
         ...permissions.map((raw) => this.permission(raw, directory)),
         ...forms.map((raw) => this.form(raw, directory)),
       ]),
-      covers: (request) => this.folderOf(request) === directory,
+      covers: [{ wire: { directory } }, ...this.knownIn(directory)],
     };
   }
 
@@ -75,25 +90,29 @@ export class RequestReader {
 
   permission(raw: JsonRecord, directory: string): Update {
     const source = sourceOf(raw);
-    const withCall = (call?: Call): ReportedRequest =>
-      report(raw, directory, 'approval', () => permissionCard(raw, directory, call));
     const call = source && this.calls.get(source);
-    if (!source || call || !needsCall(raw)) return { requests: [withCall(call)] };
+    const requests = [reportPermission(raw, directory, call)];
+    if (!source || call || !needsCall(raw)) return { requests };
 
-    const ref = { id: String(raw.id), sessionId: String(raw.sessionID) };
-    const known = this.#known(ref);
-    const isWhole = known && !known.partial && sameJson(wireOf(known)?.source, source);
-    const read: Read = {
-      key: `call ${ref.id}`,
-      // It is asked for only while the card is partial, and must then run.
-      revision: String(Date.now()),
-      run: async () => {
-        const calls = await readCalls(this.api, ref.sessionId, source);
-        const found = calls.find(({ id }) => id === source.callId) ?? UNKNOWN_CALL;
-        return { requests: this.#known(ref) ? [withCall(found)] : [] };
-      },
+    const id = String(raw.id);
+    const known = this.#known({ id, sessionId: String(raw.sessionID) });
+    if (known && !known.partial && sameJson(wireOf(known)?.source, source)) return { requests };
+    this.#incomplete.set(id, { raw, directory });
+    // The read is asked for only while the card is partial, and must then run.
+    return { requests, reads: [{ kind: 'call', id, revision: String(Date.now()) }] };
+  }
+
+  /** Completes a permission's card with the input of its call. */
+  async readCall(id: string): Promise<Update> {
+    const { raw = {}, directory = '' } = this.#incomplete.get(id) ?? {};
+    const [source, sessionId] = [sourceOf(raw), String(raw.sessionID)];
+    if (!source) return {};
+    const calls = await readCalls(this.api, sessionId, source);
+    if (this.#incomplete.get(id)?.raw === raw) this.#incomplete.delete(id);
+    const call = calls.find((each) => each.id === source.callId) ?? UNKNOWN_CALL;
+    return {
+      requests: this.#known({ id, sessionId }) ? [reportPermission(raw, directory, call)] : [],
     };
-    return { requests: [withCall()], reads: isWhole ? [] : [read] };
   }
 
   #known({ sessionId, id }: RequestRef): AgentRequest | undefined {

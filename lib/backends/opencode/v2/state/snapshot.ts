@@ -3,7 +3,6 @@ import type { Problem } from '@/lib/model/connection';
 import { asString, type JsonRecord } from '@/lib/model/json';
 import { problemOf } from '@/lib/stream/server-error';
 import { type Api, sessionPage, sessionPath, unlessMissing } from '../api';
-import { branchRead, messagesRead, queueRead } from './details';
 import { merge, type RequestReader } from './requests';
 import { type ListedSession, sessionOf } from './sessions';
 
@@ -32,28 +31,22 @@ async function listSessions(api: Api): Promise<ListedSession[]> {
  * A form can outlast its turn, so a loaded folder is read once after each use. Reading it at every
  * check would keep OpenCode from ever unloading it.
  */
-function idleFolderRead(reader: RequestReader, directory: string, sessions: ListedSession[]): Read {
+function idleFolderRead(directory: string, sessions: ListedSession[]): Read {
   const revision = sessions.find(({ project }) => project === directory)?.revision;
-  return {
-    key: `folder ${directory}`,
-    revision,
-    essential: true,
-    run: () => reader.list(directory),
-  };
+  return { kind: 'folder', id: directory, revision, essential: true };
 }
 
-function detailReads(api: Api, context: DriverContext, sessions: ListedSession[]): Read[] {
+function detailReads(context: DriverContext, sessions: ListedSession[]): Read[] {
   const watched = context.watched();
   return sessions.flatMap(({ id, state, project, revision }, index) => {
     const isRunning = state === 'running';
     const isWanted = isRunning || state === 'failed' || watched.includes(id);
     if (!isWanted && index >= DETAILED_SESSIONS) return [];
     const mayHaveQueue = isRunning || state === 'stopped' || context.session(id)?.queue?.length;
-    return [
-      messagesRead(api, context, id, revision),
-      ...(mayHaveQueue ? [queueRead(api, id, revision)] : []),
-      ...(isRunning && project ? [branchRead(api, id, project, revision)] : []),
-    ];
+    const wanted = { messages: true, queue: mayHaveQueue, branch: isRunning && project };
+    return Object.entries(wanted).flatMap(([kind, isRead]) =>
+      isRead ? { kind, id, revision } : [],
+    );
   });
 }
 
@@ -72,7 +65,7 @@ export async function takeSnapshot(
     ...context.requests().flatMap((request) => reader.folderOf(request) ?? []),
   ]);
   const lists: Update[] = [];
-  const unread = new Map<string | undefined, Problem>();
+  const unread = new Map<string, Problem>();
   for (const directory of busy) {
     await reader.list(directory).then(
       (list) => lists.push(list),
@@ -98,17 +91,14 @@ export async function takeSnapshot(
   ]);
   return {
     sessions: [...rows, ...found.sessions],
-    hasSession: (id) => kept.has(id),
+    listed: [...kept],
     requests: found.requests,
-    covers(request): boolean {
-      const directory = reader.folderOf(request);
-      return directory === undefined || (busy.has(directory) && !unread.has(directory));
-    },
+    covers: [...found.covers, ...reader.knownIn(undefined)],
     blindSpot: [...unread.values()][0],
     reads: [
       ...found.reads,
-      ...idle.map((directory) => idleFolderRead(reader, directory, sessions)),
-      ...detailReads(api, context, sessions),
+      ...idle.map((directory) => idleFolderRead(directory, sessions)),
+      ...detailReads(context, sessions),
     ],
     nextCheckMs: CHECK_EVERY_MS,
   };
