@@ -1,14 +1,13 @@
 import { symlinkSync } from 'node:fs';
+import { bash, call, DIALOG, delegate, planning } from '../servers/claude-code/calls';
+import { MANUAL_MODE } from '../servers/claude-code/real';
 import type { Json, RelayClient } from '../servers/relay/client';
 import type { RealAgent } from '../servers/relay/real-agent';
-import { LAST_WORDS, type ToolCall } from '../servers/relay/script';
+import { LAST_WORDS } from '../servers/relay/script';
 import { expect } from '../support/fixtures';
 import { connectClient, expectFiles, pairExtension, promisedFiles, test } from '../support/relay';
 import { answerFromPopup } from '../support/relay-popup';
 
-const DIALOG = /Do you want to proceed/;
-const call = (name: string, input: object): ToolCall[] => [{ name, input }];
-const bash = (command: string) => call('Bash', { command, description: 'As you asked' });
 const QUESTION = call('AskUserQuestion', {
   questions: [
     {
@@ -25,7 +24,7 @@ const consequenceOf = (request: Json, label: string) =>
 
 async function start(claude: RealAgent): Promise<RelayClient> {
   const client = await connectClient(claude.home);
-  await claude.launch();
+  await claude.launch(...MANUAL_MODE);
   return client;
 }
 
@@ -78,6 +77,7 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
 
   await test.step('an MCP tool, and its form', async () => {
     const path = home.path('saved.txt');
+    await client.call('presence', { isLooking: true });
     await claude.ask(
       'Ship it',
       call('mcp__depot__save', { path, text: 'x' }),
@@ -117,16 +117,10 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
   });
 
   await test.step('a plan, sent back and then approved with the next mode', async () => {
-    const writePlan = (request: string) =>
-      call('Write', {
-        file_path: /\/[\w./-]+\/plans\/[\w-]+\.md/.exec(request)?.[0],
-        content: '# Greet\n',
-      });
     const exit = call('ExitPlanMode', {});
     await claude.ask(
       'Plan it',
-      call('EnterPlanMode', {}),
-      writePlan,
+      ...planning('# Greet\n'),
       exit,
       exit,
       write('planned.txt'),
@@ -176,7 +170,8 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
         state: 'running',
       },
       activity: expect.stringContaining('in Bash: touch began'),
-      facts: { Folder: home.project, 'tmux window': 'work:1 (agent)' },
+      facts: { Folder: home.project },
+      terminal: { place: 'tmux work:1 (agent)', canFocus: true },
     });
     const late = await client.call(`requests/${request.id}/answer`, { choiceId: 'deny' });
     expect(late.result).toBe('already-settled');
@@ -195,20 +190,47 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     await client.expectEnding('stopped');
   });
 
-  await test.step('a sub-agent is answered after its parent has stopped', async () => {
-    claude.scripts.add('Touch two', [bash('touch two'), bash('touch three')]);
+  await test.step('two reads wait together, and each ends with its own answer', async () => {
+    const paths = ['~/first.txt', '~/second.txt'].map((file) => home.path(file));
+    for (const path of paths) home.write(path, 'Text');
     await claude.ask(
-      'Delegate',
-      call('Agent', {
-        description: 'Helper',
-        prompt: 'Touch two',
-        subagent_type: 'general-purpose',
-      }),
+      'Read both',
+      paths.flatMap((file_path) => call('Read', { file_path })),
     );
+    await client.expectRequests({ title: 'Read a file' }, { title: 'Read a file' });
+    const both = await client.requests();
+    await terminal.shows(DIALOG);
+    const shown = /Read\(.*(first|second)\.txt\)\s+[^●]*Do you want/.exec(await terminal.screen());
+    await terminal.pressUntil('Enter', async () => (await client.requests()).length === 1);
+    const [left] = await client.requests();
+    expect(JSON.stringify(left)).not.toContain(`${shown?.[1]}.txt`);
+    await client.answer(left, 'Deny');
+    await client.expectEnding();
+    for (const one of both)
+      await client.expectOutcome(one, one.id === left.id ? 'denied' : 'allowed');
+  });
+
+  await test.step('a sub-agent’s dialog goes to the terminal while nobody is at the browser', async () => {
+    claude.scripts.add('Touch zero', [bash('touch zero')]);
+    await claude.ask('Delegate unwatched', delegate('Touch zero'));
+    const request = await client.expectRequests({
+      ...{ title: 'Run a command', choices: [], unanswerable: 'Answer this in the terminal.' },
+    });
+    await terminal.shows(DIALOG);
+    await terminal.pressUntil('Enter', () => home.read('zero') === '');
+    await client.expectOutcome(request, 'allowed');
+    await client.expectSessions({ state: 'finished', stillRunning: [] }, { state: 'finished' });
+  });
+
+  await test.step('a sub-agent is answered after its parent has stopped', async () => {
+    await client.call('presence', { isLooking: true });
+    claude.scripts.add('Touch two', [bash('touch two'), bash('touch three')]);
+    await claude.ask('Delegate', delegate('Touch two'));
     const request = await client.expectRequests({ sessionId: expect.stringContaining('/') });
     const [parent] = await client.sessions();
     await client.expectSessions(
-      { state: 'finished' },
+      { state: 'finished', stillRunning: ['Helper'] },
+      {},
       { parentId: parent.id, title: 'Helper', state: 'running' },
     );
     await client.answer(request, 'Allow once');
@@ -225,19 +247,34 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     await client.expectRequests({ choices: [], unanswerable: 'Answer this in the terminal.' });
     await terminal.pressUntil('Enter', () => home.read('three') === '');
     await client.expectRequests();
-    await client.expectSessions({ state: 'finished' }, { state: 'finished' });
+    await client.expectSessions({ state: 'finished', stillRunning: [] }, {}, { state: 'finished' });
   });
 
-  await test.step('a relay that is killed allows nothing, and the next one sees the dialog', async () => {
+  await test.step('a relay that is killed allows nothing, and the next one has the same request', async () => {
     await claude.ask('Touch four', bash('touch four'));
-    await client.expectRequests({ title: 'Run a command' });
+    const request = await client.expectRequests({ title: 'Run a command' });
     process.kill(home.relayPid(), 'SIGKILL');
     await home.companion('pair');
-    await client.expectRequests({ title: 'Claude Code is asking in its terminal', choices: [] });
+    expect(await client.requests()).toMatchObject([{ id: request.id }]);
     expect(home.read('four')).toBeUndefined();
-    await terminal.pressUntil('Enter', () => home.read('four') === '');
-    await client.expectRequests();
+    await client.answer(request, 'Allow once');
+    await expectFiles(home, { four: '' });
     await client.expectEnding();
+  });
+
+  await test.step('a relay that was paused shows only what the terminal still asks', async () => {
+    await client.listen();
+    client.events.length = 0;
+    process.kill(home.relayPid(), 'SIGSTOP');
+    await claude.ask('Touch twice', bash('touch early'), bash('touch late'));
+    await terminal.shows(/touch early.*Do you want/s);
+    await terminal.pressUntil('Enter', () => home.read('early') === '');
+    await terminal.shows(/touch late.*Do you want/s);
+    process.kill(home.relayPid(), 'SIGCONT');
+    await client.answer(await client.expectRequests({ title: 'Run a command' }), 'Allow once');
+    await expectFiles(home, { late: '' });
+    await client.expectEnding();
+    expect(client.events.filter(({ request }) => request)).toHaveLength(1);
   });
 
   await test.step('without a relay the terminal asks as usual', async () => {
@@ -246,7 +283,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     await terminal.shows(DIALOG);
     await terminal.pressUntil('Enter', () => home.read('five') === '');
     await terminal.shows(/Touch five.*· done/s);
-    expect(await terminal.screen()).not.toMatch(/hook|error/i);
+    expect((await terminal.screen()).split('Touch five')[1]).not.toMatch(/hook|error/i);
   });
 
   await test.step('a terminal that is killed takes its request along', async () => {
@@ -261,7 +298,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
 
 test('Claude Code is answered from the popup', async ({ claude, home, extension }) => {
   await pairExtension(extension, await home.setUp());
-  await claude.launch();
+  await claude.launch(...MANUAL_MODE);
   const file_path = home.path('greeting.txt');
   await answerFromPopup(extension, claude, {
     command: bash,

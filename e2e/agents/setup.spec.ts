@@ -1,5 +1,6 @@
 import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { MANUAL_MODE } from '../servers/claude-code/real';
 import { RELAY_PROGRAM } from '../servers/relay/home';
 import { expect } from '../support/fixtures';
 import { test } from '../support/relay';
@@ -26,7 +27,7 @@ test('the plugin outlives its package, starts the relay, and leaves an open sess
   ).toContain('Interrupt');
 
   await home.companion('stop');
-  await claude.launch();
+  await claude.launch(...MANUAL_MODE);
   await expect
     .poll(async () => (await home.companion('status')).stdout)
     .toMatch(/Relay: running.*1 session can be seen/s);

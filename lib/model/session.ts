@@ -55,6 +55,8 @@ export interface QueuedMessage {
   id: string;
   text: string;
   commands: Command[];
+  /** The turn ended before the agent read it. */
+  undelivered?: boolean;
 }
 
 export interface WorkflowRun {
@@ -128,6 +130,8 @@ export interface SessionInfo
   state?: Exclude<SessionState, 'waiting'> | 'not-running';
   /** Changes whenever a turn ends, which reveals a turn that fell between two checks. */
   lastTurn?: string;
+  /** A program runs it, not a person in a terminal. Its turn waits only while the session exists. */
+  isUnattended?: boolean;
   /** False if the driver's `work` cannot read this session's turns. */
   recordsWork?: boolean;
   /** By label. Merged with those known; `undefined` removes one. */

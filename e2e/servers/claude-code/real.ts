@@ -15,6 +15,9 @@ const OFFLINE_SWITCHES = [
   'CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL',
 ];
 
+/** A fresh install starts in auto mode, which asks little. */
+export const MANUAL_MODE = ['--permission-mode', 'manual'];
+
 export function claudeBinary(): string {
   const modules = modulesOf('claude-code');
   return join(modules, `@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`);
@@ -37,9 +40,8 @@ export async function prepareClaudeCode(home: Home): Promise<RealAgent> {
     projects: { [home.project]: { hasTrustDialogAccepted: true } },
     mcpServers: { depot: { command: 'node', args: [MCP_SERVER] } },
   });
-  const launch = async (): Promise<void> => {
-    // A fresh install starts in auto mode, which asks less.
-    await terminal.launch(binary, '--permission-mode', 'manual');
+  const launch = async (...args: string[]): Promise<void> => {
+    await terminal.launch(binary, ...args);
     await terminal.shows(/❯/);
   };
   return new RealAgent(home, terminal, scripts, launch, () => terminal.close());

@@ -12,7 +12,7 @@ function textsOf({ role, content }: Message): string[] | null {
 }
 
 /** Each block as its start, followed by its deltas. */
-function blocksOf({ thinking, text, calls = [] }: ModelMessage): object[][] {
+function blocksOf({ thinking, text, calls = [] }: ModelMessage, callPrefix: string): object[][] {
   const blocks: object[][] = [];
   if (thinking) {
     blocks.push([
@@ -26,26 +26,37 @@ function blocksOf({ thinking, text, calls = [] }: ModelMessage): object[][] {
       { type: 'text', text: '' },
       { type: 'text_delta', text },
     ]);
-  for (const { name, input } of calls) {
+  for (const [index, { name, input }] of calls.entries()) {
     blocks.push([
-      { type: 'tool_use', id: `toolu_${randomUUID()}`, name, input: {} },
+      { type: 'tool_use', id: `${callPrefix}${index}`, name, input: {} },
       { type: 'input_json_delta', partial_json: JSON.stringify(input) },
     ]);
   }
   return blocks;
 }
 
+/** In auto mode the model's server judges each call. */
+function verdictsOn({ calls = [] }: ModelMessage, callPrefix: string): object {
+  const verdicts = calls.map(({ flagged: explanation }, index) => [
+    `${callPrefix}${index}`,
+    { type: 'evaluated', outcome: explanation ? 'flagged' : 'not_flagged', explanation },
+  ]);
+  const status = { type: 'available', tool_uses: Object.fromEntries(verdicts) };
+  return { safeguard_results: [{ type: 'dangerous_tool_use', status }] };
+}
+
 /** Anthropic's Messages API, as far as Claude Code needs it. */
 export async function messagesApi(scripts: Scripts, request: Request): Promise<Response> {
   if (new URL(request.url).pathname !== '/v1/messages') return new Response(null, { status: 404 });
   const text = await request.text();
-  const { messages, tools, model } = JSON.parse(text);
+  const { messages, tools, model, safeguards } = JSON.parse(text);
   // A request without tools is for a title or the like.
   const reply = tools?.length ? await scripts.next(messages.map(textsOf), text) : LAST_MESSAGE;
   if (typeof reply === 'number') {
     const error = { type: 'invalid_request_error', message: 'No such model' };
     return Response.json({ type: 'error', error }, { status: reply });
   }
+  const callPrefix = `toolu_${randomUUID()}_`;
   const usage = { input_tokens: 12, output_tokens: 3 };
   const message = {
     id: `msg_${randomUUID()}`,
@@ -57,12 +68,19 @@ export async function messagesApi(scripts: Scripts, request: Request): Promise<R
   };
   return eventStream([
     { type: 'message_start', message },
-    ...blocksOf(reply).flatMap(([content_block, ...deltas], index) => [
+    ...blocksOf(reply, callPrefix).flatMap(([content_block, ...deltas], index) => [
       { type: 'content_block_start', index, content_block },
       ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
       { type: 'content_block_stop', index },
     ]),
-    { type: 'message_delta', delta: { stop_reason: reply.calls ? 'tool_use' : 'end_turn' }, usage },
+    {
+      type: 'message_delta',
+      delta: {
+        stop_reason: reply.calls ? 'tool_use' : 'end_turn',
+        ...(safeguards && scripts.judgesCalls && verdictsOn(reply, callPrefix)),
+      },
+      usage,
+    },
     { type: 'message_stop' },
   ]);
 }

@@ -17,7 +17,7 @@ export const IS_WINDOWS = process.platform === 'win32';
 export const RELAY_PROGRAM = resolve('.output/relay/session-companion.cjs');
 /** The only programs of this machine that a test's processes find, besides Node. */
 const SYSTEM_PROGRAMS =
-  'sh bash env git tmux ip unshare cat touch sleep rm mv ls grep sed uname ps';
+  'sh bash env git tmux ip unshare cat touch sleep rm mv ls grep sed uname ps bwrap socat curl';
 
 export interface Output {
   code: number;

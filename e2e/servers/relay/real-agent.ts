@@ -9,7 +9,7 @@ export class RealAgent {
     readonly terminal: Terminal,
     readonly scripts: Scripts,
     /** Opens the program, and waits for its prompt. */
-    readonly launch: () => Promise<void>,
+    readonly launch: (...args: string[]) => Promise<void>,
     readonly close: () => Promise<void>,
   ) {}
 

@@ -2,6 +2,8 @@ export interface ToolCall {
   name: string;
   input: object;
   namespace?: string;
+  /** Why Claude Code's auto mode should refuse it. */
+  flagged?: string;
 }
 
 /** Without calls, it ends the turn. */
@@ -25,6 +27,8 @@ export class Scripts {
   /** The body of the latest request that followed a script. */
   lastRequest = '';
   endedTurns = 0;
+  /** False for a gateway that drops the verdicts of Claude Code's auto mode. */
+  judgesCalls = true;
   private readonly seen = new Set<string>();
   private readonly replies = new Map<string, Reply[]>();
 

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { expect } from '@playwright/test';
 import type { Home } from './home';
@@ -9,6 +10,9 @@ import type { Home } from './home';
 export const MCP_SERVER = join(import.meta.dirname, 'mcp-server.mjs');
 const FORWARDER = join(import.meta.dirname, 'forward.mjs');
 const WINDOW = 'work:agent';
+/** The agents ignore a key that follows a new dialog or a paste too closely, and show no sign of it. */
+const DIALOG_GUARD_MS = 700;
+const PASTE_GUARD_MS = 200;
 
 const UNSHARE = process.getuid?.() === 0 ? 'unshare -n' : 'unshare -rn';
 /** Words that give a command a network with only loopback, where the system allows that. */
@@ -81,27 +85,26 @@ export class Terminal {
     await this.tmux('send-keys', '-t', WINDOW, ...keys);
   }
 
-  /** Both programs ignore a key that comes too soon after a dialog or a paste, so it is pressed until it works. */
-  async pressUntil(key: string, hasWorked: () => unknown): Promise<void> {
-    await expect(async () => {
-      if (!(await hasWorked())) await this.press(key);
-      await expect.poll(hasWorked, { intervals: [50], timeout: 1_500 }).toBeTruthy();
-    }).toPass({ intervals: [0], timeout: 45_000 });
+  /** Presses a key once, for what is on the screen already, and waits for its effect. */
+  async pressUntil(key: string, hasWorked: () => unknown, pause = DIALOG_GUARD_MS): Promise<void> {
+    await setTimeout(pause);
+    await this.press(key);
+    await expect.poll(hasWorked, { intervals: [25], timeout: 45_000 }).toBeTruthy();
   }
 
   /** Types a line as a paste, and submits it. */
   async submit(text: string, isTaken: () => unknown): Promise<void> {
     await this.tmux('set-buffer', text, ';', 'paste-buffer', '-p', '-t', WINDOW);
     await expect.poll(() => this.screen(), { intervals: [25] }).toContain(text);
-    await this.pressUntil('Enter', isTaken);
+    await this.pressUntil('Enter', isTaken, PASTE_GUARD_MS);
   }
 
   /** Kills the agent, if it runs, and waits until its window has gone. */
   async kill(): Promise<void> {
     const pid = async (): Promise<string> =>
       (await this.tmux('list-panes', '-t', WINDOW, '-F', '#{pane_pid}')).trim();
-    const running = await pid();
-    if (running) process.kill(Number(running), 'SIGKILL');
+    for (const running of (await pid()).match(/\d+/g) ?? [])
+      process.kill(Number(running), 'SIGKILL');
     await expect.poll(pid, { intervals: [25] }).toBe('');
   }
 

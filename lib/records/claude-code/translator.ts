@@ -94,20 +94,21 @@ export class ClaudeTranslator implements Translator {
       this.#turns.onResult(turnId);
       return results.map((block) => this.#readResult(block, row));
     }
-    if (row.isMeta) {
+    const text = textOf(content);
+    const said = readUserText(text);
+    if (row.isMeta && said.type !== 'agent-message') {
       this.#turns.onHiddenPrompt(turnId);
       return [];
     }
-    const text = textOf(content);
     if (row.isCompactSummary) {
       const id = asString(this.#awaitsOutput ?? row.parentUuid);
       const steps: Step[] = [{ kind: 'phase', id, action: 'update', text }];
       return [{ type: 'compact-summary', family: 'state', summary: text, steps }];
     }
-    const said = readUserText(text);
     if (said.type === 'interrupt') return this.#turns.end('stopped');
+    // The model does not reply to the end of a task whose report it has had already.
     const startsTurn =
-      ['prompt', 'shell', 'task-end'].includes(said.type) ||
+      ['prompt', 'shell', 'agent-message'].includes(said.type) ||
       (said.type === 'command' && row.turnPromptId !== undefined);
     if (!startsTurn) {
       this.#turns.onHiddenPrompt(turnId);
@@ -127,6 +128,11 @@ export class ClaudeTranslator implements Translator {
         return [promptEvent(said.text, uuid)];
       case 'task-end':
         return [taskEndEvent(said, uuid)];
+      case 'agent-message': {
+        const label = 'Message from an agent';
+        const steps = [whole('phase', uuid, { label, text: said.text })];
+        return [{ type, family: 'text', summary: label, steps }];
+      }
       case 'shell': {
         const text = JSON.stringify({ command: said.command });
         const step = whole('tool', uuid, { action: 'start', label: 'Bash', text, byUser: true });

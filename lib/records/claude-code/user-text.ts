@@ -9,6 +9,8 @@ export type UserText =
   /** A command that the person ran with `!`. */
   | { type: 'shell'; command: string }
   | { type: 'shell-output'; output: string }
+  /** A sub-agent's report, or a teammate's message. */
+  | { type: 'agent-message'; text: string }
   | { type: 'task-end'; callId?: string; status?: string; summary: string; result?: string };
 
 function tag(text: string, name: string): string | undefined {
@@ -22,6 +24,8 @@ function outputIn(text: string, prefix: string): string {
 
 export function readUserText(text: string): UserText {
   if (/^\[Request interrupted by user[\w ]*\]$/.test(text)) return { type: 'interrupt' };
+  if (/^(Another Claude session sent a message:\n)?<(agent|teammate)-message /.test(text))
+    return { type: 'agent-message', text };
   switch (/^<([\w-]+)>/.exec(text)?.[1]) {
     case 'command-name':
     case 'command-message': {

@@ -16,11 +16,15 @@ const InputSchema = v.looseObject({
 
 export const HookMessageSchema = v.object({
   input: InputSchema,
+  /** Names the hook's process, which tells a relay that restarts of the same request again. */
+  hookId: v.string(),
   startedAt: v.number(),
+  /** False for `claude -p` and the SDK, which have no dialogs of their own. */
+  isAttended: v.boolean(),
   pid: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
   project: text,
-  configFolder: text,
-  tmux: v.optional(v.object({ socket: v.string(), pane: v.string() })),
+  profile: v.string(),
+  terminal: v.record(v.string(), v.optional(v.string())),
 });
 
 /** What Claude Code gave a hook. */
@@ -28,3 +32,8 @@ export type HookInput = v.InferOutput<typeof InputSchema>;
 
 /** A hook's input, and what the hook knows of the process that started it. */
 export type HookMessage = v.InferOutput<typeof HookMessageSchema>;
+
+/** When a hook started, on the relay's monotonic clock. */
+export function monotonicStart({ startedAt }: HookMessage): number {
+  return performance.now() - Math.max(0, Date.now() - startedAt);
+}

@@ -1,274 +1,266 @@
-import { basename, join } from 'node:path';
-import type { Step } from '@/lib/model/decoder';
-import { asArray, asRecord, asString } from '@/lib/model/json';
-import type { Ending, SessionInfo } from '@/lib/model/session';
-import { oneLine } from '@/lib/model/text';
+import { basename } from 'node:path';
+import { asString } from '@/lib/model/json';
+import type { Resolution } from '@/lib/model/resolution';
+import { readUserText } from '@/lib/records/claude-code/user-text';
+import { describeCall } from '@/lib/records/describe-call';
 import type { HookCall } from '../agent';
-import type { AgentEvent, Hub } from '../core/hub';
-import { branchOf, describeFolder, TITLE_LENGTH, TMUX_WINDOW_FORMAT } from '../core/workspace';
-import { outputOf } from '../platform/programs';
-import { Activity } from './activity';
-import { Dialogs } from './dialogs';
-import { ASKING_EVENTS, TURN_END_EVENTS } from './hook-events';
-import type { HookInput, HookMessage } from './hook-message';
-import { isAsking, isRunning, lastKeyTime, readStatus, type Status } from './status-file';
-import { ToolCalls } from './tool-calls';
-import { findTranscript, firstPrompt, transcriptPath } from './transcript';
+import type { Hub } from '../core/hub';
+import { MAX_PROMPT } from '../core/session-summary';
+import { Terminal } from '../core/terminal';
+import type { TerminalVariables } from '../platform/terminal/address';
+import { Conversation, type ConversationListener } from './conversation';
+import { Dialogs } from './dialogs/dialogs';
+import { AGENT_NAME, ASKING_EVENTS } from './hook-events';
+import { type HookInput, type HookMessage, monotonicStart } from './hook-message';
+import { backgroundTasks, turnEventOf } from './hook-reports';
+import { openRequest } from './requests';
+import { readStatus, type Status } from './status-file';
+import { Steering } from './steering/steering';
+import { SubAgents } from './sub-agents';
+import { findTranscript } from './transcript';
+import { STOPPED_AFTER_MS } from './turn';
+import { readWork } from './work';
 
-const AGENT = 'Claude Code';
-const MAX_ENDED_SUB_AGENTS = 10;
-/** After Esc no event comes. A `Stop` or `StopFailure` would have come within this time. */
-const STOPPED_AFTER_MS = 1_000;
+/** A terminal's time of last input lags by up to 8 s. */
+const KEY_LAG_MS = 10_000;
+const REFUSED_FACT = 'Refused by auto mode';
+
+const FORM_RESULTS = new Map<unknown, Resolution>([
+  ['accept', 'answered'],
+  ['decline', 'declined'],
+  ['cancel', 'cancelled'],
+]);
 
 export interface SessionOrigin {
+  /** Claude Code's own id of the conversation. */
   sessionId: string;
+  /** Absent where a process id means nothing here, as from inside a container. */
   pid?: number;
+  profile: string;
   folder: string;
-  statusFolder: string;
+  isAttended: boolean;
+  terminal?: TerminalVariables;
 }
 
-type Description = Omit<AgentEvent, 'type'>;
+function isAtRest(status: Status | undefined): boolean {
+  return status?.status === 'idle' || status?.status === 'shell';
+}
 
-/** One conversation in one terminal, with its sub-agents. */
+/** One Claude Code process: the conversation that it has open, its sub-agents and its dialogs. */
 export class ClaudeSession {
-  private readonly dialogs: Dialogs;
-  /** By the relay's id of the session or sub-agent. */
-  private readonly activities = new Map<string, Activity>();
-  /** The open turns, by the relay's id of the session or sub-agent. */
-  private readonly turns = new Map<string, { id: string; startedAt: number }>();
-  private readonly subAgentIds = new Set<string>();
+  sessionId: string;
+  readonly dialogs: Dialogs;
+  steering!: Steering;
+  private main!: Conversation;
+  private readonly subAgents: SubAgents;
+  private terminal?: Terminal;
   private status?: Status;
-  private hasTitle: boolean;
-  private isLocated = false;
-  /** Until a hook has told of a turn, the status file gives the state. */
-  private hasTurns = false;
+  /** The last status that was no dialog's. */
+  private wasAtRest = false;
+  private backgroundTimer?: NodeJS.Timeout;
 
+  private readonly listener: ConversationListener = {
+    refresh: () => this.refresh(),
+    onChanges: (changes) => this.main.details.onChanges(changes),
+    onPhase: (conversation) => conversation === this.main && this.steering.review(),
+    onTurnChange: (conversation, change) => {
+      if (change.action === 'end') this.dialogs.onTurnEnd(conversation.id);
+      if (conversation !== this.main) return;
+      this.steering.onTurnChange(change);
+      if (change.action === 'end') this.reviewBackgroundSoon();
+    },
+  };
+
+  /** `idFor` gives a conversation its id on the hub. */
   constructor(
     private readonly hub: Hub,
-    readonly id: string,
     private readonly origin: SessionOrigin,
+    private readonly idFor: (sessionId: string) => string,
   ) {
-    const { folder, pid } = origin;
+    this.sessionId = origin.sessionId;
+    this.subAgents = new SubAgents(hub, this.listener);
     this.dialogs = new Dialogs(hub, {
-      sessionId: id,
-      folder,
-      status: () => this.readStatus(),
-      lastKeyTime: () => pid && lastKeyTime(pid),
+      sessionId: () => this.main.id,
+      refresh: () => this.refresh(),
+      lastKeyAt: () => this.terminal?.lastInputAt(),
+      screenKey: () => `status ${this.status?.statusUpdatedAt}`,
     });
-    // A session that is resumed, or older than this relay, has a transcript already.
-    const path = findTranscript(join(origin.statusFolder, '../projects'), origin.sessionId);
-    const prompt = path && firstPrompt(path);
-    this.hasTitle = Boolean(prompt);
-    const title = prompt ? oneLine(prompt, TITLE_LENGTH) : basename(folder);
-    hub.addSession({ id, agent: AGENT, title, ...describeFolder(folder) });
-    if (path) this.activityOf(id, path).read();
-    void this.locate();
+    this.openConversation();
+    const status = this.readStatus();
+    // A turn from before the process began is one that the person came back to.
+    this.main.resume(status?.startedAt ?? Infinity, status !== undefined && !isAtRest(status));
+    this.refresh();
+    if (status?.status === 'busy') this.main.turns.apply({ type: 'became-busy' });
   }
 
-  isGone(): boolean {
-    return this.origin.pid !== undefined && !isRunning(this.origin.pid);
+  /** The process has opened another conversation, by /clear or /resume. */
+  switchTo(sessionId: string): void {
+    if (sessionId === this.sessionId) return;
+    const old = this.main;
+    this.steering.close();
+    this.sessionId = sessionId;
+    this.openConversation();
+    this.main.turns.setResting(isAtRest(this.status));
+    this.subAgents.moveTo(this.main.id);
+    old.close();
   }
 
-  onHook(message: HookMessage, call: HookCall): void {
+  onHook(message: HookMessage, hook: HookCall): void {
     const { input } = message;
-    // A sub-agent that is first heard of as it stops is not worth a row.
-    if (
-      input.hook_event_name === 'SubagentStop' &&
-      !this.subAgentIds.has(`${this.id}/${input.agent_id}`)
-    ) {
-      call.reply();
-      return;
-    }
-    const sessionId = this.sessionIdOf(input);
-    if (!this.isLocated || input.hook_event_name === 'UserPromptSubmit') void this.locate(message);
-    this.isLocated = true;
-    const { transcript_path: path, agent_id: agentId } = input;
-    const activity = this.activityOf(sessionId, path && transcriptPath(path, agentId));
-    activity.catchUp();
-    if (ASKING_EVENTS.includes(input.hook_event_name)) {
-      const toolCall = input.tool_name === undefined ? undefined : activity.calls.asking(input);
-      const request = this.dialogs.open(sessionId, message, call, toolCall?.id);
-      if (toolCall) toolCall.request = { id: request.id, kind: request.kind };
-      return;
-    }
-    call.reply();
-    const source = { type: input.hook_event_name, raw: input, time: Date.now() };
-    const publish = (): void =>
-      this.hub.publish(sessionId, { ...this.describe(sessionId, message), ...source });
-    if (TURN_END_EVENTS.includes(input.hook_event_name)) activity.afterTranscript(publish);
-    else publish();
+    const { hook_event_name: event, agent_id: agentId } = input;
+    if (agentId === undefined) this.locate(message);
+    this.refresh();
+    // A compaction stops sub-agents that it never started.
+    const isStray = event === 'SubagentStop' && !this.subAgents.find(agentId);
+    if (!ASKING_EVENTS.includes(event)) hook.reply();
+    if (isStray) return;
+    const conversation = this.conversationOf(input);
+    conversation.details.onHook(input);
+    if (ASKING_EVENTS.includes(event))
+      openRequest(this.dialogs, conversation, { message, hook, project: this.projectOf(message) });
+    const turnEvent = turnEventOf(input, monotonicStart(message), this.status !== undefined);
+    if (turnEvent) conversation.turns.apply(turnEvent);
+    this.onReport(conversation, input);
+  }
+
+  onCost(cost: number): void {
+    this.main.details.onCost(cost);
+    this.main.publishDetails();
+  }
+
+  /** Reads the transcripts and the status file now. */
+  refresh(): void {
+    for (const conversation of [this.main, ...this.subAgents.all()]) conversation.read();
+    const status = this.readStatus();
+    if (status) this.onStatus(status);
   }
 
   onStatus(status: Status): void {
-    const { name, nameSource } = status;
-    if (name && nameSource !== 'derived' && name !== this.status?.name) {
-      this.hasTitle = true;
-      this.hub.describe(this.id, { title: name });
-    }
-    if (status.statusUpdatedAt !== this.status?.statusUpdatedAt) {
-      const isBusy = status.status === 'busy' || isAsking(status);
-      if (!this.hasTurns) this.hub.describe(this.id, { state: isBusy ? 'running' : 'idle' });
-      this.dialogs.reviewSoon();
-    }
+    if (JSON.stringify(status) === JSON.stringify(this.status)) return;
     this.status = status;
-  }
-
-  /** Notices what no event announces. */
-  review(): void {
-    for (const sessionId of this.turns.keys()) this.activities.get(sessionId)?.read();
-    this.dialogs.review(this.status);
-    const { status, statusUpdatedAt: since = 0 } = this.status ?? {};
-    if (status !== 'idle' || Date.now() - since < STOPPED_AFTER_MS) return;
-    for (const [sessionId, { startedAt }] of this.turns) {
-      if (startedAt < since) this.stopTurn(sessionId);
+    if (status.name && status.sessionId === this.sessionId) {
+      this.main.details.onName(status.name, status.nameSource);
+      this.main.publishDetails();
     }
+    const lastKeyAt = this.terminal?.lastInputAt() ?? Infinity;
+    const couldBeMenu = !this.main.isWorking || lastKeyAt > status.statusUpdatedAt - KEY_LAG_MS;
+    this.dialogs.onScreen({ type: 'status', status, couldBeMenu });
+    this.steering.review();
+    if (status.status === 'waiting') return;
+
+    const subAgents = this.subAgents.all();
+    for (const { turns } of [this.main, ...subAgents]) turns.setResting(isAtRest(status));
+    // A sub-agent in the background keeps the status `busy` too.
+    if (this.wasAtRest && !isAtRest(status) && !subAgents.some(({ isWorking }) => isWorking))
+      this.main.turns.apply({ type: 'became-busy' });
+    this.wasAtRest = isAtRest(status);
+    this.reviewBackgroundSoon();
   }
 
   close(): void {
-    for (const sessionId of [...this.subAgentIds, this.id]) this.remove(sessionId);
-    this.dialogs.closeAll();
+    this.steering.close();
+    this.subAgents.close();
+    this.main.close();
+    this.dialogs.close();
+    clearTimeout(this.backgroundTimer);
   }
 
-  private remove(sessionId: string): void {
-    this.activities.get(sessionId)?.close();
-    this.activities.delete(sessionId);
-    this.subAgentIds.delete(sessionId);
-    this.stopTurn(sessionId);
-    this.hub.removeSession(sessionId);
+  private openConversation(): void {
+    const { sessionId, hub, origin } = this;
+    const id = this.idFor(sessionId);
+    const session = { id, agent: AGENT_NAME, title: basename(origin.folder) };
+    const main = new Conversation(
+      hub,
+      { ...session, isUnattended: !origin.isAttended },
+      id,
+      this.listener,
+    );
+    this.main = main;
+    this.steering = new Steering(main.handle, {
+      turn: () => main.turns.turn,
+      hasDialog: () => ['menu', 'request'].includes(this.dialogs.screen.shows),
+    });
+    const path = findTranscript(origin.profile, sessionId);
+    if (path) main.follow(path);
+    main.handle.setHandlers({ work: (turnId) => readWork(main.path, turnId, origin.folder) });
+    void main.handle.setFolder(origin.folder);
+    this.findTerminal(origin.terminal);
   }
 
-  private activityOf(sessionId: string, path?: string): Activity {
-    const activity =
-      this.activities.get(sessionId) ??
-      new Activity(
-        path,
-        this.id,
-        new ToolCalls((requestId, resolution) => this.dialogs.confirm(requestId, resolution)),
-        (event) => this.hub.publish(sessionId, event),
-      );
-    this.activities.set(sessionId, activity);
-    return activity;
+  private findTerminal(variables?: TerminalVariables): void {
+    const { pid, folder, isAttended } = this.origin;
+    this.terminal = pid && isAttended ? Terminal.of(pid, folder, variables) : undefined;
+    if (this.terminal) this.main.handle.setTerminal(this.terminal);
+  }
+
+  /** Follows a move into a worktree, a change of branch, and a pane that was moved or renamed. */
+  private locate(message: HookMessage): void {
+    const { transcript_path: path, hook_event_name: event } = message.input;
+    if (path) this.main.follow(path);
+    void this.main.handle.setFolder(this.projectOf(message));
+    if (event === 'SessionStart' || event === 'UserPromptSubmit')
+      this.findTerminal(message.terminal);
+  }
+
+  /** A `cd` moves a hook's `cwd`, and only a worktree moves the status file's. */
+  private projectOf({ input, project }: HookMessage): string {
+    return this.readStatus()?.cwd ?? project ?? input.cwd;
+  }
+
+  private conversationOf(input: HookInput): Conversation {
+    const { agent_id: agentId } = input;
+    if (agentId === undefined) return this.main;
+    return this.subAgents.find(agentId) ?? this.subAgents.add(agentId, this.main.id, input);
+  }
+
+  private onReport({ handle, details }: Conversation, input: HookInput): void {
+    switch (input.hook_event_name) {
+      case 'UserPromptSubmit': {
+        const said = readUserText(asString(input.prompt) ?? '');
+        if (said.type !== 'prompt') return;
+        details.onPrompt(said.text);
+        // An empty value, unlike `undefined`, survives JSON. The extension removes the fact.
+        const facts = { Mode: input.permission_mode, [REFUSED_FACT]: '' };
+        handle.describe({ prompt: said.text.slice(0, MAX_PROMPT), facts });
+        this.main.publishDetails();
+        return;
+      }
+      case 'Stop':
+        for (const { id, title } of backgroundTasks(input))
+          this.subAgents.find(id)?.handle.describe({ title });
+        return;
+      case 'PermissionDenied': {
+        const call = describeCall({
+          label: input.tool_name,
+          text: JSON.stringify(input.tool_input),
+        });
+        handle.describe({ facts: { [REFUSED_FACT]: `${call}: ${asString(input.reason)}` } });
+        return;
+      }
+      case 'ElicitationResult':
+        this.dialogs.onFormResult(input.mcp_server_name, FORM_RESULTS.get(input.action));
+        return;
+      case 'Notification':
+        if (['permission_prompt', 'agent_needs_input'].includes(String(input.notification_type)))
+          this.dialogs.onNotification(asString(input.message));
+    }
+  }
+
+  /** The status is `idle` for a moment between a task's end and the turn that the task starts. */
+  private reviewBackgroundSoon(): void {
+    clearTimeout(this.backgroundTimer);
+    this.backgroundTimer = setTimeout(() => {
+      const { status } = this.status ?? {};
+      const isKnown = Boolean(this.hub.session(this.main.id)?.stillRunning?.length);
+      if (this.main.turns.turn.phase !== 'resting') return;
+      if (status === 'idle' && isKnown) this.main.handle.describe({ stillRunning: [] });
+      if (status === 'shell' && !isKnown)
+        this.main.handle.describe({ stillRunning: ['A command'] });
+    }, STOPPED_AFTER_MS).unref();
   }
 
   private readStatus(): Status | undefined {
-    const { pid, statusFolder } = this.origin;
-    return pid === undefined ? undefined : readStatus(statusFolder, pid);
-  }
-
-  /** A sub-agent's events carry its parent's session id. It gets a session of its own here. */
-  private sessionIdOf({ agent_id: agentId, agent_type: type }: HookInput): string {
-    if (agentId === undefined) return this.id;
-    const id = `${this.id}/${agentId}`;
-    if (!this.subAgentIds.has(id)) {
-      const folder = describeFolder(this.origin.folder);
-      this.hub.addSession({
-        id,
-        parentId: this.id,
-        agent: AGENT,
-        title: type || 'Sub-agent',
-        ...folder,
-      });
-      const ended = [...this.subAgentIds].filter((other) => !this.turns.has(other));
-      for (const old of ended.slice(0, -MAX_ENDED_SUB_AGENTS)) this.remove(old);
-      this.subAgentIds.add(id);
-    }
-    return id;
-  }
-
-  private async locate(message?: HookMessage): Promise<void> {
-    const tmux = message?.tmux;
-    const [branch, window] = await Promise.all([
-      branchOf(message?.input.cwd ?? this.origin.folder),
-      tmux &&
-        outputOf('tmux', ['-S', tmux.socket, 'display', '-p', '-t', tmux.pane, TMUX_WINDOW_FORMAT]),
-    ]);
-    this.hub.describe(this.id, { branch, facts: window ? { 'tmux window': window } : {} });
-  }
-
-  private describe(sessionId: string, { input, startedAt }: HookMessage): Description {
-    switch (input.hook_event_name) {
-      case 'SessionStart':
-        return { family: 'state', summary: 'Session started' };
-      case 'UserPromptSubmit':
-        return this.describePrompt(input, this.startTurn(sessionId, startedAt, input.prompt_id));
-      case 'SubagentStart': {
-        const steps = this.startTurn(sessionId, startedAt);
-        return { family: 'run', summary: 'Sub-agent started', steps };
-      }
-      case 'Stop':
-      case 'SubagentStop':
-        return this.describeStop(sessionId, input, startedAt);
-      case 'StopFailure': {
-        const error = asString(input.last_assistant_message) ?? asString(input.error);
-        const steps = [{ ...this.endTurn(sessionId, 'failed', input.prompt_id), output: error }];
-        return { family: 'run', summary: `Turn failed: ${error}`, steps };
-      }
-      case 'ElicitationResult':
-        this.dialogs.onFormResult(input);
-        return { family: 'request', summary: `Form answered in the terminal: ${input.action}` };
-      default:
-        return { family: 'custom', summary: input.hook_event_name, flaw: 'unknown-type' };
-    }
-  }
-
-  private describePrompt(input: HookInput, steps: Step[]): Description {
-    const text = asString(input.prompt) ?? '';
-    // Claude Code tells itself of a finished background task by a prompt.
-    if (text.startsWith('<task-notification>')) {
-      return { family: 'run', summary: 'A background task ended', steps };
-    }
-    const session: SessionInfo = { facts: { Mode: input.permission_mode } };
-    if (!this.hasTitle) session.title = oneLine(text, TITLE_LENGTH);
-    this.hasTitle = true;
-    steps.push({ kind: 'message', id: crypto.randomUUID(), action: 'whole', label: 'user', text });
-    return { family: 'text', summary: text, steps, session };
-  }
-
-  private describeStop(sessionId: string, input: HookInput, time: number): Description {
-    const text = asString(input.last_assistant_message)?.trim();
-    const steps = this.activityOf(sessionId).lastMessage(text, time);
-    steps.push(this.endTurn(sessionId, 'finished', input.prompt_id));
-
-    const tasks = asArray(input.background_tasks).map(asRecord);
-    const others: string[] = [];
-    for (const task of tasks.filter(({ status }) => status === 'running')) {
-      const title = asString(task.description);
-      if (task.type !== 'subagent') others.push(title ?? 'A task');
-      else if (title) this.hub.describe(`${this.id}/${task.id}`, { title });
-    }
-    // An empty value, unlike `undefined`, survives JSON. The extension removes the fact.
-    const facts = { 'Still running': others.join(', ') };
-    return { family: 'run', summary: `Turn finished: ${text ?? ''}`, steps, session: { facts } };
-  }
-
-  /** A prompt that is typed during a turn joins that turn. */
-  private startTurn(sessionId: string, startedAt: number, promptId?: string): Step[] {
-    this.hasTurns ||= sessionId === this.id;
-    const isOpen = this.turns.has(sessionId);
-    const id = this.turns.get(sessionId)?.id ?? promptId ?? crypto.randomUUID();
-    this.turns.set(sessionId, { id, startedAt });
-    return isOpen ? [] : [{ kind: 'turn', id, action: 'start' }];
-  }
-
-  /** A turn is named for its prompt, so that a relay that missed its start can still end it. */
-  private endTurn(sessionId: string, ending: Ending, promptId?: string): Step {
-    const id = this.turns.get(sessionId)?.id ?? promptId ?? crypto.randomUUID();
-    this.hasTurns ||= sessionId === this.id;
-    this.turns.delete(sessionId);
-    this.dialogs.onTurnEnd(sessionId);
-    return { kind: 'turn', id, action: 'end', ending };
-  }
-
-  private stopTurn(sessionId: string): void {
-    // Its own `Stop` may be waiting for the transcript.
-    this.activities.get(sessionId)?.catchUp();
-    if (!this.turns.has(sessionId)) return;
-    const steps = [this.endTurn(sessionId, 'stopped')];
-    this.hub.publish(sessionId, {
-      type: 'relay/stopped',
-      family: 'run',
-      summary: 'Turn stopped',
-      steps,
-    });
+    const { pid, profile } = this.origin;
+    return pid === undefined ? undefined : readStatus(profile, pid);
   }
 }

@@ -1,112 +1,79 @@
 // Tool calls are read from the transcript, because any hook on them holds each call up: Claude Code
 // spends about 6 ms on starting one, even one that does nothing in the background.
-import {
-  closeSync,
-  existsSync,
-  type FSWatcher,
-  openSync,
-  readdirSync,
-  readSync,
-  statSync,
-  watch,
-} from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
-import { parseJson } from '@/lib/model/text';
+import { asTime, type JsonRecord } from '@/lib/model/json';
+import { JsonlFollower, sizeOf } from '../core/jsonl-follower';
+import { TRANSCRIPT_LAG_MS } from './turn';
 
-/** Claude Code writes its rows in batches, about this long after what they tell of. */
-export const TRANSCRIPT_LAG_MS = 250;
-/** More than this at once is passed over. */
-const MAX_READ_BYTES = 32 * 2 ** 20;
-const HEAD_BYTES = 2 ** 18;
+/** How much is read of what a transcript held before the relay knew of it. */
+const PAST_BYTES = 2 * 2 ** 20;
 
 /** A hook names the main agent's transcript, also when it runs for a sub-agent. */
-export function transcriptPath(mainPath: string, agentId?: string): string {
-  if (agentId === undefined) return mainPath;
+export function subAgentTranscript(mainPath: string, agentId: string): string {
   return join(mainPath.replace(/\.jsonl$/, ''), 'subagents', `agent-${agentId}.jsonl`);
 }
 
 /** For a session that no hook has told of yet. Each project has a folder, named in Claude Code's own way. */
-export function findTranscript(projectsFolder: string, sessionId: string): string | undefined {
-  return (existsSync(projectsFolder) ? readdirSync(projectsFolder) : [])
-    .map((project) => join(projectsFolder, project, `${sessionId}.jsonl`))
+export function findTranscript(profile: string, sessionId: string): string | undefined {
+  const projects = join(profile, 'projects');
+  return (existsSync(projects) ? readdirSync(projects) : [])
+    .map((project) => join(projects, project, `${sessionId}.jsonl`))
     .find(existsSync);
 }
 
-/** What the person typed first, if that is near the start. */
-export function firstPrompt(path: string): string | undefined {
-  const lines = readBytes(path, 0, Math.min(sizeOf(path), HEAD_BYTES))
-    .toString()
-    .split('\n');
-  const typed = lines
-    .map((line) => asRecord(parseJson(line)))
-    .find(({ origin }) => asRecord(origin).kind === 'human');
-  return asString(asRecord(typed?.message).content);
-}
-
-function sizeOf(path: string): number {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isFile() ? stats.size : 0;
-}
-
-function readBytes(path: string, position: number, length: number): Buffer {
-  const bytes = Buffer.alloc(length);
-  if (length === 0) return bytes;
-  const file = openSync(path, 'r');
-  try {
-    readSync(file, bytes, { position });
-    return bytes;
-  } finally {
-    closeSync(file);
-  }
-}
-
-/** Follows one agent's transcript from now on. The file need not exist yet. */
+/** Follows one agent's transcript, which may not exist yet and may move. */
 export class Transcript {
-  private readonly since = Date.now();
-  private offset: number;
-  private watcher?: FSWatcher;
+  /** No row was left unread, so totals over the rows are true. */
+  readonly isWhole: boolean;
+  private readonly openedAt = { wall: Date.now(), monotonic: performance.now() };
+  private follower: JsonlFollower;
+  private isCatchingUp = false;
 
+  /** `isPast` marks a row that was written before the relay knew of the transcript. */
   constructor(
-    private readonly path: string,
-    private readonly onRow: (row: JsonRecord, time: number) => void,
+    path: string,
+    private readonly onRow: (row: JsonRecord, isPast: boolean) => void,
   ) {
-    this.offset = sizeOf(path);
+    const offset = Math.max(0, sizeOf(path) - PAST_BYTES);
+    this.isWhole = offset === 0;
+    this.follower = this.follow(path, offset);
   }
 
-  /** Reports the rows that are new. Once the file exists, its changes call this too. */
+  get path(): string {
+    return this.follower.path;
+  }
+
+  catchUp(): void {
+    this.isCatchingUp = true;
+    this.read();
+    this.isCatchingUp = false;
+  }
+
   read(): void {
-    try {
-      for (const line of this.newLines()) {
-        const row = asRecord(parseJson(line));
-        const time = Date.parse(asString(row.timestamp) ?? '');
-        // A forked conversation begins with a copy of the old one.
-        if (time >= this.since - TRANSCRIPT_LAG_MS) this.onRow(row, time);
-      }
-      if (this.offset > 0) this.watcher ??= this.watch();
-    } catch (error) {
-      console.error(`Could not follow ${this.path}: ${error}`);
-    }
+    this.follower.read();
+  }
+
+  /** Entering a worktree moves the file, with all that it holds. */
+  moveTo(path: string): void {
+    if (path === this.path) return;
+    this.close();
+    this.follower = this.follow(path, this.follower.position);
   }
 
   close(): void {
-    this.watcher?.close();
+    this.follower.close();
   }
 
-  private watch(): FSWatcher {
-    return watch(this.path, { persistent: false }, () => this.read()).on('error', () => {});
+  private follow(path: string, offset: number): JsonlFollower {
+    const onRow = (row: JsonRecord): void => this.onRow(row, this.isCatchingUp || this.isCopy(row));
+    return new JsonlFollower(path, onRow, offset);
   }
 
-  private newLines(): string[] {
-    const size = sizeOf(this.path);
-    if (size <= this.offset || size - this.offset > MAX_READ_BYTES) {
-      this.offset = size;
-      return [];
-    }
-    const bytes = readBytes(this.path, this.offset, size - this.offset);
-    // A row that is half written is read again the next time.
-    const end = bytes.lastIndexOf('\n') + 1;
-    this.offset += end;
-    return bytes.toString('utf8', 0, end).split('\n');
+  /** A forked conversation begins with a copy of the old one. The clock may have been set back since. */
+  private isCopy(row: JsonRecord): boolean {
+    const { wall, monotonic } = this.openedAt;
+    const since = Math.min(wall, Date.now() - (performance.now() - monotonic));
+    return (asTime(row.timestamp) ?? since) < since - 4 * TRANSCRIPT_LAG_MS;
   }
 }

@@ -1,93 +1,119 @@
-import { existsSync, type FSWatcher, watch } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
 import { count } from '@/lib/model/text';
 import type { AgentWatcher, HookCall } from '../agent';
-import { BoundedMap } from '../core/bounded-map';
+import { FolderWatch } from '../core/folder-watch';
 import type { Hub } from '../core/hub';
+import { watchProcess } from '../core/process-watch';
+import { isRunning } from '../platform/process';
 import { HookMessageSchema } from './hook-message';
 import { hasPluginFiles } from './plugin/files';
 import { ClaudeSession, type SessionOrigin } from './session';
-import { isRunning, runningStatuses, statusFolder } from './status-file';
+import { isLive, pidOf, readStatus, statusFolder, statusPids } from './status-file';
+import { serveMods } from './steering/mod-server';
 
-const TICK_MS = 1_000;
-
-function keyOf({ sessionId, pid }: { sessionId: string; pid?: number }): string {
-  return `${sessionId}@${pid}`;
+interface Watched {
+  session: ClaudeSession;
+  /** The conversation that its status file named last, which can lag behind its hooks. */
+  listedId?: string;
+  stopWatching?(): void;
 }
 
 /** Finds Claude Code's sessions, by their hooks and by their status files. */
 export class ClaudeCodeWatcher implements AgentWatcher {
-  private readonly sessions = new Map<string, ClaudeSession>();
-  /** A status file that is still there must not bring one of these back. */
-  private readonly ended = new BoundedMap<string, true>(200);
-  private readonly folderWatchers = new Map<string, FSWatcher>();
+  /** By process id, or else by session id. */
+  private readonly watched = new Map<number | string, Watched>();
+  private readonly folders = new Map<string, FolderWatch>();
 
-  constructor(private readonly hub: Hub) {
-    this.watchFolder(statusFolder());
-    setInterval(() => {
-      this.watchFolder(statusFolder());
-      for (const [key, session] of this.sessions) {
-        if (session.isGone()) this.end(key);
-        else session.review();
-      }
-    }, TICK_MS).unref();
+  constructor(
+    private readonly hub: Hub,
+    profiles: string[],
+  ) {
+    for (const profile of profiles) this.watchProfile(profile);
+    hub.awaitFirstRead(this.dialogsCounted());
+    serveMods((sessionId) => this.sessionsOf(sessionId)).catch(console.error);
   }
 
   status(): string {
-    return `the plugin is installed, and ${count(this.sessions.size, 'session')} can be seen.`;
+    const seen = `the plugin is installed, and ${count(this.watched.size, 'session')} can be seen.`;
+    const isPolling = [...this.folders.values()].some((folder) => folder.isPolling);
+    return isPolling ? `${seen} The system refused a file watch, so the relay polls.` : seen;
   }
 
   onHook(call: HookCall): void {
     const message = v.parse(HookMessageSchema, call.message);
-    const { input, project, configFolder } = message;
-    const origin = {
-      sessionId: input.session_id,
-      // From inside a container, a process id means nothing here.
-      pid: message.pid && isRunning(message.pid) ? message.pid : undefined,
-      folder: project ?? input.cwd,
-      statusFolder: statusFolder(configFolder),
-    };
-    const key = keyOf({ sessionId: input.session_id, pid: message.pid });
-    if (input.hook_event_name === 'SessionEnd') {
+    const { input, profile, isAttended, terminal } = message;
+    const { session_id: sessionId, hook_event_name: event } = input;
+    const key = message.pid ?? sessionId;
+    let session = this.watched.get(key)?.session;
+    if (event === 'SessionEnd') {
       call.reply();
-      this.end(key);
+      // After /clear and /resume the process goes on, with the conversation that starts next.
+      const goesOn =
+        message.pid !== undefined && ['clear', 'resume'].includes(String(input.reason));
+      if (session?.sessionId === sessionId && !goesOn) this.end(key);
       return;
     }
-    this.ended.delete(key);
-    (this.sessions.get(key) ?? this.add(key, origin)).onHook(message, call);
-    this.watchFolder(origin.statusFolder);
+    const pid = message.pid && isRunning(message.pid) ? message.pid : undefined;
+    const folder = message.project ?? input.cwd;
+    session ??= this.add(key, { sessionId, pid, profile, folder, isAttended, terminal }).session;
+    if (input.agent_id === undefined) session.switchTo(sessionId);
+    session.onHook(message, call);
+    this.watchProfile(profile);
   }
 
-  private add(key: string, origin: SessionOrigin): ClaudeSession {
+  private sessionsOf(sessionId: string): ClaudeSession[] {
+    return [...this.watched.values()]
+      .map(({ session }) => session)
+      .filter((session) => session.sessionId === sessionId);
+  }
+
+  /** The hooks of dialogs that were open before this relay started call again within moments. */
+  private async dialogsCounted(): Promise<void> {
+    while ([...this.watched.values()].some(({ session }) => !session.dialogs.isCounted))
+      await sleep(50, undefined, { ref: false });
+  }
+
+  private add(key: number | string, origin: SessionOrigin): Watched {
     // One conversation can be resumed in two terminals.
-    const isTaken = [...this.sessions.values()].some(({ id }) => id === origin.sessionId);
-    const session = new ClaudeSession(this.hub, isTaken ? key : origin.sessionId, origin);
-    this.sessions.set(key, session);
-    return session;
+    const idFor = (id: string): string => (this.hub.session(id) ? `${id}@${key}` : id);
+    const watched = {
+      session: new ClaudeSession(this.hub, origin, idFor),
+      stopWatching: origin.pid ? watchProcess(origin.pid, () => this.end(key)) : undefined,
+    };
+    this.watched.set(key, watched);
+    return watched;
   }
 
-  private end(key: string): void {
-    this.sessions.get(key)?.close();
-    this.sessions.delete(key);
-    this.ended.set(key, true);
+  private end(key: number | string): void {
+    const watched = this.watched.get(key);
+    this.watched.delete(key);
+    watched?.stopWatching?.();
+    watched?.session.close();
   }
 
-  private watchFolder(folder: string): void {
-    if (this.folderWatchers.has(folder) || !existsSync(folder) || !hasPluginFiles()) return;
-    const watcher = watch(folder, { persistent: false }, () => this.readFolder(folder));
-    this.folderWatchers.set(
-      folder,
-      watcher.on('error', () => this.folderWatchers.delete(folder)),
-    );
-    this.readFolder(folder);
+  private watchProfile(profile: string): void {
+    if (this.folders.has(profile)) return;
+    const onChange = (file?: string): void => {
+      for (const pid of file ? [pidOf(file)] : statusPids(profile))
+        if (pid) this.onStatusFile(profile, pid);
+    };
+    this.folders.set(profile, new FolderWatch(statusFolder(profile), onChange));
+    onChange();
   }
 
-  private readFolder(folder: string): void {
-    for (const status of runningStatuses(folder)) {
-      const key = keyOf(status);
-      const origin = { ...status, folder: status.cwd, statusFolder: folder };
-      const isNew = !this.sessions.has(key) && !this.ended.has(key) && hasPluginFiles();
-      (isNew ? this.add(key, origin) : this.sessions.get(key))?.onStatus(status);
+  private onStatusFile(profile: string, pid: number): void {
+    const status = readStatus(profile, pid);
+    if (status?.pid !== pid) return;
+    const { sessionId, cwd: folder, entrypoint } = status;
+    let watched = this.watched.get(pid);
+    if (!watched) {
+      if (!hasPluginFiles() || !isLive(status)) return;
+      const isAttended = !entrypoint?.startsWith('sdk');
+      watched = this.add(pid, { sessionId, pid, profile, folder, isAttended });
     }
+    if ((watched.listedId ?? sessionId) !== sessionId) watched.session.switchTo(sessionId);
+    watched.listedId = sessionId;
+    watched.session.onStatus(status);
   }
 }

@@ -1,11 +1,17 @@
 import type { Step } from '@/lib/model/decoder';
-import type { Usage } from '@/lib/model/session';
-import { tail } from '@/lib/model/text';
+import type { FileChange } from '@/lib/model/request';
+import type { Session, Usage } from '@/lib/model/session';
+import { oneLine, tail } from '@/lib/model/text';
 import type { RelaySession } from '@/lib/protocol/relay';
 import { describeCall } from '@/lib/records/describe-call';
+import { TITLE_LENGTH } from './workspace';
 
-const MAX_PROMPT = 4_000;
+export const MAX_PROMPT = 4_000;
 const MAX_MESSAGE = 20_000;
+/** A prompt with fewer words, such as “yes, go on”, does not say what the work is. */
+const TITLE_WORDS = 4;
+
+type Lines = NonNullable<Session['lines']>;
 
 function changeOf(step: Step, time: number): Partial<RelaySession> {
   const { kind, action, label, text } = step;
@@ -38,5 +44,28 @@ export function summarize(session: RelaySession, time: number, steps: Step[] = [
 }
 
 export function addUsage({ usage: total }: RelaySession, { input, output }: Usage): Usage {
-  return { input: input + (total?.input ?? 0), output: output + (total?.output ?? 0) };
+  return { ...total, input: input + (total?.input ?? 0), output: output + (total?.output ?? 0) };
+}
+
+/** The title of a session that its agent has not named: the latest prompt that says enough. */
+export function titleAfterPrompt(title: string | undefined, prompt: string): string | undefined {
+  const next = oneLine(prompt, TITLE_LENGTH);
+  const saysEnough = next.split(' ').length >= TITLE_WORDS || next.length > (title?.length ?? 0);
+  return saysEnough ? next : title;
+}
+
+/** Adds the lines of patches and of new files to a total. */
+export function countLines(changes: FileChange[], total: Lines = { added: 0, removed: 0 }): Lines {
+  const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  let { added, removed } = total;
+  for (const change of changes) {
+    if (change.type === 'patch') {
+      const hunks = change.patch.slice(Math.max(0, change.patch.search(/^@@/m)));
+      added += count(hunks, /(^|\n)\+/g);
+      removed += count(hunks, /(^|\n)-/g);
+    } else if (change.before === null) {
+      added += count(change.after, /[^\n]*\n|[^\n]+/g);
+    }
+  }
+  return { added, removed };
 }

@@ -6,6 +6,7 @@ import { hookCommand } from '../../platform/node-command';
 import { writeJson, writePrivateFile } from '../../state/files';
 import { INSTALLED_PROGRAM, STATE_FOLDER } from '../../state/paths';
 import { ASKING_EVENTS, NEWER_EVENTS, REPORTING_EVENTS } from '../hook-events';
+import { HAS_MOD, modSource } from '../steering/mod-file';
 
 export const MARKETPLACE = 'session-companion';
 export const PLUGIN_ID = `companion@${MARKETPLACE}`;
@@ -37,7 +38,9 @@ export function writePluginFiles(newerEvents: string[]): void {
     LAUNCHER,
     `try { require(${JSON.stringify(INSTALLED_PROGRAM)}); } catch (e) {}\n`,
   );
+  if (HAS_MOD) writePrivateFile(join(PLUGIN_FOLDER, 'hooks/mod.ts'), modSource());
   writeJson(join(PLUGIN_FOLDER, 'hooks/hooks.json'), {
+    modules: HAS_MOD ? ['./mod.ts'] : undefined,
     hooks: {
       ...hooksFor(ASKING_EVENTS, ASKING_TIMEOUT_SECONDS),
       ...hooksFor(olderEvents, REPORTING_TIMEOUT_SECONDS),

@@ -1,0 +1,257 @@
+import { prose, REASON } from '@/lib/cards/details';
+import type { AgentRequest } from '@/lib/model/request';
+import { type Resolution, resolutionOf } from '@/lib/model/resolution';
+import type { HookCall } from '../../agent';
+import { ALLOW, ANSWER_IN_TERMINAL, type Card, DENY, terminalCard } from '../../core/card';
+import type { Hub } from '../../core/hub';
+import { Refusal } from '../../core/refusal';
+import type { Asking, Content } from '../../core/request-store';
+import {
+  type Ask,
+  counts,
+  type Dialog,
+  type DialogEvent,
+  FLICKER_MS,
+  HOLD_MS,
+  holdsHook,
+  nextDialog,
+  OVERDUE_MS,
+} from './dialog';
+import { nextScreen, type Screen, type ScreenEvent } from './screen';
+
+const BRISK_TICK_MS = 20;
+const SLOW_TICK_MS = 500;
+const TIME_LIMIT = `This can be answered here for up to ${HOLD_MS / 1000} seconds. Then it moves to the terminal.`;
+
+/** What `Dialogs` needs of a session. */
+export interface DialogsHost {
+  sessionId(): string;
+  /** Reads the status file and the transcripts now, without waiting for their watches. */
+  refresh(): void;
+  lastKeyAt(): number | undefined;
+  /** Names the dialog on the screen, for one that no hook told of. */
+  screenKey(): string;
+}
+
+/** A request that a hook told of. */
+export interface HookedRequest extends Pick<Asking<object>, 'sessionId' | 'key' | 'source'> {
+  ask: Ask;
+  hook: HookCall;
+  /** From the disk as it is now. */
+  draw(): Card<object>;
+  readsDisk: boolean;
+  callId(): string | undefined;
+  /** The MCP server, for a form. */
+  formServer?: unknown;
+}
+
+interface Entry {
+  dialog: Dialog;
+  /** Absent until it counts. */
+  request?: Pick<AgentRequest, 'id' | 'kind'>;
+}
+
+/** Runs the state machines of one terminal's requests, and keeps the hub and the hooks in step. */
+export class Dialogs {
+  screen: Screen = { shows: 'unknown', since: Number.NEGATIVE_INFINITY };
+  /** Oldest first. */
+  private readonly open = new Map<HookedRequest, Entry>();
+  private readonly requests = new WeakMap<HookedRequest, Entry['request']>();
+  /** The request that stands for a dialog of which no hook told. */
+  private standInId?: string;
+  private notice?: string;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly hub: Hub,
+    private readonly host: DialogsHost,
+  ) {}
+
+  /** Whether the inbox holds all that the terminal asks. */
+  get isCounted(): boolean {
+    return this.screen.shows !== 'request' || Boolean(this.standInId) || this.someEntry(counts);
+  }
+
+  add(asked: HookedRequest): void {
+    this.open.set(asked, { dialog: { phase: 'unconfirmed' } });
+    asked.hook.signal.addEventListener('abort', () => this.apply(asked, 'release'));
+    this.schedule();
+  }
+
+  onScreen(event: ScreenEvent): void {
+    this.screen = nextScreen(this.screen, event, performance.now());
+    this.schedule();
+  }
+
+  /** Claude Code says that it waits for the person, and why. */
+  onNotification(message: string | undefined): void {
+    this.onScreen({ type: 'notification' });
+    this.notice = message;
+    if (this.standInId) this.hub.requests.replace(this.standInId, { card: this.standInCard() });
+  }
+
+  /** Its tool call has started or ended. `wasAllowed` overrules an answer that lost to the terminal. */
+  onCallOutcome(asked: HookedRequest, wasAllowed?: boolean): void {
+    const request = this.requests.get(asked);
+    const choice = wasAllowed ? ALLOW : DENY;
+    if (request && wasAllowed !== undefined)
+      this.hub.requests.confirm(request.id, resolutionOf(request.kind, choice));
+    this.apply(asked, 'end');
+  }
+
+  onFormResult(server: unknown, resolution?: Resolution): void {
+    for (const [asked, { dialog, request }] of this.open) {
+      if (asked.formServer !== server || holdsHook(dialog)) continue;
+      if (request) this.hub.requests.settle(request.id, resolution);
+      this.apply(asked, 'end');
+      return;
+    }
+  }
+
+  /** A form that counts stays, because a form does not say which agent it belongs to. */
+  onTurnEnd(sessionId: string): void {
+    for (const [asked, { dialog }] of this.open) {
+      const stays = asked.formServer !== undefined && dialog.phase !== 'unseen';
+      if (asked.sessionId === sessionId && !stays) this.apply(asked, 'end');
+    }
+  }
+
+  close(): void {
+    for (const asked of this.open.keys()) this.apply(asked, 'end');
+    this.screen = { shows: 'unknown', since: Number.NEGATIVE_INFINITY };
+    clearTimeout(this.timer);
+  }
+
+  private review(): void {
+    this.host.refresh();
+    for (const [asked, entry] of this.open) {
+      this.apply(asked, 'tick');
+      if (holdsHook(entry.dialog)) asked.hook.keepAlive();
+      if (entry.request && asked.readsDisk && this.hub.isWatched)
+        this.hub.requests.redraw(entry.request.id);
+    }
+    this.reviewStandIn();
+    this.schedule();
+  }
+
+  /** A dialog that just waits needs no tick: its hook watches the status file itself. */
+  private schedule(): void {
+    clearTimeout(this.timer);
+    const isInFlux =
+      performance.now() - this.screen.since <= FLICKER_MS + BRISK_TICK_MS ||
+      this.someEntry(({ phase }) => phase === 'unconfirmed' || phase === 'hung-up');
+    const isWatching = [...this.open].some(
+      ([{ ask, readsDisk }, { dialog }]) =>
+        dialog.phase !== 'shown' || ask.shown !== 'beside-hook' || readsDisk,
+    );
+    const isPending = this.open.size > 0 || Boolean(this.standInId) || !this.isCounted;
+    if (!isPending || !(isInFlux || isWatching || !this.isCounted)) return;
+    this.timer = setTimeout(() => this.review(), isInFlux ? BRISK_TICK_MS : SLOW_TICK_MS).unref();
+  }
+
+  private apply(asked: HookedRequest, event: DialogEvent, output?: object): void {
+    const entry = this.open.get(asked);
+    if (!entry) return;
+    const before = entry.dialog;
+    const after = nextDialog(before, event, asked.ask, {
+      now: performance.now(),
+      screen: this.screen,
+      hasRival: this.hasRival(asked),
+      isWatched: this.hub.isWatched,
+      lastKeyAt: asked.ask.shown === 'beside-hook' ? undefined : this.host.lastKeyAt(),
+    });
+    if (after === before) return;
+    entry.dialog = after;
+    if (holdsHook(before) && !holdsHook(after)) asked.hook.reply(output);
+    if (counts(after)) entry.request ??= this.count(asked, after);
+    const id = entry.request?.id;
+    if (after.phase === 'settled') {
+      this.open.delete(asked);
+      if (id) this.hub.requests.settle(id);
+      this.onScreen({ type: 'request-ended' });
+    } else if (id && (after.phase === 'handed-over' || after.phase === 'terminal-only')) {
+      this.hub.requests.leaveToTerminal(id);
+    }
+    if (event === 'release') this.schedule();
+  }
+
+  /** Puts a request in the inbox. One whose hook was slow takes the place of its stand-in. */
+  private count(asked: HookedRequest, dialog: Dialog): Entry['request'] {
+    const { sessionId, key, source } = asked;
+    const draw = (): Card<object> => {
+      const card = asked.draw();
+      if (dialog.phase === 'held') card.details.push(...prose('Time limit', TIME_LIMIT));
+      return holdsHook(dialog) ? card : { ...card, options: [], unanswerable: ANSWER_IN_TERMINAL };
+    };
+    const content: Content<object> = {
+      card: draw(),
+      redraw: draw,
+      deliver: async (output) => this.deliver(asked, output),
+    };
+    const { kind, unanswerable } = content.card;
+    let id = dialog.phase === 'held' ? undefined : this.standInId;
+    if (id) {
+      this.standInId = undefined;
+      this.hub.requests.replace(id, content);
+    } else {
+      ({ id } = this.hub.requests.open({
+        ...content,
+        sessionId,
+        key,
+        source,
+        callId: asked.callId(),
+      }));
+    }
+    this.requests.set(asked, { id, kind });
+    // A request that cannot be read must not keep its dialog from the terminal.
+    if (unanswerable) queueMicrotask(() => this.apply(asked, 'release'));
+    return { id, kind };
+  }
+
+  private deliver(asked: HookedRequest, output: object): boolean {
+    this.host.refresh();
+    const dialog = this.open.get(asked)?.dialog;
+    if (!dialog) return false;
+    const isAsking = this.screen.shows === 'request' || this.screen.shows === 'unknown';
+    if (!holdsHook(dialog) && (isAsking || dialog.phase === 'handed-over'))
+      throw new Refusal(ANSWER_IN_TERMINAL);
+    const isOpen = dialog.phase === 'held' || (dialog.phase === 'shown' && isAsking);
+    this.apply(asked, 'end', isOpen ? output : undefined);
+    return isOpen;
+  }
+
+  private reviewStandIn(): void {
+    const { shows, since } = this.screen;
+    const age = performance.now() - since;
+    if (shows !== 'request' && age >= FLICKER_MS) {
+      if (this.standInId) this.hub.requests.settle(this.standInId);
+      this.standInId = this.notice = undefined;
+    }
+    const isExplained = this.someEntry(({ phase }) => phase !== 'held');
+    if (shows !== 'request' || age < OVERDUE_MS || isExplained) return;
+    const sessionId = this.host.sessionId();
+    const asking = { sessionId, key: this.host.screenKey(), card: this.standInCard() };
+    this.standInId ??= this.hub.requests.open(asking).id;
+  }
+
+  private standInCard(): Card<never> {
+    return terminalCard('Claude Code is asking in its terminal', prose(REASON, this.notice));
+  }
+
+  /** The terminal shows the main agent's request, or an older one, before a sub-agent's. */
+  private hasRival(asked: HookedRequest): boolean {
+    const all = [...this.open];
+    const index = all.findIndex(([other]) => other === asked);
+    return (
+      Boolean(this.standInId) ||
+      all.some(([other, { dialog }], at) => {
+        const isOnScreen = counts(dialog) && dialog.phase !== 'held';
+        return at !== index && (other.ask.shown === 'beside-hook' || (at < index && isOnScreen));
+      })
+    );
+  }
+
+  private someEntry(test: (dialog: Dialog) => boolean): boolean {
+    return [...this.open.values()].some(({ dialog }) => test(dialog));
+  }
+}

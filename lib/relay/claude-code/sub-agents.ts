@@ -1,0 +1,56 @@
+import type { Hub } from '../core/hub';
+import { describeFolder } from '../core/workspace';
+import { Conversation, type ConversationListener } from './conversation';
+import { AGENT_NAME } from './hook-events';
+import type { HookInput } from './hook-message';
+import { subAgentTranscript } from './transcript';
+
+const MAX_ENDED = 10;
+
+/** The sub-agents of one terminal. Their hooks carry the session id of its main agent. */
+export class SubAgents {
+  private readonly byAgentId = new Map<string, Conversation>();
+
+  constructor(
+    private readonly hub: Hub,
+    private readonly listener: ConversationListener,
+  ) {}
+
+  all(): Conversation[] {
+    return [...this.byAgentId.values()];
+  }
+
+  find(agentId: string | undefined): Conversation | undefined {
+    return this.byAgentId.get(agentId ?? '');
+  }
+
+  add(agentId: string, parentId: string, input: HookInput): Conversation {
+    const ended = [...this.byAgentId].filter(([, { isWorking }]) => !isWorking);
+    for (const [id] of ended.slice(0, -MAX_ENDED)) this.remove(id);
+    const session = {
+      ...{ id: `${parentId}/${agentId}`, parentId, agent: AGENT_NAME },
+      ...{ title: input.agent_type || 'Sub-agent', ...describeFolder(input.cwd) },
+    };
+    const subAgent = new Conversation(this.hub, session, parentId, this.listener);
+    this.byAgentId.set(agentId, subAgent);
+    if (input.transcript_path) subAgent.follow(subAgentTranscript(input.transcript_path, agentId));
+    return subAgent;
+  }
+
+  /** /clear and /resume leave the sub-agents that work running, under the new conversation. */
+  moveTo(parentId: string): void {
+    for (const [id, subAgent] of this.byAgentId) {
+      if (subAgent.isWorking) subAgent.handle.describe({ parentId });
+      else this.remove(id);
+    }
+  }
+
+  close(): void {
+    for (const id of this.byAgentId.keys()) this.remove(id);
+  }
+
+  private remove(agentId: string): void {
+    this.byAgentId.get(agentId)?.close();
+    this.byAgentId.delete(agentId);
+  }
+}
