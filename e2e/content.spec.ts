@@ -131,7 +131,7 @@ test('plans and diffs that would take minutes to work out are shown plainly, and
   talos.start('Shuffled').approval(edit('a.txt', before, after));
   talos.start('Ordinary').plan('# Steps');
   // The card loads its diff once in view, and may first replace a placeholder.
-  await expect(popup.getByRole('article', { name: 'Shuffled: Write' })).toBeAttached();
+  await expect(popup.getByRole('article', { name: 'Shuffled: Edit' })).toBeAttached();
   await card(popup, 'Shuffled').scrollIntoViewIfNeeded();
   await expect(card(popup, 'Shuffled')).toContainText('Too much changed to compare');
   await stopped;

@@ -162,7 +162,7 @@ test('a risky approval warns, and can be denied with a redirect', async ({ exten
   });
   const wait = session.approval({ tipo: 'leggi', percorso: '.env', segreto: { percorso: '.env' } });
   const popup = await extension.openPopup();
-  await expect(popup.getByText('may hold secrets: .env')).toBeVisible();
+  await expect(popup.getByText('.env usually holds secrets')).toBeVisible();
   await button(popup, 'More choices').click();
   await expect(button(popup, 'Allow this path')).toBeVisible();
   await button(popup, 'Deny and redirect').click();

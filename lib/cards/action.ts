@@ -1,4 +1,4 @@
-import type { AgentRequest, FileChange } from '@/lib/model/request';
+import type { AgentRequest, Choice, FileChange } from '@/lib/model/request';
 
 /** One thing that a yes would do. */
 export type Action =
@@ -29,3 +29,6 @@ type Content<Each> = Each extends unknown ? Omit<Each, 'id' | 'sessionId' | 'cho
 
 /** What a request shows. Its backend adds the ids and the choices. */
 export type CardContent = Content<AgentRequest>;
+
+/** A card with its choices, before it has its ids. */
+export type Offer = CardContent & { choices: Choice[] };

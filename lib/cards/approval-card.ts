@@ -3,7 +3,7 @@ import { count } from '@/lib/model/text';
 import type { Action, CardContent, Workspace } from './action';
 import { code, command, otherFields, prose, REASON } from './details';
 import { languageOf } from './paths';
-import { actionWarnings, type Flags, flagWarnings } from './warnings';
+import { actionWarnings, type Flags, flagWarnings, OUTSIDE } from './warnings';
 
 /** What a request says besides its actions. */
 export interface Remarks {
@@ -24,6 +24,7 @@ const TOOL_TITLES = new Map([
   ['grep', 'Search in files'],
   ['websearch', 'Search the web'],
   ['skill', 'Load a skill'],
+  ['doom_loop', 'Repeat the same call again'],
   ...['agent', 'subagent', 'task'].map((name) => [name, 'Start a sub-agent'] as const),
 ]);
 
@@ -43,7 +44,8 @@ export function titleOf(action: Action): string {
     default:
       if (action.action === 'delete') return 'Delete a file';
       if (action.movedTo) return 'Move a file';
-      return action.action || (action.type === 'change' && action.before === null)
+      return action.action ||
+        (action.type === 'change' ? action.before === null : /^@@ -0,0 /m.test(action.patch))
         ? 'Create a file'
         : 'Edit a file';
   }
@@ -82,15 +84,28 @@ export function approvalCard(
   const [first = { type: 'tool', name: 'a tool' }] = actions;
   const changesMany =
     actions.length > 1 && actions.every((one) => 'path' in one && one.type !== 'read');
-  const warnings = actions.flatMap((action) => actionWarnings(action, workspace));
+  const shown = [
+    ...actions.flatMap((action) => detailsOf(action, workspace)),
+    ...prose(REASON, reason),
+    ...details,
+  ];
+  const otherRuns = details.flatMap((detail): Action[] =>
+    'text' in detail && detail.isCommand ? [{ type: 'run', command: detail.text }] : [],
+  );
+  const found = [...actions, ...otherRuns].flatMap((action) => actionWarnings(action, workspace));
+  // A server names the folder that is outside, where we may have named the file already.
+  const outside = !found.some((warning) => warning.endsWith(OUTSIDE)) && flags.outside;
   return {
     kind: 'approval',
     title: changesMany ? `Change ${count(actions.length, 'file')}` : titleOf(first),
-    details: [
-      ...actions.flatMap((action) => detailsOf(action, workspace)),
-      ...prose(REASON, reason),
-      ...details,
-    ],
-    warnings: [...new Set([...warnings, ...flagWarnings(flags), ...serverWarnings])],
+    details: shown.length > 0 || first.type !== 'tool' ? shown : code('Tool', first.name),
+    warnings: [...new Set([...found, ...flagWarnings({ ...flags, outside }), ...serverWarnings])],
   };
+}
+
+/** For a request that waits, in a shape that we do not know. */
+export function unknownCard(raw: unknown): CardContent {
+  const purpose = 'A request in an unknown form';
+  const remarks = { details: code('As it was sent', raw), flags: { unreadable: true } };
+  return approvalCard([{ type: 'tool', name: 'unknown', purpose }], {}, remarks);
 }

@@ -5,6 +5,8 @@ export const DENY: Choice = { id: 'deny', label: 'Deny', role: 'refuse' };
 export const SEND: Choice = { id: 'answer', label: 'Send answer', role: 'accept' };
 export const SKIP: Choice = { id: 'skip', label: 'Skip', role: 'refuse' };
 export const DECLINE: Choice = { id: 'decline', label: 'Decline', role: 'refuse' };
+export const APPROVE: Choice = { id: 'approve', label: 'Approve plan', role: 'accept' };
+export const REVISE: Choice = { id: 'revise', label: 'Request changes', role: 'refuse' };
 
 /** A yes other than the plain one. `consequence` says what it covers, and for how long. */
 export function grant(id: string, label: string, consequence: string): Choice {

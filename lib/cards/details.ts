@@ -6,7 +6,9 @@ export const REASON = 'Reason';
 
 /** A value exactly as it is. No detail for a missing one. */
 export function code(label: string, value: unknown, language?: string): Detail[] {
-  return value === undefined ? [] : [{ type: 'code', label, text: stringify(value), language }];
+  return value === undefined
+    ? []
+    : [{ type: 'code', label, text: stringify(value), ...(language && { language }) }];
 }
 
 /** No detail for an empty text. */

@@ -55,13 +55,17 @@ export function quickAnswers(
 
   if (request.kind === 'approval') {
     if (detail?.type !== 'code' || moreDetails.length > 0) return undefined;
+    // A tool's input means little without its name.
+    const line = /^(Command|File|Path|Address|Tool)$/.test(detail.label)
+      ? detail.text
+      : `${detail.label}: ${detail.text}`;
     // A system would reorder the words of a right-to-left command.
-    if (!fits(detail.text, MAX_LINE) || RIGHT_TO_LEFT.test(detail.text)) return undefined;
+    if (!fits(line, MAX_LINE) || RIGHT_TO_LEFT.test(line)) return undefined;
     const buttons = [
       { title: 'Allow', answer: { choiceId: accept.id } },
       { title: 'Deny', answer: { choiceId: refuse.id } },
     ];
-    return { line: detail.text, buttons };
+    return { line, buttons };
   }
 
   const [only, ...more] = request.kind === 'question' && !detail ? request.questions : [];

@@ -1,7 +1,17 @@
+/** No system takes a longer path, and the patterns would be slow on one. */
+const MAX_PATH = 4_096;
+
 /** Matches a path in which one of the patterns is a whole name, or a run of whole names. */
 function anyName(...patterns: RegExp[]): (path: string) => boolean {
   const names = new RegExp(`(^|/)(${patterns.map(({ source }) => source).join('|')})(/|$)`, 'i');
-  return (path) => names.test(path.replaceAll('\\', '/'));
+  // Windows ignores dots and spaces at the end of a name, and reads `::$DATA` as the file itself.
+  return (path) =>
+    names.test(
+      path
+        .slice(-MAX_PATH)
+        .replaceAll('\\', '/')
+        .replace(/(::\$DATA|[. ]+)(?=\/|$)/gi, ''),
+    );
 }
 
 const isSecretName = anyName(
@@ -23,7 +33,8 @@ export function holdsSecrets(path: string): boolean {
 
 /** Whether git, a shell, an editor, CI or the system runs what this file says, unasked. */
 export const runsLater = anyName(
-  /\.git|\.(husky|githooks|gitconfig|gitmodules|pre-commit-config\.yaml)|\.?lefthook\.ya?ml/,
+  /\.git$|\.git\/(hooks|config[^/]*|modules|info\/attributes)/,
+  /\.(husky|githooks|gitconfig|gitmodules|pre-commit-config\.yaml)|\.?lefthook\.ya?ml/,
   /\.(bash(rc|_profile|_login|_logout|_aliases)|z(shrc|shenv|profile|login|logout)|profile|envrc)/,
   /\.config\/(fish|git|autostart|systemd|direnv)|(Microsoft\.\w+_)?profile\.ps1|\.?mise\.toml/,
   /\.github\/(workflows|actions)|\.(circleci|buildkite)|\.(gitea|forgejo)\/workflows|Jenkinsfile/,

@@ -1,7 +1,12 @@
+import type { CardContent } from '@/lib/cards/action';
+import { approvalCard, unknownCard } from '@/lib/cards/approval-card';
+import { ALLOW, DENY } from '@/lib/cards/choices';
+import { resultCard } from '@/lib/cards/input-cards';
+import { type Reading, readToolCall } from '@/lib/cards/tool-call';
+import { flagWarnings } from '@/lib/cards/warnings';
 import type { ReportedRequest } from '@/lib/engine/driver';
 import { reportRequest } from '@/lib/engine/report';
-import { asRecord, stringify } from '@/lib/model/json';
-import type { AgentRequest, Choice, Detail } from '@/lib/model/request';
+import type { AgentRequest, Choice } from '@/lib/model/request';
 import { type Config, splitNames } from './config';
 import type { Call } from './events/open-calls';
 import type { SessionLog } from './events/session-log';
@@ -9,15 +14,7 @@ import type { SessionLog } from './events/session-log';
 /** The time that the customer's own backend has to answer a custom tool before a person is asked. */
 const GRACE_MS = 5_000;
 
-const CONFIRM: Choice[] = [
-  { id: 'allow', label: 'Allow once', role: 'accept' },
-  {
-    id: 'deny',
-    label: 'Deny',
-    role: 'refuse',
-    note: { label: 'Reason', required: false, maxLength: 10_000 },
-  },
-];
+const CONFIRM = [ALLOW, { ...DENY, note: { label: 'Reason', required: false, maxLength: 10_000 } }];
 const SEND: Choice = { id: 'send', label: 'Send result', role: 'accept' };
 
 /** A custom tool can want a confirmation and then a result, which are two requests. */
@@ -25,32 +22,13 @@ function requestIdOf({ id, custom, needs }: Call): string {
   return custom && needs === 'confirmation' ? `${id}/confirmation` : id;
 }
 
-function code(label: string, value: unknown): Detail {
-  return { type: 'code', label, text: stringify(value) };
-}
-
-/** The command, if the call is a shell's and has one. */
-function commandOf({ name, input, custom }: Call): string | undefined {
-  const { command } = asRecord(input);
-  return !custom && /^(bash|shell)$/i.test(name) && typeof command === 'string'
-    ? command
-    : undefined;
-}
-
-function detailsOf(call: Call): Detail[] {
-  if (call.unreadable) return [code('As Noorden sent it', call.unreadable)];
-  if (call.input === undefined || call.input === null) return [code('Tool', call.name)];
-  if (commandOf(call) === undefined) {
-    // A notification shows a lone detail alone, and an input means nothing without its tool.
-    return call.needs === 'result'
-      ? [code('Input', call.input)]
-      : [code('Tool', call.name), code('Input', call.input)];
-  }
-  const { command, ...rest } = asRecord(call.input);
-  return [
-    { type: 'code', label: 'Command', text: String(command), isCommand: true },
-    ...(Object.keys(rest).length > 0 ? [code('Other input', rest)] : []),
-  ];
+function contentOf({ name, input, custom, needs, seq, unreadable }: Call): CardContent {
+  if (needs === 'result') return resultCard(name, unreadable ?? input ?? undefined);
+  if (unreadable) return unknownCard(unreadable);
+  // A custom tool does what its owner wrote, whatever its name.
+  const own: Reading = { actions: [{ type: 'tool', name, input }] };
+  const { actions, ...remarks } = custom ? own : readToolCall(name, input);
+  return approvalCard(actions, {}, { ...remarks, flags: { incomplete: seq === undefined } });
 }
 
 function preferencesFor(
@@ -71,34 +49,18 @@ function preferencesFor(
 }
 
 function cardFor(sessionId: string, call: Call, config: Config): AgentRequest {
-  const common = {
+  const card = {
+    ...contentOf(call),
     id: requestIdOf(call),
     sessionId,
     askedAt: call.since,
-    details: detailsOf(call),
-    warnings:
-      call.seq === undefined && !call.unreadable
-        ? ["The call's input is not in the session's history."]
-        : [],
     wire: call.id,
   };
-  const request: AgentRequest =
-    call.needs === 'result'
-      ? {
-          ...common,
-          kind: 'tool-result',
-          title: `Give the result of ${call.name}`,
-          choices: [SEND],
-          preferences: preferencesFor(call.name, config),
-        }
-      : {
-          ...common,
-          kind: 'approval',
-          title: commandOf(call) === undefined ? `Use ${call.name}` : 'Run a command',
-          choices: CONFIRM,
-        };
-  if (!call.unreadable) return request;
-  return { ...request, choices: [], unanswerable: 'The event names no call to answer.' };
+  if (call.unreadable)
+    return { ...card, choices: [], unanswerable: 'The event names no call to answer.' };
+  if (call.needs !== 'result') return { ...card, choices: CONFIRM };
+  const warnings = flagWarnings({ incomplete: call.seq === undefined });
+  return { ...card, warnings, choices: [SEND], preferences: preferencesFor(call.name, config) };
 }
 
 /** How much longer the customer's own backend has to answer a call, before a person is asked. */

@@ -132,7 +132,7 @@ describe('custom tools', () => {
     server.emit(id, requiresAction('toolu_b'));
     await pass(6_000);
     expect(noorden.cards).toMatchObject([
-      { id: 'toolu_b', warnings: [expect.stringContaining('input')] },
+      { id: 'toolu_b', warnings: [expect.stringContaining('does not show')] },
     ]);
   });
 

@@ -37,21 +37,23 @@ export function parseBash(text: string): Script {
 
   function commandOf(node: SyntaxNode): Command {
     const nested = pipelinesIn(node);
-    if (node.type !== 'Command' || !node.name) return { words: [], nested };
+    const redirections = redirectionsOf('redirects' in node ? node.redirects : []);
+    if (node.type !== 'Command' || !node.name) return { words: [], nested, ...redirections };
     const words = [node.name, ...node.args].map((it) => (it.type === 'Word' ? it.value : it.text));
-    return { words, nested, ...redirectionsOf(node.redirects) };
+    return { words, nested, ...redirections };
   }
 
   const pipelines = pipelinesIn(parse(text));
   return { pipelines, hasErrors };
 }
 
-function redirectionsOf(redirects: readonly Redirection[]): Pick<Command, 'stdin' | 'outputFile'> {
-  const found: ReturnType<typeof redirectionsOf> = {};
+function redirectionsOf(redirects: readonly Redirection[]): Pick<Command, 'stdin' | 'files'> {
+  const found: ReturnType<typeof redirectionsOf> = { files: [] };
   for (const redirect of redirects) {
     const text = redirect.type === 'HereDoc' ? redirect.body.text : redirect.target?.value;
     if (redirect.type !== 'Redirect' || text?.startsWith('<(')) found.stdin = text;
-    else if (redirect.operator === '>' && !redirect.descriptor) found.outputFile = text;
+    else if (text && !(redirect.operator.endsWith('&') && /^(\d+|-)$/.test(text)))
+      found.files?.push({ path: text, mode: redirect.operator.includes('>') ? 'writes' : 'reads' });
   }
   return found;
 }

@@ -10,7 +10,8 @@ export interface Program {
 }
 
 const SHELL = /^((ba|da|a|z|k|c|tc|fi)?sh|source|\.)$/;
-const OTHER = /^(python|py|node|deno|bun|ruby|perl|php|lua|osascript)$/;
+const OTHER =
+  /^(python|pypy|py|node|nodejs|tsx|ts-node|deno|bun|ruby|perl|php|lua|rscript|julia|osascript)$/;
 const POWERSHELL_VALUED = /^-(ex\w*|ep|w|wi\w*|wo\w*|wd|v\w*|[io]\w*format)$/i;
 
 function fileOf([operand]: string[]): string | undefined {
@@ -35,7 +36,19 @@ function powerShellProgram(args: string[]): Program {
   return { language, code: operands.join(' ') || undefined };
 }
 
-function otherProgram(args: string[]): Program {
+function otherProgram(name: string, args: string[]): Program {
+  const isPython = name.startsWith('py');
+  const codeOption = isPython
+    ? /^-[A-Za-z]{0,3}c$/
+    : name === 'php'
+      ? /^-r$/
+      : /^(-[a-z]{0,3}[eE]|-p|--eval|--print|eval)$/;
+  const joined = args.flatMap((arg) => /^--(?:eval|print)=(.*)/s.exec(arg)?.[1] ?? []);
+  const code = [...joined, ...args.filter((_, index) => codeOption.test(args[index - 1] ?? ''))];
+  if (code.length > 0) return { language: 'other', code: code.join('\n') };
+  // A module is a program of its own, whether or not a space precedes its name.
+  const module = isPython && args.find((arg) => /^-m\w/.test(arg));
+  if (module) return { language: 'other', file: module };
   // After a lone dash, the words are the program's own.
   const own = args.includes('-') ? args.slice(0, args.indexOf('-')) : args;
   return { language: 'other', file: fileOf(skipOptions(own.filter((arg) => arg !== 'run'))) };
@@ -45,5 +58,9 @@ function otherProgram(args: string[]): Program {
 export function programOf([name = '', ...args]: string[]): Program | undefined {
   if (SHELL.test(name)) return shellProgram(args);
   if (/^(powershell|pwsh|iex|invoke-expression)$/.test(name)) return powerShellProgram(args);
-  return OTHER.test(name) ? otherProgram(args) : undefined;
+  if (/^[gm]?awk$/.test(name))
+    return { language: 'other', code: skipOptions(args, /^-[Fv]$/)[0] ?? '' };
+  if (/^(rails|rake)$/.test(name) && /^r(unner)?$/.test(args[0] ?? ''))
+    return { language: 'other', code: args.at(-1) };
+  return OTHER.test(name) ? otherProgram(name, args) : undefined;
 }

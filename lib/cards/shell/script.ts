@@ -1,3 +1,5 @@
+import type { FileUse } from './files';
+
 /** A simple command. A group, a loop or a condition has no words, and its body is `nested`. */
 export interface Command {
   /** The program and its arguments, without their quotes. Expansions stay as written. */
@@ -6,8 +8,8 @@ export interface Command {
   nested: Pipeline[];
   /** A here-document or a here-string. */
   stdin?: string;
-  /** The file to which its output is redirected. */
-  outputFile?: string;
+  /** The files of its redirections. */
+  files?: FileUse[];
 }
 
 export type Pipeline = Command[];

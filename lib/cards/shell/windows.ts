@@ -101,6 +101,11 @@ export function parseWindows(text: string): Script {
         else if (!isValue) command.words.push('$(…)');
       } else if (kind === 'word') {
         if (isFirst && !isCall && /^[$[]/.test(text)) isValue = true;
+        const target = command.words.at(-1)?.endsWith('>')
+          ? text
+          : /^[^'"]*>([^&>].*)/.exec(text)?.[1];
+        if (target)
+          command.files = [...(command.files ?? []), { path: unquote(target), mode: 'writes' }];
         if (!isValue) command.words.push(...wordsOf(text, isFirst && !isCall));
         // What is assigned may be a command's output.
         else if (text.endsWith('=')) isValue = false;

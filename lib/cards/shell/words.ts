@@ -7,8 +7,8 @@ export function fileName(path: string): string {
 export function programName(word: string): string {
   return fileName(word)
     .toLowerCase()
-    .replace(/^@|\.(exe|cmd|bat|com)$/g, '')
-    .replace(/^(python|mkfs)[\d.].*/, '$1');
+    .replace(/^(@|npm:)|\.(exe|cmd|bat|com|[cm]?js)$|(?<=.)(@|==).*/g, '')
+    .replace(/^(python|pypy|ruby|perl|php|mkfs)[\d.].*/, '$1');
 }
 
 /**

@@ -63,6 +63,24 @@ function startProcess(args: string[]): Wrapped[] {
 const DOCKER_VALUED =
   /^(-[a-z]*[ehlmpuvw]|--(?!(rm|init|detach|interactive|tty|privileged|read-only|no-.*|build|service-ports)$)[^=]+)$/;
 
+/** Their own subcommands share names with programs, as in `pnpm rm`. */
+function packageScript(args: string[]): Wrapped[] {
+  const wrapped = command(PACKAGE_VALUED)(args);
+  return wrapped.filter(
+    (it) => !('words' in it && /^(rm|install|unlink|run|env)$/.test(it.words[0] ?? '')),
+  );
+}
+
+/** The command follows `--` or, without that, the options and `operands` more words. */
+function inEnvironment(operands = 0): Unwrap {
+  const named = command(/^(-[cefnp]|--(with|python|name|env|file|spec|node))$/, operands);
+  return (args) => (args.includes('--') ? after(/^--$/) : named)(args);
+}
+
+/** What follows their `run --` are arguments for the project's own program. */
+const RUNS_OWN_CODE = /^(npm|pnpm|yarn|bun|cargo|go|dotnet|swift|bazel|nix|zig|stack|cabal|echo)$/;
+const PACKAGE_VALUED = /^(-[pFC]|--(package|from|filter|dir|cwd|workspace))$/;
+
 /** Programs that run another command. Each pattern is as `wordsAfter` takes it. */
 const WRAPPERS: [pattern: string, unwrap: Unwrap][] = [
   ['builtin|busybox|call|chronic|nohup|setsid|unbuffer|winpty', command()],
@@ -84,7 +102,10 @@ const WRAPPERS: [pattern: string, unwrap: Unwrap][] = [
         .slice(0, 1)
         .map((script) => ({ script })),
   ],
-  ['su|runuser|flock|script|nix-shell|npx', scriptOption(/^(-[a-z]*c|--command|--run)$/)],
+  [
+    'su|runuser|flock|script|nix-shell|npx|vagrant|fly|gcloud',
+    scriptOption(/^(-[a-z]*c|-C|--command|--run)$/),
+  ],
   ['ssh', ssh],
   ['sshpass', command(/^-[pf]$/)],
   ['docker|podman|nerdctl|docker-compose exec|run', command(DOCKER_VALUED, 1)],
@@ -92,9 +113,22 @@ const WRAPPERS: [pattern: string, unwrap: Unwrap][] = [
   ['kubectl|oc exec|run|debug', after(/^--$/)],
   ['git submodule foreach', joined(command())],
   ['git rebase', scriptOption(/^(-x|--exec)$/)],
-  ['npx|bunx|pnpx|uvx|pnpm|yarn', command(/^(-p|--(package|from|filter))$/)],
-  ['npm|pnpm|yarn|bundle exec|dlx', command()],
-  ['uv|poetry|pipenv|conda run', command(/^(-[np]|--(with|python|name))$/)],
+  ['git bisect run', command()],
+  ['npx|bunx|pnpx|uvx|corepack|shx', command(PACKAGE_VALUED)],
+  ['pnpm|yarn', packageScript],
+  ['npm|pnpm|yarn|bun|bundle|composer exec|dlx|x', command(PACKAGE_VALUED)],
+  ['uv tool run', inEnvironment()],
+  ['uv|pipx|poetry|pipenv|pdm|hatch|rye|pixi|conda|mamba|micromamba run', inEnvironment()],
+  ['devbox|volta|dotenvx|doppler|op|infisical|railway|heroku|foreman|deno run', inEnvironment()],
+  ['mise|rtx|asdf|fnm|rbenv|pyenv|nodenv|goenv|opam|lerna exec|x', inEnvironment()],
+  ['direnv|nvm|aws-vault|chamber exec', inEnvironment(1)],
+  ['rustup run', inEnvironment(1)],
+  ['dotenv|env-cmd|dotenv-cli', inEnvironment()],
+  ['nix', after(/^(-c|--command)$/)],
+  ['node|nodejs', command(/^(-[epr]|--(eval|print|require|import))$/)],
+  ['python|py', after(/^-m$/)],
+  ['concurrently', (args) => skipOptions(args, /^-[nc]$/).map((script) => ({ script }))],
+  ['tmux new|new-session|new-window|split-window|send-keys', joined(command(/^-[cnst]$/))],
   ['wsl', joined(command(/^(-[du]|--(distribution|user|cd))$/))],
   ['cmd', joined(after(/^\/\/?[ck]$/i), true)],
   ['start|start-process|saps', startProcess],
@@ -103,8 +137,12 @@ const WRAPPERS: [pattern: string, unwrap: Unwrap][] = [
 ];
 
 export function wrappedBy(words: string[]): Wrapped[] {
-  return WRAPPERS.flatMap(([pattern, unwrap]) => {
+  const known = WRAPPERS.flatMap(([pattern, unwrap]) => {
     const args = wordsAfter(pattern, words);
     return args ? unwrap(args) : [];
   });
+  // A tool that we do not know is taken for a wrapper if it is called like one.
+  const isLikeOne =
+    /^(exec|run|shell)$/.test(words[1] ?? '') && !RUNS_OWN_CODE.test(words[0] ?? '');
+  return known.length === 0 && isLikeOne ? after(/^--$/)(words) : known;
 }

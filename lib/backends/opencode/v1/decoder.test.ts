@@ -47,7 +47,7 @@ const SAMPLES: [type: string, properties: object, family: string, summary: strin
     'permission.v2.asked',
     { id: 'p2', action: 'edit', resources: ['a.txt'] },
     'request',
-    'Change a file: a.txt',
+    'Change files: a.txt',
   ],
   ['permission.replied', { reply: 'always' }, 'request', 'Always allowed'],
   ['permission.v2.replied', { reply: 'reject' }, 'request', 'Denied'],

@@ -152,7 +152,7 @@ describe('answering', () => {
     const { server, connect } = simulated();
     server.elicit('/srv', 'Confirm', [{ key: 'name', type: 'string', required: true }]);
     const rig = await connect();
-    const result = await finish(rig.pick('Send', { values: {} }));
+    const result = await finish(rig.pick('Send answer', { values: {} }));
     expect(result).toEqual({ status: 'failed', message: 'Invalid form field: name' });
     expect(rig.cards).toHaveLength(1);
   });

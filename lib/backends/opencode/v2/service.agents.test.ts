@@ -137,11 +137,11 @@ test("an MCP tool's arguments are shown, and its forms are answered with their t
     [
       form,
       { fields: types.map((type) => ({ type })) },
-      'Send',
+      'Send answer',
       { action: 'accept', content: values },
     ],
     [form, { message: form.message }, 'Decline', { action: 'cancel' }],
-    [page, { url: page.url, fields: [] }, 'Send', { action: 'accept' }],
+    [page, { url: page.url, fields: [] }, 'Send answer', { action: 'accept' }],
   ] as const) {
     const id = await start(execute(`return await tools.shop.ask(${JSON.stringify(input)})`));
     expect(JSON.stringify(await cards())).toMatch(/Use shop_ask.*"label":"input".*tools.shop.ask/);

@@ -36,7 +36,7 @@ function readTree(root: string) {
 
 /** Does to a copy of the project exactly what a card says, and nothing else. */
 function follow({ details }: AgentRequest, copy: string) {
-  const workdir = details.find((detail) => 'label' in detail && detail.label === 'workdir');
+  const workdir = details.find((detail) => 'label' in detail && detail.label === 'Folder');
   for (const detail of details) {
     if (detail.type === 'code' && detail.isCommand) {
       execSync(detail.text, { cwd: resolve(copy, workdir?.type === 'code' ? workdir.text : '') });
@@ -56,7 +56,7 @@ const TOOLS: [name: string, call: ToolCall, says: RegExp][] = [
     shell('cd src && rm c.txt > log.txt'),
     /cd src && rm c.txt > log/,
   ],
-  ['a command in another folder', shell('touch new.txt', { workdir: 'src' }), /"workdir"/],
+  ['a command in another folder', shell('touch new.txt', { workdir: 'src' }), /"Folder"/],
   ['a new file', write('docs/new.txt', 'new\n'), /"action":"create"/],
   ['a file written over', write('.env', 'KEY=2\n'), /-KEY=1.*holds secrets/],
   [
@@ -67,7 +67,7 @@ const TOOLS: [name: string, call: ToolCall, says: RegExp][] = [
   [
     'a patch that moves a file onto a secret one',
     patch('*** Update File: b.txt', '*** Move to: .env', '@@', '-two', '+2'),
-    /"movedTo":".env".*is replaced: .env.*holds secrets/,
+    /"movedTo":".env".*already at .env.*holds secrets/,
   ],
   [
     'a patch of several files',
@@ -80,7 +80,7 @@ const TOOLS: [name: string, call: ToolCall, says: RegExp][] = [
       '*** Add File: b.txt',
       '+new',
     ),
-    /"action":"delete".*is replaced: b.txt/,
+    /"action":"delete".*already at b.txt/,
   ],
   ['a read', tool('read', { path: '.env', limit: 1 }), /Read a file.*"limit".*holds secrets/],
   ['a skill', tool('skill', { id: 'report' }), /Load a skill.*report/],
@@ -116,11 +116,11 @@ test('a read and a write outside the project say which they are', async () => {
   await cards();
   await start(tool('read', { path }));
   const [writes, reads] = await cards(2);
-  expect([writes.title, reads.title]).toEqual([
-    'Write a file outside the project',
-    'Read outside the project',
-  ]);
-  expect(writes.details).toContainEqual({ type: 'code', label: 'content', text: 'new\n' });
+  expect([writes.title, reads.title]).toEqual(['Write a file', 'Read a file']);
+  expect([...writes.warnings, ...reads.warnings]).toEqual(
+    Array(2).fill(`${path} is outside the project.`),
+  );
+  expect(writes.details[1]).toMatchObject({ label: 'Its whole new content', text: 'new\n' });
 
   await rig.pick('Allow once', {}, writes.id);
   const [, edit] = await cards(2);
@@ -144,9 +144,7 @@ test('a fetch shows its address, and removing a worktree warns that it has no di
       return await tools.opencode.worktree_remove({ directory, force: true });`),
   );
   const [card] = await cards();
-  expect(JSON.stringify(card)).toMatch(
-    /spare.*worktree_remove.*does not say what this would change/,
-  );
+  expect(JSON.stringify(card)).toMatch(/spare.*worktree_remove.*does not show all/);
   const worktrees = () => execSync('git worktree list', { cwd: project, encoding: 'utf8' });
   expect(worktrees()).toContain('spare');
   await rig.pick('Allow once');

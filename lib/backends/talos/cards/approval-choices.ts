@@ -1,10 +1,8 @@
-import { asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { ALLOW, DENY, denial, grant } from '@/lib/cards/choices';
+import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { Choice } from '@/lib/model/request';
 import { isNewer, type Row } from '../sessions/row';
-import { unlistedCalls } from './approval-details';
-import { warningsOf } from './approval-warnings';
-
-const MAX_MESSAGE_LENGTH = 12_000;
+import { warningsOf } from './markers';
 
 /** The only tools that TALOS keeps a per-session rule for, and what such a rule covers. */
 const RULE_REACH = new Map<unknown, string>([
@@ -18,27 +16,17 @@ const RULE_REACH = new Map<unknown, string>([
 const OUTSIDE_TOOLS = new Set<unknown>(['mcp_tool', 'plugin_tool', 'forge_tool']);
 const UNTIL_RESTART = 'for this session and its sub-agents, until TALOS restarts.';
 
-const ALLOW: Choice = { id: 'allow', label: 'Allow once', role: 'accept' };
-export const DENY: Choice = { id: 'deny', label: 'Deny', role: 'refuse' };
 export const REDIRECT: Choice = {
-  id: 'redirect',
-  label: 'Deny and redirect',
-  role: 'other',
-  resolution: 'denied',
-  consequence: 'Denies this and restarts the turn with your message.',
-  note: {
-    label: 'What the agent should do instead',
-    required: true,
-    maxLength: MAX_MESSAGE_LENGTH,
-  },
+  ...denial(
+    'redirect',
+    'Deny and redirect',
+    'Denies this and restarts the turn with your message.',
+  ),
+  note: { label: 'What the agent should do instead', required: true, maxLength: 12_000 },
 };
 
-function grant(id: string, label: string, consequence: string): Choice {
-  return { id, label, role: 'other', consequence };
-}
-
-function denial(id: string, label: string, consequence: string): Choice {
-  return { id, label, role: 'other', resolution: 'denied', consequence };
+export function unlistedCalls({ totale, chiamate }: JsonRecord): number {
+  return Number(totale ?? 0) - asArray(chiamate).length;
 }
 
 export function approvalChoices(action: JsonRecord, row: Row): Choice[] {

@@ -53,10 +53,10 @@ describe.each([false, true])('with every stream taken: %s', (crowded) => {
 });
 
 test.each<[Record<string, unknown>, string, object[]]>([
-  [{ tipo: 'prova', comando: 'npm test' }, 'Run the tests', [code('Command', 'npm test')]],
+  [{ tipo: 'prova', comando: 'npm test' }, 'Run a command', [code('Command', 'npm test')]],
   [
     { tipo: 'scrivi', percorso: 'a.ts', contenutoPrima: null, contenutoProposto: 'new' },
-    'Write a file',
+    'Create a file',
     [{ type: 'change', path: 'a.ts', before: null, after: 'new' }],
   ],
   [
@@ -67,9 +67,9 @@ test.each<[Record<string, unknown>, string, object[]]>([
   [
     { tipo: 'scrivi', percorso: 'a.ts', contenutoProposto: 'new' },
     'Write a file',
-    [code('Path', 'a.ts'), code('New contents', 'new')],
+    [code('File', 'a.ts'), code('Its whole new content', 'new')],
   ],
-  [{ tipo: 'leggi', percorso: '.env' }, 'Read a file', [code('Path', '.env')]],
+  [{ tipo: 'leggi', percorso: 'a.ts' }, 'Read a file', [code('File', 'a.ts')]],
   [{ tipo: 'elenca', percorso: 'D:\\' }, 'List a folder', [code('Path', 'D:\\')]],
   [
     { tipo: 'delega_sottotask', compito: 'Lint', modello: 'm', coordinazione: { motivo: 'tetto' } },
@@ -95,11 +95,11 @@ test.each<[Record<string, unknown>, string, object[]]>([
   [{ tipo: 'document_create', formato: 'pdf' }, 'Create a document', [code('formato', 'pdf')]],
   [{ tipo: 'generate_image', prompt: 'Owl' }, 'Generate an image', [code('prompt', 'Owl')]],
   [{ tipo: 'tool_create', nome: 'sum' }, 'Create a tool', [code('Name', 'sum')]],
-  [{ tipo: 'notes_delete', id: 7 }, 'Use the tool “notes_delete”', [code('id', '7')]],
+  [{ tipo: 'notes_delete', id: 7 }, 'Use notes_delete', [code('id', '7')]],
   [
     { tipo: 'mcp_tool', server: 'db', attrezzo: 'drop', frase: 'Drops it' },
-    'Use an MCP tool',
-    [{ text: 'Drops it' }, code('Server', 'db'), code('Tool', 'drop')],
+    'Use drop of the MCP server db',
+    [{ text: 'Drops it' }],
   ],
 ])('action %# has a readable card', async (action, title, details) => {
   const { session, card } = await setUp();
@@ -108,11 +108,11 @@ test.each<[Record<string, unknown>, string, object[]]>([
 });
 
 test.each<[object, RegExp, string[]]>([
-  [secret('segreto'), /may hold secrets: D:\\key/, ['path']],
+  [secret('segreto'), /D:\\key usually holds secrets/, ['path']],
   [secret('portachiavi'), /keychain/, ['path']],
-  [secret('fuori-workspace'), /^Reads outside the project/, ['path']],
+  [secret('fuori-workspace'), /D:\\key is outside the project/, ['path']],
   [secret('fuori-workspace-nascosto'), /hidden folder/, ['path']],
-  [outside, /outside the project folder \(D:\\lib\)/, ['folder']],
+  [outside, /D:\\lib is outside the project/, ['folder']],
   [{ fuoriDalProgetto: { verificato: false, cartella: null } }, /could not check/, []],
   [{ contenutoSospetto: { fonte: 'web', motivi: ['orders'] } }, /injection.*web, orders/, []],
   [{ trifecta: true }, /could leak/, []],

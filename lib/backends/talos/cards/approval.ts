@@ -1,24 +1,121 @@
 import * as v from 'valibot';
-import type { JsonRecord } from '@/lib/model/json';
-import type { AgentRequest } from '@/lib/model/request';
+import type { Action, Offer } from '@/lib/cards/action';
+import { approvalCard } from '@/lib/cards/approval-card';
+import { code, command, prose } from '@/lib/cards/details';
+import { asArray, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
+import type { Detail } from '@/lib/model/request';
+import { sameJson } from '@/lib/model/same-json';
+import { count } from '@/lib/model/text';
 import type { Row } from '../sessions/row';
-import { approvalChoices } from './approval-choices';
-import { detailsOf, titleOf } from './approval-details';
-import { warningsOf } from './approval-warnings';
-import type { Base } from './base';
+import { approvalChoices, unlistedCalls } from './approval-choices';
+import { unknownFields } from './base';
+import { MARKERS, markerDetails, warningsOf } from './markers';
+import { LABELS, PURPOSES } from './words';
 
-const ActionSchema = v.looseObject({ tipo: v.pipe(v.string(), v.nonEmpty()) });
+/** These decide the card's title, warnings and choices. */
+const SHOWN_OTHERWISE = [
+  ...['tipo', 'toolCallId', 'sempreNonBasta', 'semprePersona', 'soloUnaVolta', 'emulata', 'gruppo'],
+  ...Object.keys(MARKERS),
+];
 
-export function approvalCard(base: Base, { azione: action }: JsonRecord, row: Row): AgentRequest {
-  v.assert(ActionSchema, action);
+/** What a yes would do, and the fields that this leaves to be shown. */
+export function actionOf(asked: JsonRecord): [action: Action, rest: JsonRecord] {
+  const name = asString(asked.tipo) ?? 'a tool';
+  const { comando: line, ...besidesCommand } = asked;
+  if (typeof line === 'string' && (name === 'shell' || name === 'prova'))
+    return [{ type: 'run', command: line }, besidesCommand];
+
+  const { percorso: path, ...besidesPath } = asked;
+  const { contenutoPrima: before, contenutoProposto: after, ...besidesTexts } = besidesPath;
+  const purpose = PURPOSES.get(name);
+  if (typeof path === 'string') {
+    // Without the old text, a diff would pass an overwrite off as a new file.
+    if (typeof after === 'string' && (before === null || typeof before === 'string'))
+      return [{ type: 'change', path, before, after }, besidesTexts];
+    if (name === 'leggi') return [{ type: 'read', path }, besidesPath];
+    if (name !== 'scrivi' && name !== 'file_edit')
+      return [
+        { type: 'tool', name: name === 'elenca' ? 'list' : name, purpose, input: { Path: path } },
+        besidesPath,
+      ];
+    const rest = {
+      ...besidesPath,
+      contenutoProposto: asString(after) === undefined ? after : undefined,
+    };
+    return [{ type: 'write', path, content: asString(after) }, rest];
+  }
+
+  const { server, attrezzo: tool, argomenti: input, ...besidesCall } = asked;
+  if (
+    name === 'mcp_tool' &&
+    typeof server === 'string' &&
+    typeof tool === 'string' &&
+    !asRecord(input).comando
+  )
+    return [{ type: 'tool', name: tool, server, input }, besidesCall];
+  return [{ type: 'tool', name, purpose }, asked];
+}
+
+function knownField(field: string, label: string, value: unknown): Detail[] {
+  if (value === undefined) return [];
+  if (field === 'argomenti') return argumentDetails(label, value);
+  if (field === 'comando') return command(outline(value));
+  const isProse = ['compito', 'frase', 'domanda'].includes(field);
+  return (isProse ? prose : code)(label, outline(value));
+}
+
+/** A tool's own arguments keep their names. A command among them is shown unescaped. */
+function argumentDetails(label: string, value: unknown): Detail[] {
+  const { comando: line, ...rest } = asRecord(value);
+  if (typeof line !== 'string') return code(label, value);
+  return [
+    ...command(line, `${label}: command`),
+    ...code(label, Object.keys(rest).length > 0 ? rest : undefined),
+  ];
+}
+
+/** The calls of a group, but for the first if the card shows its arguments already. */
+function groupDetails(group: JsonRecord, shown: unknown): Detail[] {
+  const calls = asArray(group.chiamate).flatMap((call, index) => {
+    const { argomenti: input = {} } = asRecord(call);
+    const label = `Call ${index + 1} of ${group.totale}`;
+    return index === 0 && sameJson(input, shown) ? [] : argumentDetails(label, input);
+  });
+  const unlisted = unlistedCalls(group);
+  return [
+    ...calls,
+    ...prose(
+      'Not shown',
+      unlisted > 0 ? `TALOS does not list the other ${count(unlisted, 'call')}.` : '',
+    ),
+    ...unknownFields(group, ['totale', 'chiamate', 'nonMostrate'], 'gruppo.'),
+  ];
+}
+
+/** A nested value as one "Name: value" line per field. */
+function outline(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return stringify(value);
+  if (Array.isArray(value)) return value.map(outline).join('\n\n');
+  const lineOf = ([field, part]: [string, unknown]): string =>
+    `${LABELS.get(field) ?? field}: ${asString(part) ?? JSON.stringify(part)}`;
+  return Object.entries(value).map(lineOf).join('\n');
+}
+
+/** Every field of the request ends up on the card, whether we know it or not. */
+export function readApproval({ azione: asked }: JsonRecord, row: Row): Offer {
+  v.assert(v.looseObject({ tipo: v.pipe(v.string(), v.nonEmpty()) }), asked);
+  const [action, rest] = actionOf(asked);
+  const details = [
+    ...[...LABELS].flatMap(([field, label]) => knownField(field, label, rest[field])),
+    ...unknownFields(rest, [...LABELS.keys(), ...SHOWN_OTHERWISE, 'coordinazione']),
+    ...groupDetails(asRecord(asked.gruppo), asked.argomenti),
+    ...markerDetails(asked),
+  ];
+  const flags = { incomplete: action.type === 'write' && action.content === undefined };
   return {
-    ...base,
-    kind: 'approval',
-    title: titleOf(action),
-    details: detailsOf(action),
-    warnings: warningsOf(action),
-    choices: approvalChoices(action, row),
-    needsCard: Boolean(action.semprePersona || action.gruppo),
-    wire: action.tipo,
+    ...approvalCard([action], {}, { details, flags, serverWarnings: warningsOf(asked) }),
+    choices: approvalChoices(asked, row),
+    needsCard: Boolean(asked.semprePersona || asked.gruppo),
+    wire: asked.tipo,
   };
 }

@@ -1,16 +1,20 @@
+import { approvalCard, unknownCard } from '@/lib/cards/approval-card';
+import { DECLINE, DENY, SKIP } from '@/lib/cards/choices';
+import { prose } from '@/lib/cards/details';
 import { unreadableCard } from '@/lib/engine/requests/cards';
-import { asTime, type JsonRecord, stringify } from '@/lib/model/json';
+import { asTime, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest, Choice } from '@/lib/model/request';
 import type { Kind } from '../events/event';
-import type { Row } from '../sessions/row';
-import { approvalCard } from './approval';
-import { DENY } from './approval-choices';
-import { DECLINE, formCard } from './form';
-import { planCard } from './plan';
-import { questionCard, SKIP } from './question';
+import { isRunning, type Row } from '../sessions/row';
+import { readApproval } from './approval';
+import { dismiss } from './base';
+import { readForm, readQuestions } from './inputs';
+import { readPlan } from './plan';
+
+export const TRUST_ID = 'folder-trust';
 
 /** Each throws if the body is not what it should be. */
-const READERS = { approval: approvalCard, question: questionCard, form: formCard, plan: planCard };
+const READERS = { approval: readApproval, question: readQuestions, form: readForm, plan: readPlan };
 
 /** Saying no is safe without understanding a request; saying yes is not. */
 const REFUSALS: Partial<Record<Kind, Choice>> = { approval: DENY, question: SKIP, form: DECLINE };
@@ -20,21 +24,24 @@ export function cardFor(kind: Kind, id: string, body: JsonRecord, row: Row): Age
   const { sessionId } = row;
   const askedAt = asTime(body.inAttesaDa ?? body.at);
   try {
-    return READERS[kind]({ id, sessionId, askedAt, details: [], warnings: [] }, body, row);
+    return { ...READERS[kind](body, row), id, sessionId, askedAt };
   } catch {
+    const { details, warnings } = unknownCard(body.azione ?? body.questions ?? body);
+    const card = { ...unreadableCard({ id, sessionId, kind }), partial: false, details };
     const refusal = REFUSALS[kind];
-    const asked = body.azione ?? body.questions ?? body;
-    return {
-      ...unreadableCard({ id, sessionId, kind }),
-      partial: false,
-      details: [{ type: 'code', label: 'As TALOS sent it', text: stringify(asked) }],
-      ...(refusal && {
-        warnings: [
-          'Session Companion cannot read this request, so it can only be accepted in TALOS.',
-        ],
-        choices: [refusal],
-        unanswerable: undefined,
-      }),
-    };
+    return refusal ? { ...card, warnings, choices: [refusal], unanswerable: undefined } : card;
   }
+}
+
+/** A yes grants Full access to the folder, so only TALOS's own window may give it. */
+export function trustCard(row: Row): AgentRequest {
+  const details = prose('Until then', 'Full access acts as “On request”.');
+  return {
+    ...approvalCard([{ type: 'tool', name: 'trust', purpose: 'Trust a folder' }], {}, { details }),
+    id: TRUST_ID,
+    sessionId: row.sessionId,
+    choices: [dismiss('TALOS goes on asking.')],
+    unanswerable: 'Say in TALOS whether you trust this session’s folder.',
+    ...{ needsCard: true, nonBlocking: true, silent: !isRunning(row) },
+  };
 }

@@ -106,9 +106,9 @@ test('grouped calls are listed, with how many are not, and a plain yes covers th
   const { session, rig, card, pick } = await setUp({ version });
   session.approval(grouped, { approvabileFuori: true });
   const { details, choices, needsCard } = await card();
-  expect(details.slice(2)).toMatchObject([
-    { label: 'Call 1 of 5', text: '{\n  "nome": "a"\n}' },
-    { label: 'Call 2 of 5' },
+  expect(details).toMatchObject([
+    { label: 'nome', text: 'a' },
+    { label: 'Call 2 of 5', text: '{\n  "nome": "b"\n}' },
     { text: 'TALOS does not list the other 3 calls.' },
   ]);
   expect([needsCard, choices[0].consequence]).toEqual([true, 'Covers the first call only.']);

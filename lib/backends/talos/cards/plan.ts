@@ -1,9 +1,11 @@
 import * as v from 'valibot';
+import type { Offer } from '@/lib/cards/action';
+import { APPROVE, grant, REVISE } from '@/lib/cards/choices';
+import { planCard } from '@/lib/cards/input-cards';
 import type { JsonRecord } from '@/lib/model/json';
-import type { AgentRequest, Choice } from '@/lib/model/request';
+import type { Choice } from '@/lib/model/request';
 import type { Row } from '../sessions/row';
-import { type Base, MAX_ANSWER_LENGTH } from './base';
-import { unknownFields } from './unknown-fields';
+import { MAX_ANSWER_LENGTH, unknownFields } from './base';
 
 const PlanSchema = v.object({
   content: v.string(),
@@ -26,44 +28,20 @@ function reachOf({ permessi, pienoTrattenuto }: Row): string {
 
 /** Their ids are TALOS's own words for the four decisions. */
 export function planChoices(row: Row): Choice[] {
+  const consequence = 'The agent starts, and keeps asking for approvals.';
+  const note = { label: 'Feedback', required: false, maxLength: MAX_ANSWER_LENGTH };
+  const [same, fresh] = ['The agent starts', 'A fresh session takes over the plan'];
   return [
-    {
-      id: 'procedi-con-conferma',
-      label: 'Approve plan',
-      role: 'accept',
-      consequence: 'The agent starts, and keeps asking for approvals.',
-    },
-    {
-      id: 'continua-a-pianificare',
-      label: 'Request changes',
-      role: 'refuse',
-      note: { label: 'Feedback', required: false, maxLength: MAX_ANSWER_LENGTH },
-    },
-    {
-      id: 'procedi-accetta-modifiche',
-      label: 'Approve and accept edits',
-      role: 'other',
-      consequence: `The agent starts ${reachOf(row)}`,
-    },
-    {
-      id: 'conversazione-pulita',
-      label: 'Approve in a new session',
-      role: 'other',
-      consequence: `A fresh session takes over the plan ${reachOf(row)}`,
-    },
+    { ...APPROVE, id: 'procedi-con-conferma', consequence },
+    { ...REVISE, id: 'continua-a-pianificare', note },
+    grant('procedi-accetta-modifiche', 'Approve and accept edits', `${same} ${reachOf(row)}`),
+    grant('conversazione-pulita', 'Approve in a new session', `${fresh} ${reachOf(row)}`),
   ];
 }
 
-export function planCard(base: Base, body: JsonRecord, row: Row): AgentRequest {
+export function readPlan(body: JsonRecord, row: Row): Offer {
   const plan = v.parse(PlanSchema, body);
-  return {
-    ...base,
-    kind: 'plan',
-    title: 'Review a plan',
-    markdown: plan.content,
-    revision: plan.revision,
-    details: unknownFields(body, [...Object.keys(plan), ...BOOKKEEPING]),
-    choices: planChoices(row),
-    wire: plan.hash,
-  };
+  const details = unknownFields(body, [...Object.keys(plan), ...BOOKKEEPING]);
+  const content = planCard(plan.content, details, plan.revision);
+  return { ...content, choices: planChoices(row), wire: plan.hash };
 }

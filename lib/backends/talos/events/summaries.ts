@@ -1,8 +1,9 @@
+import { titleOf } from '@/lib/cards/approval-card';
 import type { EventCategory } from '@/lib/model/decoder';
 import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { RESOLUTION_TEXT } from '@/lib/model/resolution';
 import { count, oneLine, roughDuration } from '@/lib/model/text';
-import { titleOf } from '../cards/approval-details';
+import { actionOf } from '../cards/approval';
 import { END_OF_REPLAY, type TalosEvent } from './event';
 import { requestEventOf } from './requests';
 
@@ -155,7 +156,7 @@ export const EVENT_TYPES: ReadonlyMap<string, EventType> = new Map(
         const action = asRecord(azione);
         return line(
           `${rigiocoAttesa ? 'Still asks' : 'Asks'} for approval`,
-          titleOf(action),
+          titleOf(actionOf(action)[0]),
           action.comando ?? action.percorso,
         );
       },

@@ -1,8 +1,10 @@
+import type { CardContent } from '@/lib/cards/action';
+import { approvalCard } from '@/lib/cards/approval-card';
+import { code, prose } from '@/lib/cards/details';
 import { asArray, asNumber, asRecord, asTime, type JsonRecord, stringify } from '@/lib/model/json';
 import type { AgentRequest, Choice, Detail } from '@/lib/model/request';
 import { count } from '@/lib/model/text';
-import { dismiss } from '../cards/base';
-import { unknownFields } from '../cards/unknown-fields';
+import { dismiss, unknownFields } from '../cards/base';
 import type { Run } from './runs';
 
 /** A proposal never expires, so one that is older than this counts without an alert. */
@@ -31,7 +33,18 @@ const KNOWN_FIELDS = [
   ...['schema', 'workflowId', 'version', 'definitionHash', 'proposal', 'status', 'approval'],
 ];
 
-const common = { kind: 'approval', needsCard: true, nonBlocking: true } as const;
+function workflowCard(
+  purpose: string,
+  details: Detail[],
+  serverWarnings: string[] = [],
+): CardContent {
+  const content = approvalCard(
+    [{ type: 'tool', name: 'workflow', purpose }],
+    {},
+    { details, serverWarnings },
+  );
+  return { ...content, needsCard: true, nonBlocking: true };
+}
 
 export const proposalId = ({ workflowId, version }: JsonRecord): string =>
   `proposal-${workflowId}-${version}`;
@@ -56,9 +69,9 @@ function phaseLine(phase: unknown, index: number): string {
 function warningsOf({ preflight, counts }: JsonRecord): string[] {
   const { errors, warnings, errorCount, warningCount } = asRecord(preflight);
   const issues = [...asArray(errors), ...asArray(warnings)].map((issue) => {
-    const { code, message, subjects } = asRecord(issue);
+    const { code: kind, message, subjects } = asRecord(issue);
     const about = asArray(subjects).map(stringify).join(', ');
-    return `${stringify(message ?? code)}${about && ` (${about})`}`;
+    return `${stringify(message ?? kind)}${about && ` (${about})`}`;
   });
   const unlisted = (asNumber(errorCount) ?? 0) + (asNumber(warningCount) ?? 0) - issues.length;
   const writers = asNumber(asRecord(counts).writers) ?? 0;
@@ -70,17 +83,14 @@ function warningsOf({ preflight, counts }: JsonRecord): string[] {
 function detailsOf(content: JsonRecord): Detail[] {
   const { objective, phases, budgets, policy, limits } = content;
   const rules = Object.entries({ ...asRecord(policy), ...asRecord(limits) });
-  const details: Extract<Detail, { text: string }>[] = [
-    { type: 'prose', label: 'Objective', text: stringify(objective) },
-    { type: 'code', label: 'Phases', text: asArray(phases).map(phaseLine).join('\n') },
-    { type: 'prose', label: 'Budget', text: budgetText(asRecord(budgets)) },
-    {
-      type: 'code',
-      label: 'Policy',
-      text: rules.map(([name, rule]) => `${name}: ${stringify(rule)}`).join('\n'),
-    },
+  const policyText = rules.map(([name, rule]) => `${name}: ${stringify(rule)}`).join('\n');
+  return [
+    ...prose('Objective', stringify(objective)),
+    ...code('Phases', asArray(phases).map(phaseLine).join('\n') || undefined),
+    ...prose('Budget', budgetText(asRecord(budgets))),
+    ...code('Policy', policyText || undefined),
+    ...unknownFields(content, KNOWN_FIELDS),
   ];
-  return [...details.filter(({ text }) => text), ...unknownFields(content, KNOWN_FIELDS)];
 }
 
 /** Takes a proposal's entry in the list, and its content if that could be read. */
@@ -91,25 +101,16 @@ export function proposalCard(
 ): AgentRequest {
   const { workflowId, version, definitionHash, status, title, soloLettura } = item;
   const askedAt = asTime(item.createdAt);
-  const warnings = content
-    ? warningsOf(content)
-    : ['Its content could not be read. Open it in TALOS.'];
-  if (soloLettura)
-    warnings.push('It belongs to another TALOS process, and can be started only there.');
+  const details = [...prose('Workflow', stringify(title)), ...(content ? detailsOf(content) : [])];
   const start = status === 'approved' ? { ...START, label: 'Start' } : START;
+  const unread = content ? undefined : 'Its content could not be read. Open it in TALOS.';
+  const unanswerable = soloLettura
+    ? 'It belongs to another TALOS process, and can be started only there.'
+    : unread;
   return {
-    ...common,
-    id: proposalId(item),
-    sessionId,
-    title: 'Start a workflow',
-    askedAt,
-    details: [
-      { type: 'prose', label: 'Workflow', text: stringify(title) },
-      ...(content ? detailsOf(content) : []),
-    ],
-    warnings,
-    choices: content && !soloLettura ? [start, DISMISS] : [DISMISS],
-    partial: !content,
+    ...workflowCard('Start a workflow', details, content && warningsOf(content)),
+    ...{ id: proposalId(item), sessionId, askedAt, unanswerable, partial: !content },
+    choices: unanswerable ? [DISMISS] : [start, DISMISS],
     silent: Date.now() - (askedAt ?? 0) > RECENT_MS,
     wire: { workflowId, version, definitionHash, status },
   };
@@ -117,13 +118,8 @@ export function proposalCard(
 
 export function attentionCard(sessionId: string, run: Run): AgentRequest {
   return {
-    ...common,
-    id: `attention-${run.id}`,
-    sessionId,
-    title: 'A workflow run needs attention',
-    details: [{ type: 'prose', label: 'Workflow', text: run.title }],
-    warnings: [],
-    choices: [],
+    ...workflowCard('A workflow run needs attention', prose('Workflow', run.title)),
+    ...{ id: `attention-${run.id}`, sessionId, choices: [] },
     unanswerable: 'It has stopped until you decide how it goes on. Open the run in TALOS.',
   };
 }

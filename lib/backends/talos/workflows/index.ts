@@ -3,7 +3,7 @@ import { reportCard } from '@/lib/engine/report';
 import { asRecord, asString } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
 import type { TalosApi } from '../api';
-import { TRUST_ID } from '../cards/trust';
+import { TRUST_ID } from '../cards';
 import type { TalosEvent } from '../events/event';
 import type { Post } from '../post';
 import { flaggedKinds, isRoot, isRunning, progressOf, type Row } from '../sessions/row';

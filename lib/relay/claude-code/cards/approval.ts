@@ -3,6 +3,7 @@ import type { Action } from '@/lib/cards/action';
 import { approvalCard, type Remarks } from '@/lib/cards/approval-card';
 import { ALLOW, DENY } from '@/lib/cards/choices';
 import { otherFields, prose } from '@/lib/cards/details';
+import { EVERYWHERE } from '@/lib/cards/tool-call';
 import type { Card } from '../../core/card';
 import { absolutePath, type LocalWorkspace } from '../../core/disk';
 import type { HookInput } from '../hook-message';
@@ -51,7 +52,7 @@ const TOOLS = new Map(
         if (action) return { action };
         return {
           action: { type: 'change', path, before: edit.old_string, after: edit.new_string },
-          details: prose('Where', edit.replace_all ? 'Everywhere that it occurs in the file.' : ''),
+          details: edit.replace_all ? EVERYWHERE : [],
         };
       },
     ),

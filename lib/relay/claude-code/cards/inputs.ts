@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { grant, SEND, SKIP } from '@/lib/cards/choices';
+import { APPROVE, grant, REVISE, SEND, SKIP } from '@/lib/cards/choices';
 import { otherFields } from '@/lib/cards/details';
 import { planCard, questionCard } from '@/lib/cards/input-cards';
 import { MAX_TEXT_LENGTH } from '@/lib/protocol/relay';
@@ -48,10 +48,10 @@ export function exitPlanCard(input: unknown, { disk }: LocalWorkspace): Card<obj
   const consequence = 'Claude Code starts, in the mode that it was in before it planned.';
   const note = { ...NOTE, label: 'What should change', required: true };
   const options = [
-    allowing({ id: 'approve', label: 'Approve plan', role: 'accept', consequence }, () => ({
+    allowing({ ...APPROVE, consequence }, () => ({
       updatedInput,
     })),
-    refusing({ id: 'revise', label: 'Request changes', role: 'refuse', note }, 'Change the plan.'),
+    refusing({ ...REVISE, note }, 'Change the plan.'),
     ...MODE_LABELS.map(([mode, label]) =>
       allowing(
         grant(`approve-${mode}`, label, `${MODES[mode]}, for the rest of this session.`),

@@ -7,7 +7,13 @@ import { choicesFor } from './choices';
 const SOURCE = { apiVersion: 1, type: 'permission', directory: '/srv', server: '' } as const;
 const tool = { messageID: 'm1', callID: 'c1' };
 
-function card(permission: string, pattern: string, metadata = {}, input?: Record<string, unknown>) {
+function card(
+  permission: string,
+  pattern: string,
+  metadata = {},
+  input?: Record<string, unknown>,
+  name = permission,
+) {
   const raw = {
     id: 'p1',
     sessionID: 's1',
@@ -17,7 +23,7 @@ function card(permission: string, pattern: string, metadata = {}, input?: Record
     metadata,
     tool,
   };
-  return cardOf(askOf(raw, SOURCE), { tool: permission, input });
+  return cardOf(askOf(raw, SOURCE), { tool: name, input });
 }
 
 test.each([
@@ -54,11 +60,11 @@ test.each(['edit', 'bash', 'external_directory', 'shop_order'])(
 );
 
 test("an edit without a diff is shown from its call's input", () => {
-  expect(card('edit', 'a.txt', {}, { oldString: 'a', newString: 'b' }).details).toEqual([
-    { type: 'change', path: 'a.txt', before: 'a', after: 'b' },
-  ]);
+  expect(
+    card('edit', 'a.txt', {}, { path: 'a.txt', oldString: 'a', newString: 'b' }).details,
+  ).toEqual([{ type: 'change', path: 'a.txt', before: 'a', after: 'b' }]);
   const patchText = '*** Update File: a.txt\n*** Move to: .env\n';
-  expect(card('edit', 'a.txt', {}, { patchText }).warnings).toEqual([
+  expect(card('edit', 'a.txt', {}, { patchText }, 'apply_patch').warnings).toEqual([
     '.env usually holds secrets.',
   ]);
 });

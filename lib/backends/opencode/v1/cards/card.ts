@@ -1,66 +1,71 @@
+import * as v from 'valibot';
+import type { CardContent } from '@/lib/cards/action';
+import { unknownCard } from '@/lib/cards/approval-card';
+import { otherFields } from '@/lib/cards/details';
+import { questionCard } from '@/lib/cards/input-cards';
 import type { ReportedRequest } from '@/lib/engine/driver';
 import { reportRequest } from '@/lib/engine/report';
-import { asRecord } from '@/lib/model/json';
+import { asRecord, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
-import { code, otherFields } from '../../cards/details';
+import { permissionContent } from '../../cards/permission';
 import type { Call } from '../events/calls';
 import type { Ask } from './ask';
-import { describePermission } from './permission';
-import { describeQuestions } from './question';
+import { changesIn } from './changes';
 
 /** Of both APIs. Any other key is shown. */
 const KNOWN_KEYS = [
-  'id',
-  'sessionID',
-  'tool',
-  'source',
-  'questions',
-  'metadata',
-  'permission',
-  'action',
-  'patterns',
-  'resources',
-  'always',
-  'save',
+  ...['id', 'sessionID', 'tool', 'source', 'questions', 'metadata'],
+  ...['permission', 'action', 'patterns', 'resources', 'always', 'save'],
 ];
+/** These permissions say all without their call. */
+const SELF_CONTAINED = /^(read|list|glob|grep|webfetch|websearch|skill|doom_loop)$/;
+
+const text = v.nullish(v.string());
+const OptionSchema = v.looseObject({ label: v.string(), description: text });
+const QuestionSchema = v.looseObject({
+  question: v.string(),
+  header: text,
+  options: v.nullish(v.array(OptionSchema), []),
+  multiple: v.nullish(v.boolean(), false),
+  custom: v.nullish(v.boolean(), true),
+});
+
+/** Nothing is trimmed or merged: the model gets back the very labels that it wrote. */
+function questionContent(raw: JsonRecord): CardContent {
+  const { success, output } = v.safeParse(
+    v.pipe(v.array(QuestionSchema), v.nonEmpty()),
+    raw.questions,
+  );
+  if (!success) return unknownCard(raw);
+  const questions = output.map(({ question: text, header, options, multiple, custom }, index) => ({
+    ...{ id: String(index), text, header, options, multiple, allowsOwnWords: custom },
+  }));
+  const details = output.flatMap((question) => [
+    ...otherFields(question, Object.keys(QuestionSchema.entries)),
+    ...question.options.flatMap((option) => otherFields(option, Object.keys(OptionSchema.entries))),
+  ]);
+  return questionCard(questions, [...details, ...otherFields(raw, KNOWN_KEYS)]);
+}
 
 /** The card, still without its choices, which depend on what else waits. */
-export function cardOf({ raw, id = '', sessionId, ...wire }: Ask, call?: Call): AgentRequest {
-  const stepId = wire.call?.messageId;
-  const common = {
-    id,
-    sessionId,
-    stepId,
-    warnings: [],
-    choices: [],
-    needsCard: wire.isInteractive,
-    wire,
-  };
-  const unknown = otherFields(raw, KNOWN_KEYS);
+export function cardOf({ raw, id = '', sessionId, ...wire }: Ask, known?: Call): AgentRequest {
+  const { rule, directory, isInteractive: needsCard } = wire;
+  const common = { id, sessionId, stepId: wire.call?.messageId, choices: [], needsCard, wire };
+  if (wire.type === 'question') return { ...common, ...questionContent(raw) };
+  if (!rule) return { ...common, ...unknownCard(raw) };
 
-  const asked = wire.type === 'question' && describeQuestions(raw.questions);
-  if (asked)
-    return { ...common, ...asked, details: [...asked.details, ...unknown], kind: 'question' };
-
-  if (wire.type === 'permission' && wire.rule) {
-    const permission = { ...wire.rule, metadata: asRecord(raw.metadata), call };
-    const { needsInput, ...wording } = describePermission(permission);
-    const incomplete = needsInput && wire.call && !call?.input;
-    return {
-      ...common,
-      ...wording,
-      details: [...wording.details, ...unknown],
-      ...(incomplete && { partial: true, wire: { ...wire, raw } }),
-      kind: 'approval',
-    };
-  }
-
+  const { name, patterns } = rule;
+  const metadata = asRecord(raw.metadata);
+  // Outside a git repository, paths are relative to the root of the file system.
+  const subjects = patterns.map((path) => (`/${path}` === metadata.filepath ? `/${path}` : path));
+  const changes = name === 'edit' ? changesIn(metadata, subjects) : [];
+  const needsInput = changes.length === 0 && !SELF_CONTAINED.test(name);
+  const call = needsInput && known?.input ? { name: known.tool, input: known.input } : undefined;
+  const permission = { name, subjects, metadata, changes, directory, call };
   return {
     ...common,
-    kind: 'approval',
-    title: 'A request in an unknown form',
-    details: code('As it was sent', raw),
-    warnings: ['This request could not be read, so it is shown as it came.'],
+    ...permissionContent(permission, otherFields(raw, KNOWN_KEYS)),
+    ...(needsInput && wire.call && !call && { partial: true, wire: { ...wire, raw } }),
   };
 }
 

@@ -47,7 +47,7 @@ test("a patch's move is shown, and requested changes are heard", async () => {
   const move = patch('*** Update File: a.txt', '*** Move to: .env', '@@', '-a', '+b');
   const model = { providerID: 'local', modelID: 'gpt-scripted' };
   const id = await kilo.start('Move', script(move, bash('rm a.txt')), { model });
-  const card = (await live.cardsOf(id, 2)).find(({ title }) => title === 'Change a file');
+  const card = (await live.cardsOf(id, 2)).find(({ title }) => title === 'Move a file');
   expect(card?.details).toMatchObject([{ path: 'a.txt', movedTo: '.env' }, { type: 'prose' }]);
   expect(await live.pick('Request changes', { note: 'Leave it' })).toEqual(DONE);
   await live.reaches(id, { state: 'finished', ...said('Heard: Leave it') });

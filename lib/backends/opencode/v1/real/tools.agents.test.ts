@@ -25,7 +25,7 @@ const FILES: Files = {
   '.env': 'KEY=1\n',
   '../outside/o.txt': 'out\n',
 };
-const OUTSIDE = 'This is outside the project.';
+const OUTSIDE = expect.stringMatching(/outside\/o\.txt is outside the project/);
 const SECRET = '.env usually holds secrets.';
 const site = await serve({ handle: () => new Response('A page') });
 let server: RealOpenCode;
@@ -61,12 +61,12 @@ const CASES: Record<string, Case> = {
   'a new file': {
     asks: 'edit',
     calls: [call('write', { filePath: 'n.txt', content: 'new' })],
-    title: 'Change a file',
+    title: 'Create a file',
   },
   'a write over a secret': {
     asks: 'edit',
     calls: [call('write', { filePath: '.env', content: 'KEY=2\n' })],
-    title: 'Change a file',
+    title: 'Edit a file',
     warnings: [SECRET],
   },
   'an edit of every match': {
@@ -74,12 +74,12 @@ const CASES: Record<string, Case> = {
     calls: [
       call('edit', { filePath: 'a.txt', oldString: 'one', newString: '1', replaceAll: true }),
     ],
-    title: 'Change a file',
+    title: 'Edit a file',
   },
   'a patch that moves a file onto a secret': {
     asks: 'edit',
     calls: [patch(...update('b.txt', 'bee', 'B').toSpliced(1, 0, '*** Move to: .env'))],
-    title: 'Change a file',
+    title: 'Move a file',
     shows: ['Any file that is already at .env.'],
     warnings: [SECRET],
   },
@@ -92,36 +92,36 @@ const CASES: Record<string, Case> = {
         '*** Delete File: b.txt',
       ),
     ],
-    title: 'Change files',
+    title: 'Change 3 files',
   },
   'a patch that adds a file which exists': {
     asks: 'edit',
     calls: [patch('*** Add File: b.txt', '+fresh')],
-    title: 'Change a file',
+    title: 'Create a file',
     shows: ['Any file that is already at b.txt.'],
   },
   'a read outside': {
     asks: 'external_directory',
     calls: [call('read', { filePath: '../outside/o.txt' })],
-    title: 'Read a file outside the project',
+    title: 'Read a file',
     warnings: [OUTSIDE],
   },
   'a write outside': {
     asks: 'external_directory',
     calls: [call('write', { filePath: '../outside/o.txt', content: 'gone' })],
-    title: 'Write a file outside the project',
+    title: 'Write a file',
     warnings: [OUTSIDE],
   },
   'an edit outside': {
     asks: 'external_directory',
     calls: [call('edit', { filePath: '../outside/o.txt', oldString: 'out', newString: 'in' })],
-    title: 'Change a file outside the project',
+    title: 'Edit a file',
     warnings: [OUTSIDE],
   },
   'a patch outside': {
     asks: 'external_directory',
     calls: [patch(...update('../outside/o.txt', 'out', 'in'))],
-    title: 'Change files outside the project',
+    title: 'Write a file',
     shows: ['*** Begin Patch\n*** Update File: ../outside/o.txt\n@@\n-out\n+in\n*** End Patch'],
     warnings: [OUTSIDE],
     writes: { '../outside/o.txt': 'in\n' },
@@ -129,7 +129,7 @@ const CASES: Record<string, Case> = {
   'a command outside': {
     asks: 'external_directory',
     calls: [bash('cp b.txt ../outside/o.txt')],
-    title: 'Run a command outside the project',
+    title: 'Run a command',
     shows: ['cp b.txt ../outside/o.txt'],
     warnings: [OUTSIDE],
     writes: { '../outside/o.txt': 'bee\n' },

@@ -10,7 +10,7 @@ test('a command is partial until its call is known, and says so if that is never
   expect(permissionCard(shell, '/app').partial).toBe(true);
   const card = permissionCard(shell, '/app', { name: '', input: {} });
   expect(card.partial).toBeUndefined();
-  expect(card.warnings).toEqual([expect.stringContaining('only the parts')]);
+  expect(card.warnings).toEqual([expect.stringContaining('does not show all')]);
 });
 
 test('fields that we do not know are shown, wherever they are', () => {

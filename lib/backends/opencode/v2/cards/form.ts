@@ -1,7 +1,8 @@
 import * as v from 'valibot';
+import { code, otherFields } from '@/lib/cards/details';
+import { formCard as formContent, questionCard } from '@/lib/cards/input-cards';
 import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
-import type { AgentRequest, FormField, Question } from '@/lib/model/request';
-import { code, otherFields } from '../../cards/details';
+import type { AgentRequest, FormField } from '@/lib/model/request';
 import { ownerOf, sourceOf, type Wire } from '../wire';
 
 const text = v.optional(v.string());
@@ -48,21 +49,6 @@ function isQuestion({ type, options, when }: Field): boolean {
   return isPlain && (type === 'string' || type === 'multiselect');
 }
 
-function questionOf({ key, type, title, description, options, custom }: Field): Question {
-  return {
-    id: key,
-    text: description ?? title ?? key,
-    header: title,
-    options: options.map(({ label, description }) => ({
-      label,
-      description,
-      recommended: /\(recommended\)$/i.test(label) || undefined,
-    })),
-    multiple: type === 'multiselect',
-    allowsOwnWords: custom || options.length === 0,
-  };
-}
-
 function fieldOf(field: Field): FormField {
   const { key, type, title, description, required, custom } = field;
   const when = field.when?.map(({ key, op, value }) => ({ key, is: op === 'eq', value }));
@@ -93,29 +79,22 @@ export function formCard(raw: JsonRecord, directory: string): AgentRequest {
   const metadata = asRecord(raw.metadata);
   const pages = fields.filter(({ type }) => type === 'external');
   const visits = pages.map(({ key }) => key);
-  const common = {
-    id,
-    sessionId: ownerOf(sessionID, directory),
-    details: [
-      ...pages.slice(1).flatMap(({ url }) => code('Also visit', url)),
-      ...otherFields(metadata, KNOWN_METADATA),
-      ...otherFields(raw, KNOWN_FIELDS),
-    ],
-    warnings: [],
-    choices: [],
-    wire: { version: 2, directory, source: sourceOf(raw), visits } satisfies Wire,
-  };
+  const details = [
+    ...pages.slice(1).flatMap(({ url }) => code('Also visit', url)),
+    ...otherFields(metadata, KNOWN_METADATA),
+    ...otherFields(raw, KNOWN_FIELDS),
+  ];
+  const wire = { version: 2, directory, source: sourceOf(raw), visits } satisfies Wire;
+  const common = { id, sessionId: ownerOf(sessionID, directory), choices: [], wire };
   if (metadata.kind === 'question' && fields.every(isQuestion)) {
-    const questions = fields.map(questionOf);
-    const title = questions.length > 1 ? 'Answer questions' : 'Answer a question';
-    return { ...common, kind: 'question', title, questions };
+    const questions = fields.map(({ key, type, title, description, options, custom }) => ({
+      ...{ id: key, text: description ?? title ?? key, header: title, options },
+      ...{ multiple: type === 'multiselect', allowsOwnWords: custom },
+    }));
+    return { ...common, ...questionCard(questions, details) };
   }
-  return {
-    ...common,
-    kind: 'form',
-    title,
-    message: asString(metadata.message) ?? pages[0]?.description ?? '',
-    fields: fields.filter(({ type }) => type !== 'external').map(fieldOf),
-    url: pages[0]?.url,
-  };
+  const message = asString(metadata.message) ?? pages[0]?.description ?? title;
+  const typed = fields.filter(({ type }) => type !== 'external').map(fieldOf);
+  const form = { message, fields: typed, url: pages[0]?.url };
+  return { ...common, ...formContent(asString(metadata.server) ?? title, form, details) };
 }

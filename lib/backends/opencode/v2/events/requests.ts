@@ -1,8 +1,8 @@
 import type { Step } from '@/lib/model/decoder';
 import { asArray, asRecord, asString, stringify } from '@/lib/model/json';
 import { RESOLUTION_TEXT, type Resolution } from '@/lib/model/resolution';
+import { titleOfPermission } from '../../cards/permission';
 import { fileChanges } from '../cards/file-changes';
-import { titleOf } from '../cards/permission';
 import { sourceOf } from '../wire';
 import type { Describers, Meaning } from './envelope';
 
@@ -23,7 +23,7 @@ export const REQUEST_EVENTS: Describers = {
   'permission.asked'(data, directory) {
     const subject = asArray(data.resources).map(stringify).join('\n');
     const changes = fileChanges(asRecord(data.metadata).files, directory);
-    return { ...asked(data, titleOf(stringify(data.action)), subject), changes };
+    return { ...asked(data, titleOfPermission(stringify(data.action)), subject), changes };
   },
   'permission.replied'({ requestID, reply }) {
     if (reply === 'reject') return ended(requestID, 'denied');
