@@ -3,6 +3,7 @@ import { count } from '@/lib/model/text';
 import type { Action, CardContent, Workspace } from './action';
 import { code, command, otherFields, prose, REASON } from './details';
 import { languageOf } from './paths';
+import { holdsSecrets } from './sensitive-files';
 import { actionWarnings, type Flags, flagWarnings, OUTSIDE } from './warnings';
 
 /** What a request says besides its actions. */
@@ -51,7 +52,7 @@ export function titleOf(action: Action): string {
   }
 }
 
-function detailsOf(action: Action, { folder }: Workspace): Detail[] {
+function detailsOf(action: Action, { folder, disk }: Workspace): Detail[] {
   switch (action.type) {
     case 'run': {
       const elsewhere = action.folder === folder ? undefined : action.folder;
@@ -71,7 +72,11 @@ function detailsOf(action: Action, { folder }: Workspace): Detail[] {
         ? otherFields(action.input)
         : code('Input', action.input);
     default:
-      return [action];
+      return [
+        disk && holdsSecrets(disk.realPath(action.path))
+          ? { ...action, holdsSecrets: true }
+          : action,
+      ];
   }
 }
 

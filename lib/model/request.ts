@@ -10,6 +10,8 @@ export type FileChange = {
   movedTo?: string;
   /** The language of the changed text, where the path does not tell: a notebook's cell. */
   language?: string;
+  /** The file holds secrets, even if the path is only a link to it. Its lines are never stored. */
+  holdsSecrets?: true;
 } & ({ type: 'change'; before: string | null; after: string } | { type: 'patch'; patch: string });
 
 /** One part of what is being asked. `code` is shown exactly, `prose` as a sentence. */

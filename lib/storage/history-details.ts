@@ -1,4 +1,5 @@
 import { createPatch, OMIT_HEADERS } from 'diff';
+import { changesSecrets, NOT_KEPT } from '@/lib/cards/secret-lines';
 import type { WaitingRequest } from '@/lib/model/inbox';
 import type { AgentRequest, Answer, Detail } from '@/lib/model/request';
 
@@ -35,6 +36,10 @@ export function jsonBytes(value: unknown): number {
 
 /** Keeps the changed lines of a file, not two copies of it. */
 function compact(part: Detail): Detail {
+  if ('path' in part && changesSecrets(part)) {
+    const { path, action, movedTo } = part;
+    return { type: 'patch', path, action, movedTo, patch: NOT_KEPT };
+  }
   if (part.type !== 'change' || part.before === null) return part;
   const { before, after, ...file } = part;
   const patch = createPatch('', before, after, '', '', {

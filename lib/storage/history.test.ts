@@ -107,13 +107,13 @@ test('past the budget old rows lose their details, and an append writes only its
 test('an edit of a large file keeps its changed lines, and where it moves', () => {
   const before = Array.from({ length: 50_000 }, (_, line) => `line ${line}\n`).join('');
   const after = before.replace('line 40000\n', 'changed\n');
-  const change = { type: 'change', path: 'a.txt', movedTo: '.env', before, after };
+  const change = { type: 'change', path: 'a.txt', movedTo: 'b.txt', before, after };
   const details = detailsOf(settled('k', { details: [change] }).waiting, undefined);
   expect(details?.shortened).toBeUndefined();
   expect(details?.parts).toMatchObject([
     {
       path: 'a.txt',
-      movedTo: '.env',
+      movedTo: 'b.txt',
       patch: expect.stringMatching(/^@@.*-line 40000\n\+changed/s),
     },
   ]);
@@ -140,4 +140,11 @@ test('a request’s row replaces an earlier one only if that left its outcome un
     await recordHistory([{ decision: { ...settled('key').decision, decision, settledAt } }]);
   const { decisions } = await readHistory();
   expect(decisions.map(({ decision }) => decision)).toEqual(['Allowed', 'Denied']);
+});
+
+test('a change to a file that holds secrets keeps where it moves, and none of its lines', () => {
+  const change = { type: 'change', path: 'a.txt', movedTo: '.env', before: 'A=1', after: 'A=2' };
+  const details = detailsOf(settled('k', { details: [change] }).waiting, undefined);
+  expect(details?.parts).toMatchObject([{ path: 'a.txt', movedTo: '.env' }]);
+  expect(JSON.stringify(details)).not.toContain('A=');
 });

@@ -40,11 +40,11 @@ export function unreadableCard(identity: Identity): AgentRequest {
   return emptyCard(identity, 'This request cannot be read. Answer it in the agent’s own window.');
 }
 
-/** Takes the place of a request that is too large to save, until it is read again. */
+/** Takes the place of a request that is not saved whole, until it is read again. */
 export function abridgedCard(request: AgentRequest): AgentRequest {
   const { title, nonBlocking, silent, wire } = request;
   return {
-    ...emptyCard(request, 'This request is long, and has to be read from the server again.'),
+    ...emptyCard(request, 'This request has to be read from the server again.'),
     title: oneLine(title),
     nonBlocking,
     silent,

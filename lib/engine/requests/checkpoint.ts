@@ -1,3 +1,4 @@
+import { changesSecrets } from '@/lib/cards/secret-lines';
 import { abridgedCard } from './cards';
 import type { Tombstone } from './closed-requests';
 import { advance, type Entry } from './entry';
@@ -15,12 +16,12 @@ export interface SavedRequests {
   tombstones: Tombstone[];
 }
 
-/** Past `budget` characters, requests lose their detail. They all keep their place in the count. */
+/** Past `budget` characters, requests lose their detail, as do those that show secrets. All still count. */
 export function saveRequests(requests: PendingRequests, budget: number): SavedRequests {
   let left = budget;
   const entries = [...requests.all(), ...requests.closed.unrecorded].map((entry): Entry => {
     const { request, size, source } = entry;
-    const fits = size <= Math.min(left, MAX_REQUEST_SIZE);
+    const fits = size <= Math.min(left, MAX_REQUEST_SIZE) && !request.details.some(changesSecrets);
     if (fits) left -= size;
     return {
       ...entry,

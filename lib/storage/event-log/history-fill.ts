@@ -1,3 +1,4 @@
+import { withoutSecretLines } from '@/lib/cards/secret-lines';
 import { type Chunk, ChunkBuilder, eventAt, lengthOf, orderAt } from '@/lib/model/chunk';
 import type { DecodedEvent } from '@/lib/model/decoder';
 import type { RecordPage, RecordSource } from '@/lib/model/event-sink';
@@ -103,7 +104,12 @@ export class HistoryFill {
   #entriesOf({ entries }: RecordPage): ReadEvent[] {
     return entries.map(({ position: seq, frame }) => {
       if (!frame) return { event: { ...gapEvent('unreadable'), seq } };
-      const event: LoggedEvent = { ...frame, origin: 'replay', seq };
+      const event: LoggedEvent = {
+        ...frame,
+        data: withoutSecretLines(frame.data),
+        origin: 'replay',
+        seq,
+      };
       return { meaning: this.source.decode(frame), event: cutToLimit(event) };
     });
   }

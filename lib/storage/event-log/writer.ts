@@ -1,3 +1,4 @@
+import { withoutSecretLines } from '@/lib/cards/secret-lines';
 import type { EventSink, RecordSource, SessionLabel } from '@/lib/model/event-sink';
 import { sessionKey } from '@/lib/model/inbox';
 import {
@@ -74,6 +75,7 @@ export class LogWriter implements EventSink {
       return;
     }
     this.#endGap(batch);
+    event.data = withoutSecretLines(event.data);
     if (!batch.fill?.isEcho(event)) this.#buffer(batch, cutToLimit(event));
   }
 
