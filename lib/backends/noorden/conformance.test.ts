@@ -13,7 +13,23 @@ function createServer(): ConformanceServer {
     server.addSession({ status: index % 3 ? 'running' : 'idle' }),
   );
   ids.push(server.addSession({ parentId: ids[0] }));
+  const sessionId = server.addSession({ status: 'idle' });
+  const isRunning = () => server.sessions.get(sessionId)?.status === 'running';
   return {
+    conversation: {
+      sessionId,
+      isRunning,
+      endTurn(text) {
+        if (!isRunning()) server.emit(sessionId, { type: 'session.status_running' });
+        server.emit(sessionId, { type: 'agent.message', content: [{ type: 'text', text }] });
+        server.emit(sessionId, { type: 'session.status_idle' });
+      },
+      heard: () =>
+        server.posted.flatMap((event) =>
+          event.type === 'user.message' ? event.content[0].text : [],
+        ),
+      isStop: ({ body }) => body.includes('user.interrupt'),
+    },
     backend: noorden,
     connection: { url, options: { alwaysTools: 'ask_person' } },
     secret: server.key,
@@ -54,24 +70,40 @@ function createServer(): ConformanceServer {
 
 testConformance('Noorden', createServer);
 
-test.each<[string, (respond: Driver['respond']) => Driver['respond'], RegExp]>([
+test.each<[string, (driver: Driver) => Partial<Driver>, string]>([
   [
     'reports success without sending',
-    () => async () => ({ result: 'accepted' }),
-    /reported as done|, here” for/,
+    () => ({ respond: async () => ({ result: 'accepted' }) }),
+    'an answer reported as done has a write behind it',
   ],
   [
     'posts twice',
-    (respond) =>
-      (...args) =>
-        respond(...args).then(() => respond(...args)),
-    /writes for one gesture/,
+    (driver) => {
+      const respond = driver.respond.bind(driver);
+      return { respond: (...args) => respond(...args).then(() => respond(...args)) };
+    },
+    'an answer or a stop is written once',
   ],
-])('the suite fails for a driver that %s', async (_, spoil, reason) => {
+  [
+    'sends a message under two ids',
+    (driver) => {
+      const command = driver.command.bind(driver);
+      return {
+        async command(id, call) {
+          const delivery = await command(id, call);
+          if (call.text && delivery.result === 'accepted')
+            await command(id, { ...call, attemptId: call.text });
+          return delivery;
+        },
+      };
+    },
+    'a message arrives once',
+  ],
+])('the suite fails for a driver that %s', async (_, spoil, promise) => {
   const connect: typeof noorden.connect = (context) => {
     const driver = noorden.connect(context);
-    return Object.assign(driver, { respond: spoil(driver.respond.bind(driver)) });
+    return Object.assign(driver, spoil(driver));
   };
   const broken = () => ({ ...createServer(), backend: { ...noorden, connect } });
-  await expect(checkConformance(broken, 50, false)).rejects.toThrow(reason);
+  await expect(checkConformance(broken, 50, false)).rejects.toThrow(promise);
 });

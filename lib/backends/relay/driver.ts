@@ -16,13 +16,13 @@ import { deliver } from './answers';
 import { RelayApi } from './api';
 import { type Abilities, commandsFor } from './commands';
 import { sessionInfoOf } from './decoder';
+import { findMessage } from './find-message';
 import { pairingNotices, versionNotice } from './notices';
 
 /** The stream tells of every change. A check only makes up for what went wrong. */
 const CHECK_MS = 30_000;
 /** A refused connection on loopback costs nothing, and a relay that is back may hold requests. */
 const MAX_BACKOFF_MS = 5_000;
-const COMPARED_CHARACTERS = 1_000;
 
 /** A relay that has restarted cannot say what became of a request. */
 const FORGOTTEN: Outcome = { resolution: 'unknown' };
@@ -36,11 +36,6 @@ function turnInfoOf(steps: Step[], time: number | undefined): SessionInfo {
   const turn = steps.findLast(({ kind }) => kind === 'turn');
   if (turn?.action === 'start') return { turnStartedAt: time };
   return turn?.action === 'end' ? { lastTurn: turn.id, turnEndedAt: time } : {};
-}
-
-/** The relay keeps only the start of a long prompt. */
-function isPromptOf(prompt = '', text: string): boolean {
-  return prompt.slice(0, COMPARED_CHARACTERS).trim() === text.slice(0, COMPARED_CHARACTERS).trim();
 }
 
 export function connect(context: DriverContext): Driver<RelayEvent> {
@@ -142,15 +137,8 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
 
     commands: ({ id, state }) => commandsFor(state, abilities.get(id)),
 
-    // The relay drops a repeated attempt, but forgets the attempts when it restarts.
-    async findMessage(sessionId, text, after) {
-      const { turnStartedAt = 0, turnEndedAt = 0 } = context.session(sessionId) ?? {};
-      const position = String(Math.max(turnStartedAt, turnEndedAt));
-      if (after === undefined) return { position, isFound: false };
-      const now = (await api.state()).sessions.find(({ id }) => id === sessionId);
-      const isLater = (now?.turnStartedAt ?? 0) > Number(after);
-      return { position, isFound: isLater && isPromptOf(now?.prompt, text) };
-    },
+    findMessage: async (sessionId, text, after) =>
+      findMessage(await api.state(), sessionId, text, after),
 
     async record(sessionId, range) {
       const page = await api.history(sessionId, range);

@@ -38,7 +38,22 @@ function createServer(version: Version): ConformanceServer {
   sessions.push(server.start('Child', { parent: sessions[0] }));
   const waits = () =>
     sessions.flatMap((session) => [...session.waits.values()].map((wait) => ({ session, wait })));
+  const talker = server.start('Talker');
+  const heard: string[] = [];
+  talker.finish();
+  talker.onMessage = (text) => heard.push(text);
   return {
+    conversation: {
+      sessionId: talker.id,
+      isRunning: () => talker.running,
+      endTurn(said) {
+        if (!talker.running) talker.begin('Go on');
+        talker.say(said);
+        while (talker.running) talker.finish(said);
+      },
+      heard: () => [...heard, ...talker.queue.voci.map(({ testo }) => testo)],
+      isStop: ({ url }) => url.pathname.endsWith(`${talker.id}/stop`),
+    },
     backend: talos,
     connection: { url: ADDRESS },
     fetch: signedIn(server),

@@ -9,7 +9,7 @@ const MAX_ORDERS = 100;
 const UNDER_WAY: SendResult = { status: 'failed', message: 'It is already on its way.' };
 const MAY_ARRIVE = 'It may still arrive. Sending it again will not deliver it twice.';
 const CANNOT_TELL =
-  'It may have arrived, and the server cannot say so now, so it was not sent again.';
+  'It may have arrived, and the server cannot tell, so it was not sent again. To send it anyway, change its text.';
 /** The position of a session whose messages could not be read before the first attempt. */
 const UNKNOWN_POSITION = '';
 

@@ -19,6 +19,11 @@ export interface RunState {
   mountAttempts?: number;
   sandboxMs?: number;
   usage?: Usage;
+  /** The tokens of the last model call. */
+  contextUsed?: number;
+  /** When the latest turn began and ended, where the events are dated. */
+  startedAt?: number;
+  endedAt?: number;
   modelStartedAt?: number;
   modelMs?: number;
 }
@@ -32,7 +37,7 @@ function addUsage(total: Usage | undefined, more: Usage | undefined): Usage | un
 /** What one event changes. `at` is its time, where that is known. */
 export function advance(run: RunState, { type, fields, seq }: NoordenEvent, at?: number): RunState {
   const state = run.interrupted ? 'stopped' : run.error ? 'failed' : 'finished';
-  const resting = { state, phase: undefined, restedAt: seq } as const;
+  const resting = { state, phase: undefined, restedAt: seq, endedAt: at } as const;
   // Any sign of work ends start-up, since a phase's own end may never come.
   const working: RunState = {
     state: run.state === 'starting' ? 'running' : run.state,
@@ -60,7 +65,10 @@ export function advance(run: RunState, { type, fields, seq }: NoordenEvent, at?:
       return { ...working, mountAttempts: undefined, isSettingUp: run.isSettingUp };
     case 'session.status_running':
     case 'session.status_rescheduled':
-      return { ...working, state: 'running', interrupted: undefined };
+      return {
+        ...{ ...working, state: 'running', interrupted: undefined },
+        startedAt: run.state === 'running' ? run.startedAt : at,
+      };
     case 'session.status_idle':
       // Start-up alone is no turn.
       return run.isSettingUp && !run.error ? { state: undefined, phase: undefined } : resting;
@@ -78,7 +86,9 @@ export function advance(run: RunState, { type, fields, seq }: NoordenEvent, at?:
     case 'span.model_request_end': {
       const measured = at && run.modelStartedAt && at - run.modelStartedAt;
       const modelMs = asNumber(fields.durationMs ?? fields.ms) ?? measured;
-      return { usage: addUsage(run.usage, usageOf(fields)), modelStartedAt: undefined, modelMs };
+      const call = usageOf(fields);
+      const contextUsed = call ? call.input + call.output : run.contextUsed;
+      return { usage: addUsage(run.usage, call), contextUsed, modelStartedAt: undefined, modelMs };
     }
     default:
       return /^agent\.(message|thinking|.*tool_use)$/.test(type) ? working : {};

@@ -108,6 +108,9 @@ export class SessionLog {
       error: run.error ?? '',
       activity: phase ?? (awaited ? `waiting for the result of ${oneLine(awaited.name)}` : ''),
       usage: run.usage,
+      context: run.contextUsed ? { used: run.contextUsed } : undefined,
+      turnStartedAt: run.startedAt,
+      turnEndedAt: state === 'running' ? undefined : run.endedAt,
       updatedAt: activeAt ?? listed.updatedAt,
       // A polled history misses no event either, so its silence means as much as a stream's.
       heardAt: activeAt,

@@ -10,11 +10,23 @@ function conformanceServer(): ConformanceServer {
   const parent = server.create('Parent');
   server.create('Child', parent.directory, parent);
   server.create('Below', `${parent.directory}/api`);
-  const sessions = () => server.sessions.filter(({ deleted }) => !deleted);
+  const talker = server.create('Talker');
+  const sessions = () => server.sessions.filter((each) => !each.deleted && each !== talker);
   const waits = () => sessions().flatMap((session) => session.waits);
   const sessionIds = new Map<string, string>();
   return {
     ...accessTo(server),
+    conversation: {
+      sessionId: talker.id,
+      isRunning: () => talker.busy,
+      endTurn(said) {
+        if (!talker.busy) talker.prompt('Go on');
+        talker.finish(said);
+      },
+      heard: () =>
+        talker.messages.flatMap(({ parts }) => String(parts[0]?.text).match(/^Message.*/) ?? []),
+      isStop: ({ url }) => url.pathname.endsWith(`${talker.id}/abort`),
+    },
     ask(pick) {
       const session =
         sessions()[pick % (sessions().length + 1)] ?? server.create('New', `/srv/${pick % 3}`);

@@ -13,8 +13,20 @@ function createServer(): ConformanceServer {
   const parent = server.create('Parent');
   server.create('Child', parent.directory, parent);
   server.create('Below', `${parent.directory}/api`);
-  const sessionAt = (pick: number) => server.sessions[pick % (server.sessions.length + 1)];
+  const talker = server.create('Talker');
+  const sessionAt = (pick: number) =>
+    server.sessions.filter((each) => each !== talker)[pick % server.sessions.length];
   return {
+    conversation: {
+      sessionId: talker.id,
+      isRunning: () => talker.isRunning,
+      endTurn: (said) => talker.finish(said),
+      heard: () => [
+        ...talker.messages.flatMap(({ type, text }) => (type === 'user' ? String(text) : [])),
+        ...talker.inbox.map(({ payload }) => payload.text),
+      ],
+      isStop: ({ url }) => url.pathname.endsWith(`${talker.id}/interrupt`),
+    },
     backend: opencode,
     connection: { url: ADDRESS },
     secret: server.auth.password,

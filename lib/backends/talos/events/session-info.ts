@@ -39,6 +39,9 @@ export function sessionInfoOf(
     return text ? { lastMessage: text } : undefined;
   }
   if (type === 'RunError' && body.code === 'in-pausa') return { state: 'paused' };
+  const call = type === 'consumo-fornitore' ? usageOf(body.usage) : undefined;
+  if (call) return { context: { used: call.input + call.output } };
   const label = FACT_LABELS.get(type);
-  return label ? { facts: { [label]: summary } } : undefined;
+  const used = type === 'talos.compattazione' ? asNumber(body.tokenDopo) : undefined;
+  return label ? { facts: { [label]: summary }, context: used ? { used } : undefined } : undefined;
 }

@@ -86,6 +86,7 @@ export function describeRow(row: Row): SessionInfo {
     error: row.motivoChiusura === 'giri-finiti' ? 'Reached the limit on steps.' : undefined,
     usage: usageOf(row.usageSessione) ?? usageOf(row.usage),
     updatedAt: asTime(row.ultimaRispostaAlle ?? row.avviataAlle),
-    facts: { Model: asString(row.modello), Mode: mode.filter(Boolean).join(', ') },
+    model: asString(row.modello),
+    facts: { Mode: mode.filter(Boolean).join(', ') },
   };
 }

@@ -1,5 +1,5 @@
 import type { DriverContext, Update } from '@/lib/engine/driver';
-import { isActive } from '@/lib/model/session';
+import { isActive, type SessionInfo } from '@/lib/model/session';
 import {
   describeRow,
   flaggedKinds,
@@ -18,6 +18,9 @@ const BUSY_MS = 30_000;
 const CONFIRM_AFTER_MS = 1_000;
 /** A failure from before we connected is worth reading the reason for while it is this recent. */
 const RECENT_FAILURE_MS = 60 * 60_000;
+
+/** TALOS dates no turn. Between two lists this close, a turn's start is as good as seen. */
+const CLOSE_LISTS_MS = 2_000;
 
 const RECENT_SESSIONS = 20;
 
@@ -41,6 +44,7 @@ export class SessionList {
   /** Those that run, wait or have just changed. */
   busy: ListedSession[] = [];
   #byId?: Map<string, ListedSession>;
+  #listedAt = 0;
 
   constructor(private readonly context: DriverContext) {}
 
@@ -64,7 +68,7 @@ export class SessionList {
         listed.isEndingUnread = !isRunning(row) && listed.turnEventAt === undefined;
       if (confirms) listed.turnEventAt = undefined;
       if (!known || hasChanged || confirms) {
-        const info = this.#describe(row);
+        const info = { ...this.#describe(row), ...this.#startOf(known?.row, row, now) };
         const isStopped =
           known && info.state === 'finished' && this.#wasTreeStopped(known.row, now);
         sessions.push(isStopped ? { ...info, state: 'stopped' } : info);
@@ -77,7 +81,17 @@ export class SessionList {
     this.rows = rows;
     this.recent = rows.filter(isRoot).slice(0, RECENT_SESSIONS);
     this.#byId = byId;
+    this.#listedAt = now;
     return { sessions, listed: [...byId.keys()] };
+  }
+
+  /** When a new turn began, or 0 if that was not seen, so that no earlier turn's time stands. */
+  #startOf(before: Row | undefined, row: Row, now: number): SessionInfo {
+    const wasRunning = before && stateOf(before) === 'running';
+    if (wasRunning || (before && progressOf(before) === progressOf(row))) return {};
+    if (!before && this.context.session(row.sessionId)) return {};
+    const wasSeen = isRunning(row) && now - this.#listedAt < CLOSE_LISTS_MS;
+    return { turnStartedAt: wasSeen ? now : 0 };
   }
 
   /** A parent that only waited for its sub-agents keeps its own turn's outcome when they are stopped. */

@@ -160,6 +160,8 @@ test('a running session shows what it does, spends and makes', async () => {
     project: 'storefront',
     branch: 'main',
     activity: 'in shell: npm test',
+    model: 'demo-model',
+    context: { used: 60 },
     heardAt,
     usage: { input: 150, output: 30, cost: 0.5 },
     artifacts: [{ title: 'Chart', url: 'http://127.0.0.1:4174/api/v1/artifacts/7' }],
@@ -213,3 +215,25 @@ test.each([false, true])(
     expect(rig.inbox.turns()).toMatchObject([{ message }]);
   },
 );
+
+test('a turn has a start only if that was seen', async () => {
+  const { session, rig, view } = await setUp();
+  session.finish();
+  await pass(10_000);
+  session.begin('Again');
+  const begunAt = Date.now();
+  await pass(10_000);
+  session.say('Once more.');
+  session.finish('Once more.');
+  await pass(2_000);
+  expect(Math.abs((view()?.turnStartedAt ?? 0) - begunAt)).toBeLessThanOrEqual(1_000);
+
+  rig.kill();
+  session.begin('Unseen');
+  session.say('In the dark.');
+  session.finish('In the dark.');
+  await pass(60_000);
+  await rig.restartBrowser();
+  await pass(2_000);
+  expect(rig.inbox.turns()).toMatchObject([{ message: 'In the dark.', startedAt: undefined }]);
+});

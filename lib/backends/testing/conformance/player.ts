@@ -1,10 +1,12 @@
 import { pass, Rig } from '@/lib/inbox/testing/rig';
 import { requestKey, type WaitingRequest } from '@/lib/model/inbox';
-import type { Answer, RequestRef, SendResult } from '@/lib/model/request';
+import type { Answer, RequestRef } from '@/lib/model/request';
 import type { Fetch } from '@/lib/stream/http';
 import { laggy, tabOver, wait } from '../network';
+import type { Ending, Gesture, Run } from './run';
 import type { Fault, Schedule } from './schedule';
 import type { ConformanceServer } from './server';
+import { Talker } from './talker';
 
 /** Longer than a client waits for a reply. */
 const LATE_MS = 12_000;
@@ -13,28 +15,7 @@ const MAX_SETTLE_MS = 70_000;
 /** Longer than an alert or a row of History takes. */
 const QUIET_MS = 4_000;
 
-export interface Gesture {
-  key: string;
-  yes: boolean;
-  /** The writes that it caused, whether or not they arrived. */
-  attempts: number;
-  result?: SendResult;
-  /** Its worker was killed before it had a result. */
-  wasCutOff?: boolean;
-}
-
-/** How a request really ended. `yes` is absent if nobody answered it. */
-export interface Ending {
-  yes?: boolean;
-  /** The gesture whose write the server took for this very request. */
-  by?: Gesture;
-  /** A write of ours for another request settled it. */
-  isSideEffect?: boolean;
-  /** It was stopped, and the server then took this answer all the same. Either account is true. */
-  tookAfterwards?: Gesture;
-}
-
-export const keyOf = (ref: RequestRef) => requestKey('c1', ref);
+const keyOf = (ref: RequestRef) => requestKey('c1', ref);
 
 /** Plays one schedule, and records what really happened beside what the extension said. */
 export class Player {
@@ -44,6 +25,7 @@ export class Player {
   /** The keys of the cards that a person could have seen. */
   readonly shown = new Set<string>();
   readonly unprompted: string[] = [];
+  readonly #talker: Talker;
   #lateWrites = 0;
   #edits = 0;
 
@@ -52,27 +34,23 @@ export class Player {
     private readonly schedule: Schedule,
   ) {
     const { lags, faults } = schedule;
-    let [delays, answers] = [0, 0];
+    let [delays, writes] = [0, 0];
     const lag = () => lags[delays++ % lags.length];
     const fetch: Fetch = (url, init) => {
-      const { method = 'GET', body } = init;
-      const answer =
-        method !== 'GET' &&
-        server.readAnswer({ url: new URL(url), method, body: body && JSON.parse(String(body)) });
-      // A write that is no answer, such as a stop, can end requests too.
-      const write = () => this.#observe({}, () => server.fetch(url, init));
-      if (!answer) return laggy(method === 'GET' ? server.fetch : write, lag)(url, init);
-      const gesture = this.#gestureBehind(keyOf(answer), answer.yes);
-      const fault = faults[answers++ % faults.length];
-      return laggy(() => this.#deliver(() => server.fetch(url, init), gesture, fault), lag)(
-        url,
-        init,
-      );
+      const send = () => server.fetch(url, init);
+      const { method = 'GET', body = '' } = init;
+      if (method === 'GET') return laggy(send, lag)(url, init);
+      const write = this.#readWrite(new URL(url), method, String(body), send);
+      // A write that is no answer can end requests too.
+      if (!write) return laggy(() => this.#observe({}, send), lag)(url, init);
+      const fault = faults[writes++ % faults.length];
+      return laggy(() => this.#deliver(write, fault), lag)(url, init);
     };
     this.rig = new Rig({ ...server, fetch, postFromTab: tabOver(fetch) });
+    this.#talker = new Talker(this.rig, server.conversation);
   }
 
-  async play() {
+  async play(): Promise<Run> {
     await this.rig.boot();
     for (const step of this.schedule.steps) {
       await this.#act(step);
@@ -82,6 +60,25 @@ export class Player {
       await pass(500);
       quiet = this.#isQuiet() ? quiet + 500 : 0;
     }
+    return this.#record();
+  }
+
+  #record(): Run {
+    const { rig, gestures, unprompted, endings, shown } = this;
+    const isOfRequest = (id: string) => id.startsWith('c1/');
+    const onScreen = [...rig.onScreen.keys()].filter(isOfRequest);
+    return {
+      ...{ gestures, unprompted, endings, shown, ...this.#talker.record() },
+      waiting: this.server.waiting().map(keyOf),
+      cards: rig.inbox
+        .waiting()
+        .map(({ key, request }) => ({ key, canAnswer: request.choices.length > 0 })),
+      badge: rig.badge?.text,
+      alerted: rig.alerted.filter(isOfRequest),
+      onScreen: onScreen.map((id) => rig.companion.alerts.target(id) ?? id),
+      hasSummary: rig.onScreen.has('summary'),
+      decisions: rig.decisions,
+    };
   }
 
   #isQuiet() {
@@ -90,6 +87,7 @@ export class Player {
     const recorded = new Set(this.rig.decisions.map(({ key }) => key));
     return (
       this.#lateWrites === 0 &&
+      this.#talker.isQuiet &&
       [...this.shown].every((key) => waiting.has(key) || recorded.has(key)) &&
       this.rig.status.state === 'online' &&
       this.gestures.every(({ result, wasCutOff }) => result || wasCutOff) &&
@@ -124,7 +122,19 @@ export class Player {
         );
       case 'killWorker':
         for (const gesture of this.gestures) gesture.wasCutOff ||= !gesture.result;
+        this.#talker.onWorkerKilled();
         return rig.boot();
+      case 'endTurn':
+        return this.#talker.endTurn();
+      case 'say':
+        return this.#talker.say();
+      case 'sayAgain':
+        return this.#talker.sayAgain();
+      case 'stopHere':
+        return this.#talker.stop();
+      case 'restart':
+        this.#talker.onServerRestart();
+        return this.#observe({}, () => server.restart());
       case 'editSettings': {
         const options = { ...(server.connection.options as object), edit: String(++this.#edits) };
         return rig.configure({ connection: { ...server.connection, options } });
@@ -160,17 +170,36 @@ export class Player {
     return gesture;
   }
 
-  async #deliver(send: () => Promise<Response>, gesture: Gesture | undefined, fault: Fault) {
+  /** For an answer, a message or a stop: finds its press, and returns the means to deliver it. */
+  #readWrite(url: URL, method: string, body: string, send: () => Promise<Response>) {
+    const { server } = this;
+    const press = this.#talker.pressBehind(server.conversation.isStop({ url, body }), body);
+    if (press === null) this.unprompted.push(`${url} ${body}`);
+    if (press !== undefined)
+      return async () => {
+        if (press) this.#talker.onArrival(press);
+        return send();
+      };
+    const answer = server.readAnswer({ url, method, body: body && JSON.parse(body) });
+    if (!answer) return undefined;
+    const gesture = this.#gestureBehind(keyOf(answer), answer.yes);
+    return async () => {
+      const isAbandoned = server.abandoned?.().some((ref) => keyOf(ref) === gesture?.key);
+      const response = await this.#observe({ yes: gesture?.yes, by: gesture }, send);
+      if (gesture && isAbandoned && response.ok)
+        this.endings.set(gesture.key, { tookAfterwards: gesture });
+      return response;
+    };
+  }
+
+  async #deliver(write: () => Promise<Response>, fault: Fault) {
     if (fault === 'lostRequest') throw new TypeError('Failed to fetch');
     if (fault === 'late') {
       this.#lateWrites++;
       await wait(LATE_MS);
       this.#lateWrites--;
     }
-    const isAbandoned = this.server.abandoned?.().some((ref) => keyOf(ref) === gesture?.key);
-    const response = await this.#observe({ yes: gesture?.yes, by: gesture }, send);
-    if (gesture && isAbandoned && response.ok)
-      this.endings.set(gesture.key, { tookAfterwards: gesture });
+    const response = await write();
     if (fault === 'lostReply') throw new TypeError('Failed to fetch');
     return fault === 'badGateway' ? new Response('Bad gateway', { status: 502 }) : response;
   }
