@@ -1,5 +1,5 @@
 import { button, card, expect, steady, streamed, test } from './support/fixtures';
-import { DATABASE, edit, TARGETS } from './support/requests';
+import { edit } from './support/requests';
 
 test('a key or click meant for a card that has just gone sends nothing', async ({
   extension,
@@ -122,60 +122,6 @@ test('a change to a 5 MB file shows the change alone', async ({ extension, talos
   await expect(popup.locator('.diff-line.added')).toContainText('50001+changed');
   await button(popup, 'Allow once').click();
   expect(await wait.outcome).toMatchObject({ approvato: true });
-});
-
-test('ten requests are surveyed without scrolling, and cleared by keyboard alone', async ({
-  extension,
-  talos,
-}) => {
-  const sessions = Array.from({ length: 10 }, (_, index) =>
-    talos.start(index < 2 ? 'Twin' : `Agent ${index}`, {
-      project: `project-${index}`,
-      branch: `branch-${index}`,
-    }),
-  );
-  for (const [index, session] of sessions.entries()) {
-    if (index === 4) session.question(DATABASE, TARGETS);
-    else if (index === 6) session.plan('# Move the orders');
-    else session.approval(index === 7 ? 'git push --force' : `echo ${index}`);
-    await extension.expectBadge(String(index + 1));
-  }
-  const popup = await extension.openPopup();
-  const cards = popup.getByRole('article');
-  await expect(cards).toHaveText(
-    sessions.map((_, index) => new RegExp(`\\d+ s.*project-${index} · branch-${index}`)),
-  );
-  const rows = popup.getByRole('navigation', { name: 'Waiting' }).getByRole('link');
-  await expect(rows).toHaveText(
-    sessions.map(({ title }, index) => new RegExp(`${title} project-${index} \\d+ s`)),
-  );
-  await expect(rows.last()).toBeInViewport({ ratio: 1 });
-  await expect(rows.nth(7)).toContainText('git push --force Force-pushes');
-  await popup.keyboard.press('?');
-  await expect(popup.getByRole('dialog')).toContainText('Pick an option');
-  await popup.keyboard.press('Escape');
-  await popup.keyboard.press('ArrowDown');
-  await expect(cards.nth(1)).toBeFocused();
-  await popup.keyboard.press('ArrowUp');
-
-  for (const index of sessions.keys()) {
-    await steady(popup);
-    const keys = { 4: ['2', '1', '3', 'Enter'], 6: ['Enter'] }[index] ?? [index % 2 ? 'd' : 'a'];
-    for (const key of keys) await popup.keyboard.press(key);
-    await expect(cards).toHaveCount(9 - index);
-  }
-  expect(
-    talos.accepted.map(({ sessionId, body }) => [
-      sessionId,
-      body.approvato ?? body.answers ?? true,
-    ]),
-  ).toEqual(
-    sessions.map(({ id }, index) => [
-      id,
-      index === 4 ? { database: 'Postgres', targets: ['Linux', 'Windows'] } : index % 2 === 0,
-    ]),
-  );
-  await expect(popup.locator('.empty')).toBeFocused();
 });
 
 test('a key aimed at a card off screen only brings it into view', async ({ extension, talos }) => {

@@ -6,8 +6,9 @@ import { Gap } from '../requests/gap';
 import { CopyButton } from '../ui/copy-button';
 import { PAGE_CHARACTERS } from './paged-text';
 import { clip } from './ranges';
+import { LEAST_ROOM, room } from './room';
 import { useColours } from './syntax/use-colours';
-import { endsOf, ROW_CHARACTERS } from './text-ends';
+import { endsOf } from './text-ends';
 import { useHighlights } from './use-highlights';
 import { VisibleText } from './visible-text';
 import './code.css';
@@ -26,13 +27,13 @@ interface Props {
 /** Shows a text exactly. Of a long one it shows the start and the end, and says what lies between. */
 export function CodeBlock({ label, text, isCommand, language }: Props): JSX.Element {
   const [more, setMore] = useState(0);
-  const ends = useMemo(() => endsOf(text, more), [text, more]);
+  const ends = useMemo(() => endsOf(text, more, room.value), [text, more, room.value]);
   const highlights = useHighlights(isCommand ? text : undefined);
   const colours = useColours(text, language);
   const stages = isCommand && !ends && more === 0 ? stageStarts(text) : [0];
   const fitsOneRow =
     label.length <= MAX_INLINE_LABEL &&
-    label.length + text.length <= ROW_CHARACTERS &&
+    label.length + text.length <= LEAST_ROOM.columns &&
     !text.includes('\n');
 
   function slice(from: number, to = text.length): JSX.Element {

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { browser } from 'wxt/browser';
 import type { InboxClient } from '@/lib/browser/page/inbox-client';
+import { pressNotice } from '../requests/guard/presses';
 import { IconButton } from '../ui/icon';
 import { lazy } from '../ui/lazy';
 import { SaveNotice } from '../ui/save-notice';
@@ -77,14 +78,14 @@ export function Popup({ inbox, isWide, staysOpen }: Props): JSX.Element {
       )}
       <SaveNotice />
       <footer>
-        <StatusLine />
+        <StatusLine urgent={pressNotice} />
         {painted && <PauseAlerts compact />}
         <button type="button" class="quiet small" onClick={() => setHelping(true)}>
           Keys
         </button>
       </footer>
       <Announcer inbox={inbox} />
-      {helping && <KeyHelp onClose={() => setHelping(false)} />}
+      {helping && <KeyHelp view={view} onClose={() => setHelping(false)} />}
     </div>
   );
 }

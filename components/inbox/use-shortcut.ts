@@ -1,5 +1,5 @@
 import { useLayoutEffect } from 'preact/hooks';
-import { isStrayTyping } from '../requests/guard/disturbances';
+import { isStrayTyping } from '../requests/guard/presses';
 import { shortcutOf } from '../requests/keys/keyboard';
 
 /** A key that works anywhere on the page, unless it is part of something being typed. */

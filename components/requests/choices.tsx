@@ -1,18 +1,23 @@
-import type { ReadonlySignal } from '@preact/signals';
-import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { AgentRequest, Choice } from '@/lib/model/request';
+import type { ComponentChildren, JSX } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import type { AgentRequest, Answer, Choice } from '@/lib/model/request';
 import { VisibleText } from '../content/visible-text';
 import { Icon } from '../ui/icon';
 import { type DraftProps, tooLong } from './body/answer';
 import { own } from './body/replies';
 import { TextBox } from './body/text-box';
+import type { AnswerGuard } from './guard/use-answer-guard';
+import { actionOf } from './keys/request-actions';
 
 interface Props extends Omit<DraftProps, 'tried'> {
   request: AgentRequest;
   sending: boolean;
-  unsteady: ReadonlySignal<boolean>;
-  onChoose(choice: Choice, event: MouseEvent): void;
+  guard: AnswerGuard;
+  onSend(choice: Choice, answer: Answer): void;
+  /** A choice was pressed while a field is missing or wrong. */
+  onFault(): void;
+  /** Stands in the row of buttons, after the everyday choices. */
+  children?: ComponentChildren;
 }
 
 function isMain({ role, resolution }: Choice): boolean {
@@ -21,7 +26,8 @@ function isMain({ role, resolution }: Choice): boolean {
 
 /** The everyday choices in a row. The rare ones are behind one disclosure, each beside what it does. */
 export function Choices(props: Props): JSX.Element {
-  const { request, draft, edit, sending, unsteady, onChoose } = props;
+  const { request, draft, edit, sending, guard } = props;
+  const row = useRef<HTMLDivElement>(null);
   const [opened, setOpened] = useState<string[]>([]);
   const [expanded, setExpanded] = useState<boolean>();
   const main = request.choices.filter(isMain);
@@ -36,27 +42,31 @@ export function Choices(props: Props): JSX.Element {
   const hasMore = rare.length > 0 || explained.some(isMinor);
   const isExpanded = expanded ?? (main.length === 0 || rare.some(hasNote));
 
-  function openNote({ id }: Choice, event: MouseEvent): void {
-    const card = (event.currentTarget as HTMLElement).closest('article');
+  function openNote({ id }: Choice): void {
     setOpened([...opened, id]);
     queueMicrotask(() =>
-      card?.querySelector<HTMLElement>(`[data-sends="${CSS.escape(id)}"]`)?.focus(),
+      row.current?.parentElement
+        ?.querySelector<HTMLElement>(`[data-sends="${CSS.escape(id)}"]`)
+        ?.focus(),
     );
   }
 
   function button(choice: Choice): JSX.Element {
-    const lacksNote = choice.note?.required && !own(draft.notes, choice.id)?.trim();
+    const { answer, ...action } = actionOf(request, choice, draft);
+    function prepare(): void {
+      if (!isMain(choice)) setExpanded(true);
+      if (choice.note?.required && !action.hasNote) openNote(choice);
+      else if (!answer) props.onFault();
+    }
+    const send = (): void => answer && props.onSend(choice, answer);
     return (
       <button
         key={choice.id}
         type="button"
         class={choice.role === 'accept' ? 'primary' : isMain(choice) ? undefined : 'small'}
-        aria-disabled={sending || unsteady}
         aria-description={choice.consequence}
         title={choice.consequence}
-        data-choice={choice.id}
-        data-role={choice.role}
-        onClick={(event) => (lacksNote ? openNote(choice, event) : onChoose(choice, event))}
+        {...guard.button({ ...action, isSending: sending }, send, prepare)}
       >
         {choice.label}
       </button>
@@ -81,7 +91,7 @@ export function Choices(props: Props): JSX.Element {
   return (
     <>
       {main.filter(showsNote).map(noteBox)}
-      <div class="row">
+      <div ref={row} class="row">
         {main.map(button)}
         {main
           .filter((choice) => choice.note && !choice.note.required && !showsNote(choice))
@@ -91,11 +101,12 @@ export function Choices(props: Props): JSX.Element {
               type="button"
               class="quiet small"
               hidden={main.length > 2 && hasMore && !isExpanded}
-              onClick={(event) => openNote(choice, event)}
+              onClick={() => openNote(choice)}
             >
               Add a note
             </button>
           ))}
+        {props.children}
         {sending && <span class="sending hint">Sending…</span>}
         {hasMore && (
           <button

@@ -21,8 +21,9 @@ export function Preferences(props: { waiting: WaitingRequest; guard: AnswerGuard
           key={label}
           type="button"
           class="quiet small"
-          aria-disabled={guard.steadiness.unsteady}
-          onClick={(event) => guard.press(event, 'no', () => prefer(waiting.connectionId, options))}
+          {...guard.button({ id: `prefer ${label}`, label, role: 'other' }, () =>
+            prefer(waiting.connectionId, options),
+          )}
         >
           {label}
         </button>

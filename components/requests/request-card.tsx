@@ -2,28 +2,23 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { ListedRequest } from '@/lib/browser/protocol';
 import type { AgentRequest, Answer, Choice, SendResult } from '@/lib/model/request';
-import { resolutionOf } from '@/lib/model/resolution';
 import { oneLine, tail } from '@/lib/model/text';
 import { VisibleText } from '../content/visible-text';
+import { GoToTerminal } from '../turns/go-to-terminal';
 import { IconButton } from '../ui/icon';
 import { report } from '../ui/status-line';
-import { answerFrom } from './body/answer';
 import { CardContext } from './card-context';
 import { CardHeading, sessionName } from './card-heading';
 import { Choices } from './choices';
 import { DeliveryNotice } from './delivery-notice';
 import { UnreadNotice } from './guard/unread-notice';
 import { useAnswerGuard } from './guard/use-answer-guard';
-import { onCardKey } from './keys/card-keys';
 import { shortcutOf } from './keys/keyboard';
-import { useQuestionKeys } from './keys/use-question-keys';
 import { Preferences } from './preferences';
 import { RequestContent } from './request-content';
 import { RESULT_TEXT, sendAnswer } from './send-answer';
 import { useCardDraft } from './use-card-draft';
 import './request-card.css';
-
-const YES = ['allowed', 'answered', 'approved'];
 
 interface Props {
   waiting: ListedRequest;
@@ -37,8 +32,16 @@ export function RequestCard({ waiting, continues, children }: Props): JSX.Elemen
   const { key, request, source, connectionId } = waiting;
   const card = useRef<HTMLElement>(null);
   const form = useCardDraft(waiting);
-  const guard = useAnswerGuard(card, { ...request, choices: undefined }, request.choices);
-  const intercept = useQuestionKeys(request, form);
+  const guard = useAnswerGuard(card, {
+    content: { ...request, choices: undefined },
+    choices: request.choices,
+    takesText: request.kind !== 'approval',
+    dangers: waiting.dangers,
+    form:
+      request.kind === 'question' ? { questions: request.questions, draft: form.draft } : undefined,
+    edit: form.edit,
+  });
+  const session = { connectionId, sessionId: request.sessionId };
   const [showsContext, setShowsContext] = useState(false);
   const [tried, setTried] = useState(false);
   const [attempt, setAttempt] = useState<SendResult | 'sending'>();
@@ -48,20 +51,11 @@ export function RequestCard({ waiting, continues, children }: Props): JSX.Elemen
     setAttempt('sending');
     const result = await sendAnswer(waiting, answer);
     setAttempt(result);
-    const session = oneLine(sessionName(source), 40);
+    const name = oneLine(sessionName(source), 40);
     if (result.status === 'failed' || result.status === 'unknown')
-      report(`${RESULT_TEXT[result.status]}: ${session}`);
-    else if (result.message) report(`${session}: ${result.message}`, true);
-    else report(`Sent “${choice.label}” to ${session}`);
-  }
-
-  function choose(choice: Choice, event: MouseEvent): void {
-    const meaning = YES.includes(resolutionOf(request.kind, choice)) ? 'yes' : 'no';
-    if (sending) return;
-    const answer = answerFrom(request, choice, form.draft);
-    if (answer) guard.press(event, meaning, () => send(choice, answer));
-    // Paging first would leave the cursor in a box that is already filled in.
-    else if (!guard.steadiness.unsteady.peek()) pointOutFault();
+      report(`${RESULT_TEXT[result.status]}: ${name}`, true);
+    else if (result.message) report(`${name}: ${result.message}`, true);
+    else report(`Sent “${choice.label}” to ${name}`);
   }
 
   function pointOutFault(): void {
@@ -75,10 +69,9 @@ export function RequestCard({ waiting, continues, children }: Props): JSX.Elemen
   function onKeyDown(event: KeyboardEvent): void {
     const key = (event.target as Element).matches('[type=radio]') ? '' : shortcutOf(event);
     if (key === 'arrowright' || key === 'arrowleft') setShowsContext(key === 'arrowright');
-    const takesText = request.kind !== 'approval';
-    onCardKey(event, { steadiness: guard.steadiness, takesText, intercept });
   }
 
+  const terminal = source.terminal && <GoToTerminal session={session} terminal={source.terminal} />;
   return (
     <article
       ref={card}
@@ -99,9 +92,7 @@ export function RequestCard({ waiting, continues, children }: Props): JSX.Elemen
           onClick={() => setShowsContext(!showsContext)}
         />
       </CardHeading>
-      {showsContext && (
-        <CardContext source={source} session={{ connectionId, sessionId: request.sessionId }} />
-      )}
+      {showsContext && <CardContext source={source} session={session} />}
       {source.lastMessage && !showsContext && !continues && (
         <blockquote class="last-said one-line" dir="auto" data-optional>
           <VisibleText text={oneLine(tail(source.lastMessage, 220), 220)} />
@@ -110,14 +101,19 @@ export function RequestCard({ waiting, continues, children }: Props): JSX.Elemen
       <RequestContent waiting={waiting} tried={tried} {...form} />
       <div class="actions" data-optional>
         <UnreadNotice guard={guard} />
-        {request.choices.length > 0 && (
+        {request.choices.length === 0 ? (
+          terminal && <div class="row">{terminal}</div>
+        ) : (
           <Choices
             request={request}
             sending={sending}
-            unsteady={guard.steadiness.unsteady}
-            onChoose={choose}
+            guard={guard}
+            onSend={send}
+            onFault={pointOutFault}
             {...form}
-          />
+          >
+            {terminal}
+          </Choices>
         )}
         {!sending && <DeliveryNotice result={lastFailure(waiting) ?? attempt} />}
         {request.preferences && <Preferences waiting={waiting} guard={guard} />}

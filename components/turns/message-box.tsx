@@ -7,7 +7,8 @@ interface Props {
   value: string;
   readOnly?: boolean;
   onInput(text: string): void;
-  onSend(): void;
+  /** Absent on a card, whose own key handling presses its plain yes. */
+  onSend?(): void;
 }
 
 /** A box for a message to an agent. Enter sends, and Shift+Enter starts a line. */
@@ -17,7 +18,7 @@ export function MessageBox(props: Props): JSX.Element {
   function onKeyDown(event: KeyboardEvent): void {
     // 229 is all that marks the Enter which ends a conversion, in some input methods.
     const isComposing = event.isComposing || event.keyCode === 229;
-    if (event.key !== 'Enter' || event.shiftKey || isComposing) return;
+    if (!props.onSend || event.key !== 'Enter' || event.shiftKey || isComposing) return;
     event.preventDefault();
     event.stopPropagation();
     if (!event.repeat && !readOnly) props.onSend();
@@ -32,6 +33,7 @@ export function MessageBox(props: Props): JSX.Element {
       placeholder={placeholder}
       value={value}
       readOnly={readOnly}
+      data-enter-sends
       onInput={(event) => props.onInput(event.currentTarget.value)}
       onKeyDown={onKeyDown}
     />

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentProps, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { call } from '@/lib/browser/page/inbox-client';
 import type { EndedTurn } from '@/lib/model/inbox';
@@ -9,7 +9,8 @@ import { SessionLinks } from '../requests/card-context';
 import { sessionName } from '../requests/card-heading';
 import { DeliveryNotice } from '../requests/delivery-notice';
 import type { AnswerGuard } from '../requests/guard/use-answer-guard';
-import { answeredHere, RESTARTED } from '../requests/send-answer';
+import type { Action } from '../requests/keys/types';
+import { answeredHere, RESTARTED, RESULT_TEXT } from '../requests/send-answer';
 import { setTypedText, useTypedText } from '../requests/typed-text';
 import { report } from '../ui/status-line';
 import { useDraft } from '../ui/use-draft';
@@ -43,7 +44,7 @@ export function ReplyForm({ turn, guard, canQuote }: Props): JSX.Element {
   }, [canQuote, text]);
 
   async function send(): Promise<void> {
-    if (!text.trim()) return form.current?.querySelector('textarea')?.focus();
+    if (!text.trim()) return focusBox();
     setAttempt('sending');
     // The session may run again, and this card go, before the result is known.
     answeredHere.add(key);
@@ -51,18 +52,18 @@ export function ReplyForm({ turn, guard, canQuote }: Props): JSX.Element {
     answeredHere.delete(key);
     setAttempt(result);
     setTypedText(key, session, result.status === 'done' ? '' : text);
-    if (result.status !== 'done') return;
-    report(`Sent your reply to ${oneLine(session, 40)}`);
+    const name = oneLine(session, 40);
+    // The focus has moved on, and the card's own notice may be out of view.
+    if (result.status === 'done') report(`Sent your reply to ${name}`);
+    else report(`${RESULT_TEXT[result.status]}: ${name}`, true);
   }
 
-  const pressing = (action: () => void) => ({
-    'aria-disabled': sending || guard?.steadiness.unsteady,
-    onClick(event: MouseEvent): void {
-      if (sending) return;
-      if (guard) guard.press(event, 'no', action);
-      else action();
-    },
-  });
+  const focusBox = (): void => form.current?.querySelector('textarea')?.focus();
+  function pressing(action: Action, run: () => void): ComponentProps<'button'> {
+    if (guard) return guard.button({ ...action, isSending: sending }, run, focusBox);
+    return { 'aria-disabled': sending, onClick: () => sending || run() };
+  }
+  const lacks = text.trim() ? undefined : 'Type a reply, or press Esc and Delete to mark it done.';
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: The key comes from the box inside.
@@ -75,7 +76,7 @@ export function ReplyForm({ turn, guard, canQuote }: Props): JSX.Element {
           value={text}
           readOnly={sending}
           onInput={(typed) => edit({ text: typed })}
-          onSend={send}
+          onSend={guard ? undefined : send}
         />
       )}
       <div class="row">
@@ -85,13 +86,17 @@ export function ReplyForm({ turn, guard, canQuote }: Props): JSX.Element {
             class="primary"
             aria-description={reply.consequence}
             title={reply.consequence}
-            data-role="accept"
-            {...pressing(send)}
+            {...pressing({ id: 'reply', label: 'Send', role: 'accept', lacks }, send)}
           >
             Send
           </button>
         )}
-        <button type="button" data-role="refuse" {...pressing(() => call('dismissTurn', key))}>
+        <button
+          type="button"
+          {...pressing({ id: 'done', label: 'Done', role: 'refuse' }, () =>
+            call('dismissTurn', key),
+          )}
+        >
           Done
         </button>
         <GoToTerminal session={turn} terminal={source.terminal} />

@@ -3,7 +3,6 @@ import { useMemo, useRef, useState } from 'preact/hooks';
 import type { EndedTurn } from '@/lib/model/inbox';
 import { sessionName } from '../requests/card-heading';
 import { useAnswerGuard } from '../requests/guard/use-answer-guard';
-import { onCardKey } from '../requests/keys/card-keys';
 import { shortcutOf } from '../requests/keys/keyboard';
 import { Changes } from './changes/changes';
 import { summarizeTurn } from './outcome';
@@ -17,7 +16,7 @@ import './turn.css';
 /** A turn that ended: how it went, what it changed, and a box to reply in. */
 export function TurnCard({ turn }: { turn: EndedTurn }): JSX.Element {
   const card = useRef<HTMLElement>(null);
-  const guard = useAnswerGuard(card, turn.endedAt);
+  const guard = useAnswerGuard(card, { content: turn.endedAt, takesText: true });
   const summary = useMemo(() => summarizeTurn(turn), [turn]);
   const isNear = useIsNear(card);
   const [isWhole, setWhole] = useState(false);
@@ -33,7 +32,7 @@ export function TurnCard({ turn }: { turn: EndedTurn }): JSX.Element {
       setShowsChanges(false);
       setWhole(false);
       card.current?.focus();
-    } else onCardKey(event, { steadiness: guard.steadiness, takesText: true });
+    }
   }
 
   return (

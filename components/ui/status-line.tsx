@@ -1,4 +1,4 @@
-import { signal } from '@preact/signals';
+import { type ReadonlySignal, signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { VisibleText } from '../content/visible-text';
 
@@ -16,10 +16,17 @@ export function report(text: string, lasting = false): void {
   }, SHOWN_MS);
 }
 
-export function StatusLine(): JSX.Element {
+/** `urgent` goes before any report, so that news of an earlier answer cannot hide it. */
+export function StatusLine({
+  urgent,
+}: {
+  urgent?: ReadonlySignal<string | undefined>;
+}): JSX.Element {
+  const { text = '', lasting } = status.value ?? {};
+  const tone = urgent?.value ? 'urgent' : lasting ? 'lasting' : '';
   return (
-    <p role="status" class={status.value?.lasting ? 'status-line lasting' : 'status-line'}>
-      <VisibleText text={status.value?.text ?? ''} />
+    <p role="status" class={`status-line ${tone}`}>
+      <VisibleText text={urgent?.value ?? text} />
     </p>
   );
 }

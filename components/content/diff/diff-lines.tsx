@@ -3,22 +3,26 @@ import { useMemo, useRef, useState } from 'preact/hooks';
 import { languageOf } from '@/lib/cards/paths';
 import { count } from '@/lib/model/text';
 import { Gap } from '../../requests/gap';
+import { room } from '../room';
 import { endingOf } from './diff-line';
 import { DiffPage, PAGE_ROWS } from './diff-page';
 import type { ChangedFile } from './files';
 import { isChange, type Line, type Run, runsOf } from './lines';
 import './diff.css';
 
+const MIN_FIRST_ROWS = 16;
+
 export interface DiffLinesProps {
   file: ChangedFile;
-  /** How many rows show at first. */
+  /** How many rows show at first. By default, as many as fit the window. */
   firstRows?: number;
   /** Gives each line a `.quote` button outside the tab order. A click on the line calls it too. */
   onQuote?(line: Line, file: ChangedFile): void;
 }
 
 /** A file's lines: the first of its changes, and the rest a page at a time. */
-export function DiffLines({ file, firstRows = 16, onQuote }: DiffLinesProps): JSX.Element {
+export function DiffLines(props: DiffLinesProps): JSX.Element {
+  const { file, firstRows = Math.max(room.value.rows, MIN_FIRST_ROWS), onQuote } = props;
   const { lines, action, path, language = languageOf(path) } = file;
   const [pageCount, setPageCount] = useState(1);
   const quote = useRef<(line: Line) => void>(undefined);

@@ -8,9 +8,10 @@ import { VisibleText } from '../../content/visible-text';
 import { DetailView } from '../../requests/body/detail-view';
 import { placeName, sessionName } from '../../requests/card-heading';
 import { Consequence } from '../../requests/choices';
+import { onKeyDown } from '../../requests/guard/page-input';
+import { pressNotice } from '../../requests/guard/presses';
 import { UnreadNotice } from '../../requests/guard/unread-notice';
 import { useAnswerGuard } from '../../requests/guard/use-answer-guard';
-import { onCardKey } from '../../requests/keys/card-keys';
 import { RESULT_TEXT } from '../../requests/send-answer';
 import { AgentMark } from '../../ui/agent-mark';
 import { Dialog } from '../../ui/dialog';
@@ -51,11 +52,10 @@ function Batch({ batch }: Pick<Props, 'batch'>): JSX.Element {
     <button
       type="button"
       class={role === 'accept' ? 'primary' : undefined}
-      data-role={role}
-      aria-disabled={resolution !== undefined || guard.steadiness.unsteady}
-      onClick={(event) =>
-        resolution ?? guard.press(event, role === 'accept' ? 'yes' : 'no', () => send(role))
-      }
+      {...guard.button(
+        { id: role, label, role, isYes: role === 'accept', isSending: resolution !== undefined },
+        () => send(role),
+      )}
     >
       {label} all {batch.length}
     </button>
@@ -64,12 +64,7 @@ function Batch({ batch }: Pick<Props, 'batch'>): JSX.Element {
   const done = Object.values(results).filter(({ status }) => status === 'done').length;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys only press the buttons inside
-    <div
-      ref={list}
-      class="batch"
-      tabIndex={-1}
-      onKeyDown={(event) => onCardKey(event, { steadiness: guard.steadiness, takesText: false })}
-    >
+    <div ref={list} class="batch" tabIndex={-1} onKeyDown={onKeyDown}>
       <ol class="plain-list stack" data-parts>
         {batch.map((item) => (
           <Entry key={item.key} item={item} result={results[item.key]} resolution={resolution} />
@@ -80,7 +75,9 @@ function Batch({ batch }: Pick<Props, 'batch'>): JSX.Element {
         <div class="row">
           {button('accept', 'Allow')}
           {button('refuse', 'Deny')}
-          <span role="status">{resolution && `${resolution} ${done} of ${batch.length}`}</span>
+          <span role="status">
+            {resolution ? `${resolution} ${done} of ${batch.length}` : pressNotice.value}
+          </span>
         </div>
       </div>
     </div>

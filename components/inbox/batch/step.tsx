@@ -48,7 +48,8 @@ interface ActionsProps {
 }
 
 export function StepActions({ step, members }: ActionsProps): JSX.Element | null {
-  const guard = useAnswerGuard(step, undefined, members);
+  const stepChoice = { id: 'allow step', members };
+  const guard = useAnswerGuard(step, { choices: [stepChoice] });
   const [sending, setSending] = useState(false);
   const batch = members.filter((member) => isBatchable(member, true));
   const left = members.length - batch.length;
@@ -64,18 +65,21 @@ export function StepActions({ step, members }: ActionsProps): JSX.Element | null
   }
 
   if (batch.length < 2) return null;
+  const label =
+    left > 0 ? `Allow ${batch.length} of ${members.length}` : `Allow all ${batch.length}`;
+  const action = {
+    id: stepChoice.id,
+    label,
+    role: 'other',
+    isYes: true,
+    isSending: sending,
+  } as const;
   return (
     <div class="step-actions stack tight">
       <UnreadNotice guard={guard} />
       <div class="row">
-        <button
-          type="button"
-          class="primary"
-          aria-disabled={sending || guard.steadiness.unsteady}
-          onKeyDown={(event) => event.repeat && event.preventDefault()}
-          onClick={(event) => sending || guard.press(event, 'yes', allow)}
-        >
-          {left > 0 ? `Allow ${batch.length} of ${members.length}` : `Allow all ${batch.length}`}
+        <button type="button" class="primary" {...guard.button(action, allow)}>
+          {label}
         </button>
         {left > 0 && (
           <span class="hint">A card without a checkbox needs an answer of its own.</span>

@@ -6,6 +6,7 @@ import type { ListedRequest } from '@/lib/browser/protocol';
 import { wholeNumber } from '@/lib/model/text';
 import { TurnCards } from '../../turns/turn-cards';
 import { lazy } from '../../ui/lazy';
+import { report } from '../../ui/status-line';
 import { WhenVisible } from '../../ui/when-visible';
 import { isBatchable } from '../batch/batchable';
 import { SelectionBar } from '../batch/selection-bar';
@@ -62,6 +63,7 @@ export function Queue({ inbox, showsList, painted, reveal }: Props): JSX.Element
   function review(): void {
     const items = selected.length > 0 ? selected : batchable();
     if (items.length > 0) setBatch(items);
+    else report('No approval can join a batch.');
   }
   useShortcut('b', review);
 

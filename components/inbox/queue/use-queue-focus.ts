@@ -1,8 +1,11 @@
 import { type ReadonlySignal, useSignal } from '@preact/signals';
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { disturb } from '../../requests/guard/disturbances';
-import { showStart, turnPage } from '../../requests/guard/scrolling';
+import { noteScrolledTo } from '../../requests/guard/disturbances';
+import { ANSWERED } from '../../requests/guard/guarded-card';
+import { onKeyDown } from '../../requests/guard/page-input';
+import { disturb, isSending, navigated } from '../../requests/guard/presses';
+import { showStart, showWithNext, turnPage } from '../../requests/guard/scrolling';
 import { shortcutOf } from '../../requests/keys/keyboard';
 import { answeredHere } from '../../requests/send-answer';
 import { report } from '../../ui/status-line';
@@ -13,11 +16,13 @@ const STEPS = new Map([
 ]);
 
 function goTo(card: HTMLElement | undefined): void {
-  card?.focus({ preventScroll: true });
-  if (card) showStart(card);
+  if (!card) return;
+  card.focus({ preventScroll: true });
+  showStart(card);
+  noteScrolledTo(card);
 }
 
-/** Keeps the focus on a card: moves it by key, and hands it on when its card goes. Gives its key. */
+/** Keeps the focus on a card: moves it by key, and hands it on when its card is answered or goes. Gives its key. */
 export function useQueueFocus(
   stack: RefObject<HTMLElement | null>,
   reveal: { key: string } | undefined,
@@ -30,6 +35,9 @@ export function useQueueFocus(
   const find = <Found extends HTMLElement>(selector: string): Found[] => [
     ...(stack.current?.querySelectorAll<Found>(selector) ?? []),
   ];
+
+  /** A card whose answer is on its way, and which has passed the focus on. */
+  const leaving = useRef<HTMLElement>(undefined);
 
   useLayoutEffect(() => {
     function onFocus({ target }: FocusEvent): void {
@@ -45,6 +53,7 @@ export function useQueueFocus(
       const step = STEPS.get(shortcutOf(event) ?? '');
       if (!step || target.matches('[type=radio]')) return;
       event.preventDefault();
+      navigated('key');
       const cards = find('.card');
       const [last] = fallbacks.current;
       const card = target.closest<HTMLElement>('.card') ?? (target.closest('nav') && last);
@@ -52,9 +61,28 @@ export function useQueueFocus(
       else if (!turnPage(card, step)) goTo(cards[cards.indexOf(card) + step]);
     }
 
+    // The focus moves on at once, so that whatever is typed next goes whole to the next card.
+    function onAnswered(event: Event): void {
+      const cards = find('.card');
+      const index = cards.indexOf(event.target as HTMLElement);
+      if (index < 0) return;
+      const others = [...cards.slice(index + 1), ...cards.slice(0, index).reverse()];
+      const next = others.find((card) => !isSending(card));
+      if (!next) return;
+      next.focus({ preventScroll: true });
+      // Scrolling would pull the page away from under the pointer.
+      if ((event as CustomEvent<boolean>).detail)
+        showWithNext(next, cards[cards.indexOf(next) + 1]);
+      noteScrolledTo(next);
+      leaving.current = cards[index];
+      untouched.current = next;
+    }
+
     const listening = new AbortController();
     addEventListener('focusin', onFocus, listening);
+    document.addEventListener('keydown', onKeyDown, listening);
     addEventListener('keydown', onKey, listening);
+    addEventListener(ANSWERED, onAnswered, listening);
     for (const type of ['keydown', 'pointerdown', 'wheel']) {
       const touch = (): void => {
         untouched.current = undefined;
@@ -79,9 +107,16 @@ export function useQueueFocus(
       if (find('.vacancy').length > 0) next.focus({ preventScroll: true });
       else goTo(next);
       // A key already on its way was meant for the card that has gone.
-      disturb(next);
+      disturb([next], 'handed');
       untouched.current = next;
     }
+  });
+
+  // When a tall card goes, the page closes up around wherever it had been scrolled to.
+  useLayoutEffect(() => {
+    if (leaving.current?.isConnected !== false) return;
+    leaving.current = undefined;
+    if (untouched.current === document.activeElement) goTo(untouched.current);
   });
 
   // An ended turn has the focus only for want of a request, unless the person has taken it up.
@@ -91,7 +126,7 @@ export function useQueueFocus(
     const [request] = find('article');
     if (!request || card.querySelector('textarea')?.value) return;
     goTo(request);
-    disturb(request);
+    disturb([request], 'handed');
   });
 
   useLayoutEffect(() => {
@@ -100,7 +135,7 @@ export function useQueueFocus(
     if (!card) return report('That request no longer waits.');
     (card.matches('.step-heading + *') ? card.parentElement : card)?.scrollIntoView();
     goTo(card);
-    disturb(card);
+    disturb([card], 'handed');
   }, [reveal]);
 
   return current;

@@ -14,7 +14,7 @@ export function QuestionField(props: DraftProps & { question: Question }): JSX.E
   const reply = replyTo(question, draft);
 
   return (
-    <fieldset class="question stack tight" data-parts data-unanswered={isEmpty(reply) || undefined}>
+    <fieldset class="question stack tight" tabIndex={-1} data-parts>
       <legend class="prose" dir="auto">
         {question.header && (
           <span class="tag">

@@ -1,7 +1,7 @@
 import { sameJson } from '@/lib/model/same-json';
-import { scrollerOf } from './scrolling';
-import { forgetBelow, recordShown } from './shown';
-import { SETTLE_MS, type Steadiness, TYPING_PAUSE_MS } from './steadiness';
+import { disturb, guarded, navigated, showReadiness } from './presses';
+import { frameOf, scrollerOf } from './scrolling';
+import { forgetBelow, forgetShown, recordShown, unshownIn } from './shown';
 
 interface Layout {
   /** From the top of the page, which scrolling leaves alone. */
@@ -12,8 +12,7 @@ interface Layout {
   isLoading: boolean;
 }
 
-const cards = new Map<HTMLElement, { steadiness: Steadiness; layout?: Layout }>();
-let typingUntil = 0;
+const layouts = new WeakMap<HTMLElement, Layout>();
 let watching = false;
 let hasChanged = false;
 
@@ -27,7 +26,12 @@ function layoutOf(card: HTMLElement): Layout {
   return { top, scrollHeight, windowSize: `${innerWidth} ${innerHeight}`, isLoading };
 }
 
-function hasMoved(card: HTMLElement, before: Layout, now: Layout): boolean {
+function hasMoved(card: HTMLElement): boolean {
+  const [before, now] = [layouts.get(card), layoutOf(card)];
+  layouts.set(card, now);
+  if (!before) return false;
+  // What is folded depends on the window's size.
+  if (before.windowSize !== now.windowSize) forgetShown(card);
   const { scrollTop, clientHeight } = scrollerOf(card);
   // At the end of a list, removing what lies below pulls everything down.
   const isAtEnd = scrollTop + clientHeight >= now.scrollHeight - 1;
@@ -41,28 +45,19 @@ function noteChange(): void {
   hasChanged = true;
 }
 
+/** Tells the machine which cards have moved, and which show something for the first time. */
 export function checkLayout(): void {
-  if (!hasChanged) return;
+  const cards = [...guarded.keys()];
+  if (hasChanged) disturb(cards.filter(hasMoved), 'moved');
   hasChanged = false;
-  for (const [card, entry] of cards) {
-    const layout = layoutOf(card);
-    if (entry.layout && hasMoved(card, entry.layout, layout)) entry.steadiness.disturb();
-    entry.layout = layout;
-  }
-  recordAll();
+  disturb(cards.filter(recordShown), 'revealed');
 }
 
-function recordAll(): void {
-  for (const card of cards.keys()) recordShown(card);
-}
-
-function watchPage(): void {
-  const options = { capture: true, passive: true };
-  new MutationObserver(noteChange).observe(document.body, { subtree: true, childList: true });
-  addEventListener('scroll', recordAll, options);
-  addEventListener('visibilitychange', noteChange, options);
-  addEventListener('resize', noteChange);
-  addEventListener('click', onClick, options);
+/** For a card that was just scrolled to. What that shows is recorded only once it is drawn. */
+export function noteScrolledTo(card: HTMLElement): void {
+  if (unshownIn(card).some(({ y, fold }) => !fold && y < frameOf(card).bottom))
+    disturb([card], 'revealed');
+  noteChange();
 }
 
 function onClick({ target }: Event): void {
@@ -70,30 +65,17 @@ function onClick({ target }: Event): void {
   if (fold) forgetBelow(fold);
 }
 
-/** Disturbs a card when it appears and whenever it moves. Returns the function that stops this. */
-export function watchCard(card: HTMLElement, steadiness: Steadiness): () => void {
-  if (!watching) watchPage();
-  watching = true;
-  cards.set(card, { steadiness });
+/** Watches the page for whatever moves a card or brings it into view. Called for each new card. */
+export function watchPage(): void {
   noteChange();
-  steadiness.disturb(Math.max(SETTLE_MS, typingUntil - performance.now()));
-  return () => {
-    steadiness.stop();
-    cards.delete(card);
-  };
-}
-
-/** For a card that has come under the keyboard without moving. */
-export function disturb(card: HTMLElement): void {
-  cards.get(card)?.steadiness.disturb();
-}
-
-/** Text is being typed where no box takes it, so the keys that follow are no decisions either. */
-export function noteStrayTyping(): void {
-  typingUntil = performance.now() + TYPING_PAUSE_MS;
-  for (const { steadiness } of cards.values()) steadiness.disturb(TYPING_PAUSE_MS);
-}
-
-export function isStrayTyping(): boolean {
-  return performance.now() < typingUntil;
+  if (watching) return;
+  watching = true;
+  const options = { capture: true, passive: true };
+  new MutationObserver(noteChange).observe(document.body, { subtree: true, childList: true });
+  addEventListener('scroll', checkLayout, options);
+  addEventListener('visibilitychange', noteChange, options);
+  addEventListener('resize', noteChange);
+  addEventListener('click', onClick, options);
+  addEventListener('pointerdown', () => navigated('pointer'), options);
+  addEventListener('focusin', showReadiness, options);
 }

@@ -16,6 +16,10 @@ export function cutAt(ranges: Ranges, limit: number): Ranges {
   return ranges.filter(([from]) => from < limit).map(([from, to]) => [from, Math.min(to, limit)]);
 }
 
+export function lengthOf(ranges: Ranges): number {
+  return ranges.reduce((sum, [from, to]) => sum + to - from, 0);
+}
+
 /** What the ranges leave out, from 0 to `length`. */
 export function missingFrom(ranges: Ranges, length: number): Ranges {
   const covered = cutAt(ranges, length);

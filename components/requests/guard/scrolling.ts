@@ -34,6 +34,12 @@ export function showStart(card: HTMLElement): void {
   card.scrollIntoView({ block: isTall(card) ? 'start' : 'nearest' });
 }
 
+/** Shows a card, and as much of the next as fits, which can then settle before its turn comes. */
+export function showWithNext(card: HTMLElement, next: HTMLElement | undefined): void {
+  next?.scrollIntoView({ block: 'nearest' });
+  showStart(card);
+}
+
 /** Scrolls so that reading can go on from `y`, a height in the window, and no further than needed. */
 export function showFrom(card: HTMLElement, y: number): void {
   const { top, bottom } = card.getBoundingClientRect();

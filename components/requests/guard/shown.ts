@@ -1,4 +1,4 @@
-import { cutAt, missingFrom, type Ranges, withRange } from './ranges';
+import { cutAt, lengthOf, missingFrom, type Ranges, withRange } from './ranges';
 import { frameOf, isTall, SLACK_PX, showFrom } from './scrolling';
 
 /** What must be seen: each child of a `data-parts` element, unless it is `data-optional`. */
@@ -18,12 +18,13 @@ function setRanges(part: Element, ranges: Ranges): void {
   shown.set(part, { width: part.clientWidth, ranges });
 }
 
-/** Notes what of a card is on screen now. */
-export function recordShown(card: HTMLElement): void {
+/** Notes what of a card is on screen now. True if some of that had never been. */
+export function recordShown(card: HTMLElement): boolean {
   const frame = frameOf(card);
   const { top, bottom } = card.getBoundingClientRect();
   const isBehindDialog = document.querySelector('dialog[open]')?.contains(card) === false;
-  if (document.hidden || isBehindDialog || bottom <= frame.top || top >= frame.bottom) return;
+  if (document.hidden || isBehindDialog || bottom <= frame.top || top >= frame.bottom) return false;
+  let gained = 0;
   card.toggleAttribute('data-tall', isTall(card));
   for (const part of card.querySelectorAll(PARTS)) {
     // A tall card's buttons stay in view, over whatever lies behind them.
@@ -31,8 +32,11 @@ export function recordShown(card: HTMLElement): void {
     const end = Math.min(frame.bottom, actions?.getBoundingClientRect().top ?? Infinity);
     const { top, height } = part.getBoundingClientRect();
     const onScreen = [Math.max(frame.top - top, 0), Math.min(end - top, height)] as const;
-    setRanges(part, withRange(rangesOf(part), onScreen));
+    const before = rangesOf(part);
+    setRanges(part, withRange(before, onScreen));
+    gained += lengthOf(rangesOf(part)) - lengthOf(before);
   }
+  return gained > SLACK_PX;
 }
 
 export function forgetShown(card: HTMLElement): void {
@@ -56,7 +60,6 @@ export interface Unshown {
 
 /** What of a card has never been on screen, from the top down. Content that is still loading counts. */
 export function unshownIn(card: HTMLElement): Unshown[] {
-  recordShown(card);
   const stretches = [...card.querySelectorAll(PARTS)].flatMap((part) => {
     const { top, height } = part.getBoundingClientRect();
     return missingFrom(rangesOf(part), height)
@@ -80,5 +83,8 @@ export function showNext(card: HTMLElement, unshown: Unshown[]): void {
   const offset = start - card.getBoundingClientRect().top;
   for (const { y, fold } of unshown) if (y - start < bottom - top) fold?.click();
   // The rows of a fold are drawn after this call returns.
-  requestAnimationFrame(() => showFrom(card, card.getBoundingClientRect().top + offset));
+  requestAnimationFrame(() => {
+    showFrom(card, card.getBoundingClientRect().top + offset);
+    recordShown(card);
+  });
 }

@@ -9,7 +9,7 @@ const MANY_ROWS = 80;
 
 /** Says why a yes was held back, and keeps count of what is left to read. */
 export function UnreadNotice({ guard }: { guard: AnswerGuard }): JSX.Element | null {
-  const { heldBack, steadiness } = guard;
+  const heldBack = guard.heldBack.value;
   const [rows, setRows] = useState(1);
 
   useEffect(() => {
@@ -33,7 +33,7 @@ export function UnreadNotice({ guard }: { guard: AnswerGuard }): JSX.Element | n
         <button
           type="button"
           class="small danger"
-          aria-disabled={steadiness.unsteady}
+          aria-disabled={guard.unsteady}
           onClick={guard.acceptUnread}
         >
           Accept with {count(rows, 'line')} unread

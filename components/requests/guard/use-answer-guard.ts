@@ -1,75 +1,92 @@
+import { type ReadonlySignal, signal } from '@preact/signals';
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { sameJson } from '@/lib/model/same-json';
-import { isTextBox } from '../keys/keyboard';
-import { checkLayout, watchCard } from './disturbances';
-import { isInFrame, isTall } from './scrolling';
-import { forgetShown, showNext, unshownIn } from './shown';
-import { Steadiness } from './steadiness';
+import type { Action } from '../keys/types';
+import { watchPage } from './disturbances';
+import { buttonFor, type CardTraits, type Control, type GuardedCard } from './guarded-card';
+import { onClick } from './page-input';
+import { disturb, guarded } from './presses';
+import { forgetShown } from './shown';
 
-export interface AnswerGuard {
-  steadiness: Steadiness;
-  /** The last yes, if it showed a page instead of answering. */
-  heldBack?: { card: HTMLElement; button: HTMLElement };
-  /** Runs `answer` if the rule lets this click through. */
-  press(event: MouseEvent, meaning: 'yes' | 'no', answer: () => void): void;
+interface ButtonProps {
+  ref(button: HTMLElement | null): void;
+  'data-choice': string;
+  'data-role': Action['role'];
+  'aria-disabled': boolean | ReadonlySignal<boolean>;
+  onClick(event: MouseEvent): void;
+}
+
+export interface AnswerGuard extends Pick<GuardedCard, 'unsteady' | 'heldBack'> {
+  /** The attributes of a button that sends something. They make it one of the card's actions. */
+  button(action: Action, send: Control['send'], prepare?: Control['prepare']): ButtonProps;
   /** Makes the yes that was held back, with the rest unread. */
   acceptUnread(event: MouseEvent): void;
 }
 
-/**
- * The one rule for every way of answering: a press counts only once the card has been left alone
- * for a moment, and a yes only once all of the card has been on screen. Keys click the card's
- * buttons, so they go through it too. A yes that comes too early shows the next page instead.
- */
+interface Options extends CardTraits {
+  /** What the card shows. If it changes, the card must be read again. */
+  content?: unknown;
+  /** What its actions would do. One that changes takes no press for a moment. */
+  choices?: { id: string }[];
+}
+
+let cards = 0;
+
+/** Puts a card's keys and buttons under the page's machine, which decides what each press does. */
 export function useAnswerGuard(
   ref: RefObject<HTMLElement | null>,
-  content?: unknown,
-  choices?: unknown,
+  options: Options = {},
 ): AnswerGuard {
-  const [steadiness] = useState(() => new Steadiness());
-  const [heldBack, setHeldBack] = useState<AnswerGuard['heldBack']>();
-  const isWaived = useRef(false);
-  const known = useRef({ content, choices });
-
-  useLayoutEffect(() => (ref.current ? watchCard(ref.current, steadiness) : undefined), []);
+  const card = useRef<GuardedCard>(undefined);
+  const [own] = useState(() => ({
+    id: String(++cards),
+    controls: new WeakMap<Element, Control>(),
+    unsteady: signal(true),
+    heldBack: signal<GuardedCard['heldBack']['value']>(),
+  }));
 
   useLayoutEffect(() => {
-    const before = known.current;
-    known.current = { content, choices };
-    if (!sameJson(before, known.current)) steadiness.disturb();
-    // New choices alone are no reason to read everything again.
-    if (ref.current && !sameJson(before.content, content)) forgetShown(ref.current);
+    const element = ref.current;
+    if (!element) return;
+    card.current = { ...own, element, traits: options };
+    guarded.set(element, card.current);
+    watchPage();
+    disturb([element], 'arrived');
+    return () => void guarded.delete(element);
+  }, []);
+
+  useLayoutEffect(() => {
+    if (!card.current) return;
+    noteChanges(card.current.element, card.current.traits, options);
+    card.current.traits = options;
   });
 
-  function press(event: MouseEvent, meaning: 'yes' | 'no', answer: () => void): void {
-    const card = ref.current;
-    checkLayout();
-    // The second click of a double click was aimed at whatever the first one answered.
-    if (!card || steadiness.unsteady.peek() || event.detail > 1) return;
-    const button = event.currentTarget as HTMLElement;
-    const unshown = meaning === 'yes' ? unshownIn(card) : [];
-    const isWriting = isTextBox(document.activeElement) && card.contains(document.activeElement);
-    if (isWaived.current || (unshown.length === 0 && (isWriting || isInFrame(button)))) {
-      setHeldBack(undefined);
-      answer();
-      return;
-    }
-    steadiness.disturb();
-    if (unshown.length === 0) {
-      (isTall(card) ? button : card).scrollIntoView({ block: 'nearest' });
-      return;
-    }
-    showNext(card, unshown);
-    setHeldBack({ card, button });
-  }
+  return {
+    unsteady: own.unsteady,
+    heldBack: own.heldBack,
+    button: (action, send, prepare) => ({
+      ref: (button) => void (button && own.controls.set(button, { action, send, prepare })),
+      'data-choice': action.id,
+      'data-role': action.role,
+      'aria-disabled': action.isSending || own.unsteady,
+      onClick: (event) =>
+        card.current && onClick(event, card.current, event.currentTarget as HTMLElement),
+    }),
+    acceptUnread(event): void {
+      const button = card.current && buttonFor(card.current, own.heldBack.peek()?.action ?? '');
+      if (card.current && button) onClick(event, card.current, button, true);
+    },
+  };
+}
 
-  function acceptUnread(event: MouseEvent): void {
-    if (event.detail > 1) return;
-    isWaived.current = true;
-    heldBack?.button.click();
-    isWaived.current = false;
+function noteChanges(element: HTMLElement, before: Options, after: Options): void {
+  if (!sameJson(before.content, after.content)) {
+    forgetShown(element);
+    disturb([element], 'changed');
   }
-
-  return { steadiness, heldBack, press, acceptUnread };
+  for (const choice of after.choices ?? []) {
+    const known = before.choices?.find(({ id }) => id === choice.id);
+    if (!sameJson(known, choice)) disturb([element], 'changed', choice.id);
+  }
 }

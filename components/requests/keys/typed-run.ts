@@ -2,49 +2,33 @@ import type { Draft } from '@/lib/model/draft';
 import type { Question } from '@/lib/model/request';
 import { draftReply, withPick, withWords } from '../body/replies';
 
-/** Characters pressed on a card of questions, outside its text boxes and with no pause between them. */
+/** Characters pressed on one question, outside its text box and with no pause between them. */
 export interface TypedRun {
   text: string;
   /** The draft before the first of them. */
   draft: Draft;
-  /** The index of the question that the first of them was aimed at. */
+  /** The index of the question. */
   question: number;
-  /** More text is on its way, whatever the characters so far. */
-  isText?: boolean;
 }
 
-export interface RunReading {
-  replies: Draft['replies'];
-  question: number;
-  /** The position of the option picked last. Absent if the run is the person's own words. */
-  option?: number;
+/** The position of the option that a character picks, if it picks one. */
+export function optionFor({ options }: Question, character: string): number | undefined {
+  const position = [...'123456789'].indexOf(character);
+  return options[position] ? position : undefined;
 }
 
-/**
- * A run picks options for as long as each character is the digit of a new one. Anything more makes
- * all of it text, and takes the picks back. Nothing, if the question takes no text.
- */
-export function readRun(questions: Question[], run: TypedRun): RunReading | undefined {
-  const first = questions[run.question];
-  const picks = run.isText ? undefined : readPicks(questions, run);
-  if (picks || !first?.allowsOwnWords) return picks;
-  const ownWords = draftReply(first, run.draft).ownWords + run.text;
-  return { replies: withWords(first, run.draft, ownWords), question: run.question };
+/** The replies if the run is all picks: one digit, or different digits where several are taken. */
+export function asPicks(question: Question, run: TypedRun): Draft['replies'] {
+  const positions = [...run.text].flatMap((character) => optionFor(question, character) ?? []);
+  const arePicks = new Set(positions).size === run.text.length;
+  if (!arePicks || (positions.length > 1 && !question.multiple)) return undefined;
+  const picked = (draft: Draft, position: number): Draft => ({
+    replies: withPick(question, draft, position),
+  });
+  return positions.reduce(picked, run.draft).replies;
 }
 
-/** Digits stay with a question that takes several options, and move on from one that takes one. */
-function readPicks(questions: Question[], run: TypedRun): RunReading | undefined {
-  let reading: RunReading | undefined;
-  let index = run.question;
-  const used = new Set<unknown>();
-  for (const character of run.text) {
-    const question = questions[index];
-    const option = '123456789'.indexOf(character);
-    if (!question?.options[option] || used.has(question.options[option])) return undefined;
-    used.add(question.options[option]);
-    const replies = withPick(question, reading ?? run.draft, option);
-    reading = { replies, question: index, option };
-    if (!question.multiple) index++;
-  }
-  return reading;
+/** The replies if the run is the person's own words, which takes its picks back. */
+export function asWords(question: Question, { draft, text }: TypedRun): Draft['replies'] {
+  return withWords(question, draft, draftReply(question, draft).ownWords + text);
 }
