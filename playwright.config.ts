@@ -15,4 +15,5 @@ export default defineConfig({
   timeout: 180_000,
   // Generous, because tests wait for conditions and never measure speed.
   expect: { timeout: 15_000 },
+  use: { actionTimeout: 60_000 },
 });

@@ -3,7 +3,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { bash, call, delegate } from '../servers/claude-code/calls';
 import { runHeadless } from '../servers/claude-code/headless';
-import { MANUAL_MODE } from '../servers/claude-code/real';
+import { claudeBinary, MANUAL_MODE } from '../servers/claude-code/real';
 import type { Json } from '../servers/relay/client';
 import type { Home } from '../servers/relay/home';
 import type { RealAgent } from '../servers/relay/real-agent';
@@ -109,7 +109,7 @@ test('`claude -p` does the same with the plugin as without, in every mode', asyn
     manual: { ...done, failures: [true, true, true] },
     auto: { ...done, failures: [false, false, false] },
     edits: { ...done, failures: [true, false, false] },
-    plan: { ...done, failures: [true, true, true] },
+    plan: { ...done, failures: [false, true, false] },
     ownHooks: { ...done, failures: [false, true, true], files: { vetoed: '' } },
   });
 });
@@ -140,18 +140,20 @@ test('a terminal does the same with the plugin as without, with a sub-agent in t
   const { terminal, scripts } = claude;
   scripts.add('Help', [bash('touch helped')]);
   async function run(): Promise<object> {
-    await claude.launch(...MANUAL_MODE, PROMPT);
+    const command = [claudeBinary(), ...MANUAL_MODE, PROMPT];
+    await terminal.launch('sh', '-c', '"$@"; echo $? > code', 'sh', ...command);
     for (const file of ['yes', 'helped']) {
       await terminal.shows(new RegExp(`touch ${file}.*Do you want to proceed`, 's'));
       await terminal.pressUntil('Enter', () => home.read(file) === '');
     }
     await terminal.shows(/Agent "Helper" finished.*· done/s);
     const complaints = (await terminal.screen()).match(/.*(hook|error|fail|companion).*/gi);
+    await terminal.submit('/exit', () => home.read('code'));
     await terminal.kill();
     return { complaints };
   }
   const calls = [bash('touch yes'), delegate('Help')];
   expect(await expectSame(claude, { terminal: { run, relays: ALL } }, calls)).toMatchObject({
-    terminal: { complaints: null, files: { yes: '', helped: '' } },
+    terminal: { complaints: null, files: { yes: '', helped: '', code: '0\n' } },
   });
 });

@@ -4,7 +4,7 @@ import { cpus } from 'node:os';
 import { chromiumPath } from '../support/chromium';
 import * as measures from './measures';
 import { benchPanel } from './panel';
-import { benchRelay, benchToolCall } from './relay';
+import { benchRelay, benchRelayAtRest, benchToolCall } from './relay';
 import { type Subject, withSubject } from './subject';
 import { benchReplies, benchTurns } from './turns';
 
@@ -159,6 +159,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
   replies: benchReplies,
   panel: benchPanel,
   relay: benchRelay,
+  sessions: benchRelayAtRest,
   hooks: benchToolCall,
 };
 

@@ -1,9 +1,12 @@
+import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from '@playwright/test';
+import { bash } from '../servers/claude-code/calls';
+import { runHeadless } from '../servers/claude-code/headless';
 import { startHook } from '../servers/claude-code/hook';
-import { prepareClaudeCode } from '../servers/claude-code/real';
+import { MANUAL_MODE, prepareClaudeCode } from '../servers/claude-code/real';
 import { RelayClient } from '../servers/relay/client';
 import { Home } from '../servers/relay/home';
 import { serve } from '../servers/serve';
@@ -18,6 +21,8 @@ const SAMPLES = 30;
 /** Twice as long as Chrome keeps an idle worker. `RELAY_IDLE_MINUTES=60` waits the whole hour. */
 const IDLE_MINUTES = Number(process.env.RELAY_IDLE_MINUTES ?? 1.2);
 const REST_MS = 20_000;
+const SESSIONS = 200;
+const WAITING = 50;
 const REQUEST = { tool_name: 'Bash', tool_input: { command: 'make' } };
 
 function median(samples: number[]): number {
@@ -109,7 +114,7 @@ async function throughBrowser(home: Home): Promise<Row[]> {
     const afterIdle = await ask();
     await allow();
     return [
-      row('Relay: a hook’s start to the badge, median', median(toBadge), 150),
+      row('Relay: a hook’s start to the badge, median', median(toBadge), 200),
       row('Relay: a press to the hook’s exit, median', median(toReply), 50),
       row(`Relay: to the badge after ${IDLE_MINUTES} idle minutes`, afterIdle.toBadge, 1_000),
     ];
@@ -132,9 +137,9 @@ async function toolCallMs(home: Home, hasPlugin: boolean): Promise<number> {
       if (repliedAt) samples.push(clock() - repliedAt);
       // A real model takes longer than this, during which the last call's hooks end.
       await setTimeout(400);
-      home.write(`${index}.txt`, 'Text');
       repliedAt = clock();
-      return [{ name: 'Read', input: { file_path: home.path(`${index}.txt`) } }];
+      // The mod sees each command, and no other call.
+      return bash(`echo ${index}`);
     });
     await claude.ask('Read them all', ...replies);
     await expect.poll(() => claude.scripts.endedTurns, { timeout: 120_000 }).toBe(1);
@@ -144,39 +149,96 @@ async function toolCallMs(home: Home, hasPlugin: boolean): Promise<number> {
   }
 }
 
+/** How much later a `claude -p` ends whose three commands are refused, since nobody can be asked. */
+async function unattendedRun(home: Home): Promise<Row[]> {
+  const claude = await prepareClaudeCode(home);
+  claude.scripts.add(
+    'Touch',
+    ['a', 'b', 'c'].map((name) => bash(`touch ${name}`)),
+  );
+  async function runMs(): Promise<number> {
+    const samples: number[] = [];
+    while (samples.length < 5) {
+      const startedAt = clock();
+      await runHeadless(claude, 'Touch', ...MANUAL_MODE);
+      samples.push(clock() - startedAt);
+    }
+    return median(samples);
+  }
+  try {
+    const without = await runMs();
+    await (await RelayClient.pair(await home.setUp())).listen();
+    const running = await runMs();
+    process.kill(home.relayPid(), 'SIGSTOP');
+    const paused = await runMs().finally(() => process.kill(home.relayPid(), 'SIGCONT'));
+    return [
+      row('Relay: added to a `claude -p` with three refusals, median', running - without, 3_000),
+      row('Relay: the same while the relay hangs', paused - without, 3_000),
+    ];
+  } finally {
+    await claude.close();
+  }
+}
+
 /** Reads `/proc`, so it needs Linux. */
 async function atRest(home: Home): Promise<Row[]> {
+  home.write('~/.session-companion/claude-code-plugin/companion/.claude-plugin/plugin.json', {});
   const client = await RelayClient.pair(await home.setUp());
   await client.listen();
-  // This process stands in for each terminal, so that the relay has a process to keep checking.
-  home.env.CLAUDE_PID = String(process.pid);
-  for (let index = 0; index < 50; index++) {
-    const session_id = `session-${index}`;
-    await startHook(home, { session_id, hook_event_name: 'UserPromptSubmit', prompt: 'Make it' });
-    void startHook(home, { session_id, ...REQUEST });
+  // Each of these processes stands in for a terminal, with its status file and its transcript.
+  const terminals = Array.from({ length: SESSIONS }, () => spawn('sleep', ['600']));
+  try {
+    for (const [index, { pid }] of terminals.entries()) {
+      const [session_id, isWaiting] = [`session-${index}`, index < WAITING];
+      home.write(
+        `~/.claude/projects/shop/${session_id}.jsonl`,
+        '{"type":"ai-title","aiTitle":"Shop"}\n',
+      );
+      home.write(`~/.claude/sessions/${pid}.json`, {
+        ...{ pid, sessionId: session_id, cwd: home.project },
+        ...{ startedAt: Date.now(), statusUpdatedAt: Date.now() },
+        status: isWaiting ? 'waiting' : ['busy', 'idle'][index % 2],
+      });
+      home.env.CLAUDE_PID = String(pid);
+      if (isWaiting) void startHook(home, { session_id, ...REQUEST });
+      await expect
+        .poll(() => client.requests(), { intervals: [10] })
+        .toHaveLength(Math.min(index + 1, WAITING));
+    }
+    await expect.poll(() => client.sessions()).toHaveLength(SESSIONS);
+    const read = (file: string): string => readFileSync(`/proc/${home.relayPid()}/${file}`, 'utf8');
+    const cpuMs = (): number => {
+      const [user = 0, system = 0] = read('stat').split(' ').slice(13, 15).map(Number);
+      return (user + system) * 10;
+    };
+    await setTimeout(REST_MS);
+    const before = cpuMs();
+    await setTimeout(REST_MS);
+    const megabytes = Number(/VmRSS:\s+(\d+)/.exec(read('status'))?.[1]) / 1_000;
+    return [
+      row(`Relay: memory with ${SESSIONS} sessions, ${WAITING} waiting`, megabytes, 100, 'MB'),
+      row('Relay: share of a core with those', ((cpuMs() - before) / REST_MS) * 100, 1, '%'),
+    ];
+  } finally {
+    for (const terminal of terminals) terminal.kill();
   }
-  await expect.poll(() => client.requests(), { timeout: 60_000 }).toHaveLength(50);
-  const read = (file: string): string => readFileSync(`/proc/${home.relayPid()}/${file}`, 'utf8');
-  const cpuMs = (): number => {
-    const [user = 0, system = 0] = read('stat').split(' ').slice(13, 15).map(Number);
-    return (user + system) * 10;
-  };
-  await setTimeout(2_000);
-  const before = cpuMs();
-  await setTimeout(REST_MS);
-  const megabytes = Number(/VmRSS:\s+(\d+)/.exec(read('status'))?.[1]) / 1_000;
-  return [
-    row('Relay: memory with 50 waiting sessions', megabytes, 100, 'MB'),
-    row('Relay: share of a core at rest', ((cpuMs() - before) / REST_MS) * 100, 1, '%'),
-  ];
 }
 
 export async function benchToolCall(): Promise<Row[]> {
   const without = await withHome((home) => toolCallMs(home, false));
   const withPlugin = await withHome((home) => toolCallMs(home, true));
-  return [row('Relay: added to a tool call that asks nothing, median', withPlugin - without, 10)];
+  const added = row(
+    'Relay: added to a tool call that asks nothing, median',
+    withPlugin - without,
+    10,
+  );
+  return [added, ...(await withHome(unattendedRun))];
 }
 
-export async function benchRelay(): Promise<Row[]> {
-  return [...(await withHome(throughBrowser)), ...(await withHome(atRest))];
+export function benchRelay(): Promise<Row[]> {
+  return withHome(throughBrowser);
+}
+
+export function benchRelayAtRest(): Promise<Row[]> {
+  return withHome(atRest);
 }

@@ -82,7 +82,7 @@ export async function answerFromPopup(
     await expect(popup.getByRole('tabpanel')).toContainText(LAST_WORDS);
     const { panel } = await extension.openPanel();
     const select = panel.getByRole('combobox', { name: 'Session' });
-    await select.selectOption({ label: 'Touch one' });
+    await select.selectOption({ index: 1 });
     const views = {
       Transcript: /Postgres.*Answered|Answered.*done/s,
       Timeline: /Answer a question/,
