@@ -8,6 +8,7 @@ import type { Entry } from './requests/entry';
 import { attemptsOf, closedAt } from './requests/request-state';
 import type { ServerState } from './server-state';
 import type { TrackedSession } from './sessions/tracked-session';
+import { latestName } from './turns/turn-state';
 import type { TurnDetails } from './turns/waiting-turns';
 
 const MAX_REASON = 20_000;
@@ -78,7 +79,7 @@ export class Views {
     if (!view || !source) return undefined;
     return {
       sessionId: session.id,
-      lastTurn: session.turn.name,
+      lastTurn: latestName(session.turn),
       startedAt: view.turnStartedAt,
       endedAt: view.turnEndedAt,
       message: session.progress.message || undefined,

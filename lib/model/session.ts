@@ -132,6 +132,8 @@ export interface SessionInfo
   lastTurn?: string;
   /** A program runs it, not a person in a terminal. Its turn waits only while the session exists. */
   isUnattended?: boolean;
+  /** For a server that tells it apart from the context's use. 0 if it is not known. */
+  contextSize?: number;
   /** False if the driver's `work` cannot read this session's turns. */
   recordsWork?: boolean;
   /** By label. Merged with those known; `undefined` removes one. */

@@ -62,6 +62,21 @@ describe('state', () => {
     expect(noorden.rig.alerted.filter((alert) => alert.startsWith('ended'))).toHaveLength(1);
   });
 
+  test('has no turn after start-up alone', async () => {
+    const noorden = new NoordenRig();
+    await noorden.start();
+    const id = noorden.server.addSession({ status: 'new' });
+    for (const type of [
+      'session.sandbox_starting',
+      'agent.skills_mounted',
+      'session.status_idle',
+    ]) {
+      noorden.server.emit(id, { type });
+      await pass(3_000);
+    }
+    expect([noorden.session(id)?.state, noorden.rig.inbox.turns()]).toEqual(['idle', []]);
+  });
+
   test('is not held up by a phase that never ends', async () => {
     const after = await narrated();
     expect(
@@ -90,7 +105,7 @@ describe('state', () => {
     const end = { type: 'span.model_request_end', usage: { inputTokens: 100, outputTokens: 7 } };
     await after(end, { type: 'span.model_request_start' });
     const session = await after(end);
-    expect(session?.usage).toEqual({ input: 200, output: 14 });
+    expect([session?.usage, session?.context]).toEqual([{ input: 200, output: 14 }, { used: 107 }]);
     expect(session?.facts).toContainEqual({ label: 'Last model call', value: '0.5 s' });
   });
 });

@@ -4,7 +4,13 @@ import type { Update } from '../driver';
 import type { LogicalClock } from '../logical-clock';
 import type { TurnMarks } from '../turns/turn-marks';
 import { hasEnded, isAtRest, nextTurnState, turnStateOf } from '../turns/turn-state';
-import { applyInfo, applySessionStep, ownState, type TrackedSession } from './tracked-session';
+import {
+  applyInfo,
+  applySessionStep,
+  isEcho,
+  ownState,
+  type TrackedSession,
+} from './tracked-session';
 
 /** One server's sessions. Its work follows what changes, not how many there are. */
 export class SessionStore {
@@ -85,7 +91,9 @@ export class SessionStore {
     session.cursor = event.seq ?? session.cursor;
     session.seenAt = at;
     if (event.steps?.length) {
-      for (const step of event.steps) applySessionStep(session, step, at, liveAt);
+      for (const step of event.steps)
+        if (!liveAt || !isEcho(session, step, event.time))
+          applySessionStep(session, step, at, liveAt);
       // A replay has no times, so silence is counted from when it ends.
       session.heardAt = liveAt;
     }

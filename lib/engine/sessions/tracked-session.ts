@@ -1,7 +1,13 @@
 import type { Step } from '@/lib/model/decoder';
 import { isActive, type Session, type SessionInfo, type SessionState } from '@/lib/model/session';
 import { oneLine, tail } from '@/lib/model/text';
-import { hasEnded, nextTurnState, type TurnEvent, type TurnState } from '../turns/turn-state';
+import {
+  hasEnded,
+  latestName,
+  nextTurnState,
+  type TurnEvent,
+  type TurnState,
+} from '../turns/turn-state';
 import {
   activityOf,
   applyStep,
@@ -10,6 +16,9 @@ import {
   recentCalls,
   startTurn,
 } from './progress';
+
+/** How far a stream can be behind a list. An event that is dated earlier shows a clock set back. */
+const MAX_LAG_MS = 60_000;
 
 export type SessionSummary = Omit<Session, 'commands'>;
 
@@ -99,6 +108,19 @@ function applyState(session: TrackedSession, state: SessionInfo['state'], name?:
   advance(session, { type: 'work' });
 }
 
+/** Whether a step starts or ends a turn whose end a list has told already. `time` is the server's. */
+export function isEcho(
+  { info, turn }: TrackedSession,
+  step: Step,
+  time: number | undefined,
+): boolean {
+  const [name, endedAt] = [latestName(turn), info?.turnEndedAt];
+  if (step.kind !== 'turn' || !endedAt || (step.id ?? name) !== name) return false;
+  return time === undefined
+    ? step.id !== undefined
+    : time <= endedAt && time > endedAt - MAX_LAG_MS;
+}
+
 /**
  * History only adds detail. A live step that starts or ends a turn also sets the state. `at` is the
  * logical time, and `liveAt` is in epoch milliseconds.
@@ -144,13 +166,15 @@ export function summarize(
   isStreamed: boolean,
   targetKeys: string[],
 ): SessionSummary {
-  const { id, progress, info: { recordsWork, facts = {}, heardAt, ...info } = {} } = session;
+  const { id, progress } = session;
+  const { recordsWork, contextSize, facts = {}, heardAt, ...info } = session.info ?? {};
   const isWorking = isActive(ownState(session));
   const isHeard = isStreamed || heardAt !== undefined;
   const error = { retrying: progress.retryReason ?? progress.error, failed: progress.error };
   return {
     ...info,
     ...turnTimes(session),
+    context: info.context && { size: contextSize || undefined, ...info.context },
     id,
     title: oneLine(info.title || id, 200),
     state,

@@ -27,6 +27,7 @@ const TELLINGS = {
   namedLate: (turn: number) => [STEP, WORK, STEP, END, 'pause', name(turn)],
   namedAfterRestart: (turn: number) => [STEP, WORK, STEP, END, 'pause', 'restart', name(turn)],
   polled: (turn: number) => [WORK, name(turn - 1), rest(turn), name(turn), 'pause'],
+  echoedAtOnce: (turn: number) => [name(turn), STEP, WORK, END, name(turn), 'pause'],
   missed: (turn: number) => [rest(turn), name(turn), 'pause'],
   endedWhileClosed: (turn: number) => [STEP, WORK, 'restart', name(turn), 'pause'],
   failedAtOnce: (turn: number) => [STEP, FAIL, STEP, END, name(turn), 'pause'],
@@ -36,6 +37,7 @@ const TELLINGS = {
 const NOISES = {
   listedAgain: (turn: number) => [rest(turn), name(turn), 'pause'],
   compacted: (turn: number) => [WORK, rest(turn), name(turn), 'pause'],
+  echoed: (turn: number) => [WORK, STEP, END, name(turn), 'pause'],
   restarted: (turn: number) => ['restart', name(turn), 'pause'],
 };
 

@@ -1,9 +1,9 @@
 import type { TurnMark } from '@/lib/model/saved-turns';
 
-/** What a server calls a session's latest ended turn, and when it says that the turn ended. */
-type Latest = Pick<TurnMark, 'name' | 'endedAt'>;
+/** What a server calls a turn that has ended, and when it says that the turn ended. */
+type Named = Pick<TurnMark, 'name' | 'endedAt'>;
 
-/** Where a session is between one turn and the next. */
+/** Where a session is between one turn and the next. `name` is that of the last turn accounted for. */
 export type TurnState = Pick<TurnMark, 'name' | 'endedAt' | 'concludedAt'> & {
   /** An event has started or ended a turn since the server last named one. */
   hasSteps: boolean;
@@ -11,9 +11,9 @@ export type TurnState = Pick<TurnMark, 'name' | 'endedAt' | 'concludedAt'> & {
     | { phase: 'resting' }
     | { phase: 'working' }
     /** The turn has ended, unless the session carries on within a moment. */
-    | { phase: 'ending'; isNamed: boolean }
+    | { phase: 'ending'; turn?: Named }
     /** A whole turn fell between two checks. */
-    | { phase: 'missed' }
+    | { phase: 'missed'; turn: Named }
     /** The turn is over, and the next name that the server gives is that turn's. */
     | { phase: 'unnamed' }
   );
@@ -21,11 +21,11 @@ export type TurnState = Pick<TurnMark, 'name' | 'endedAt' | 'concludedAt'> & {
 export type TurnEvent =
   | { type: 'step' }
   | { type: 'work' }
-  | ({ type: 'rest' } & Latest)
+  | ({ type: 'rest' } & Named)
   /** A turn can fail before it is said to have started. */
   | { type: 'fail' }
   /** `isRecent`: it ended since we began to watch the server. */
-  | ({ type: 'name'; isRecent: boolean } & Latest)
+  | ({ type: 'name'; isRecent: boolean } & Named)
   | { type: 'conclude'; at: number };
 
 /** The one way that a `TurnState` changes. Each turn reaches `ending` or `missed` once. */
@@ -41,31 +41,49 @@ export function nextTurnState(state: TurnState, event: TurnEvent): TurnState {
       if (state.phase !== 'working') return state;
       // A compaction or the person's own shell command keeps a session busy without a turn.
       const wasTurn = isSurelyTurn(state) || event.name !== name || event.endedAt !== endedAt;
-      return wasTurn
-        ? { ...known, phase: 'ending', isNamed: false }
-        : { ...known, phase: 'resting' };
+      return wasTurn ? { ...known, phase: 'ending' } : { ...known, phase: 'resting' };
     }
     case 'fail':
-      return { ...known, phase: 'ending', isNamed: false };
+      return { ...known, phase: 'ending' };
     case 'name':
       return named(state, event);
     case 'conclude': {
-      const phase = state.phase === 'ending' && !state.isNamed ? 'unnamed' : 'resting';
-      return { ...known, concludedAt: event.at, phase };
+      const turn = 'turn' in state ? state.turn : undefined;
+      return { ...known, ...turn, concludedAt: event.at, phase: turn ? 'resting' : 'unnamed' };
     }
   }
 }
 
-function named(state: TurnState, event: Latest & { isRecent: boolean }): TurnState {
-  const { name, endedAt } = event;
-  if (state.phase === 'working') return { ...state, name, endedAt };
-  const known = { name, endedAt, concludedAt: state.concludedAt, hasSteps: false };
-  if (state.phase === 'ending') return { ...known, phase: 'ending', isNamed: true };
-  if (state.phase === 'missed') return { ...known, phase: 'missed' };
-  // A server that has restarted may give an old turn a new name.
-  const isLater = (endedAt ?? Number.POSITIVE_INFINITY) > (state.endedAt ?? 0);
-  const isNews = state.name === undefined ? event.isRecent : name !== state.name && isLater;
-  return { ...known, phase: state.phase === 'resting' && isNews ? 'missed' : 'resting' };
+function named(state: TurnState, { isRecent, ...event }: Named & { isRecent: boolean }): TurnState {
+  const turn = { name: event.name, endedAt: event.endedAt };
+  const { name, endedAt, concludedAt } = state;
+  const known = { name, endedAt, concludedAt, hasSteps: false };
+  // A server that has restarted may give an old turn a new name, but not a new time.
+  const hasOldTime = endedAt !== undefined && turn.endedAt === endedAt;
+  switch (state.phase) {
+    case 'working':
+      return { ...state, ...turn };
+    case 'unnamed':
+      return { ...known, ...turn, phase: 'resting' };
+    case 'missed':
+      return { ...known, phase: 'missed', turn };
+    case 'ending': {
+      // A stream that is behind the list ends a turn that has been concluded already.
+      const isOld =
+        endedAt !== undefined && turn.name === name && (turn.endedAt ?? endedAt) === endedAt;
+      return isOld ? { ...known, phase: 'resting' } : { ...known, phase: 'ending', turn };
+    }
+    case 'resting': {
+      const isNews = name === undefined ? isRecent : turn.name !== name && !hasOldTime;
+      if (isNews) return { ...known, phase: 'missed', turn };
+      return { ...known, name: turn.name, endedAt: turn.endedAt ?? endedAt, phase: 'resting' };
+    }
+  }
+}
+
+/** The server's name for the latest turn that has ended, concluded or not. */
+export function latestName(state: TurnState): string | undefined {
+  return ('turn' in state && state.turn?.name) || state.name;
 }
 
 /** Whether a session's work is a turn. Without the server's times, all work has to count as one. */

@@ -4,7 +4,6 @@ import type { Order, SavedTurns, Turn } from '@/lib/model/saved-turns';
 import { type CommandChannel, CommandSender } from '../commands/command-sender';
 import type { ServerState } from '../server-state';
 import type { TrackedSession } from '../sessions/tracked-session';
-import { hasEnded } from './turn-state';
 import { type TurnDetails, WaitingTurns } from './waiting-turns';
 
 export interface TurnsDeps {
@@ -85,10 +84,8 @@ export class Turns {
   /** Takes in the sessions that changed. `isChecked`: the running driver has read the server. */
   refresh(changed: TrackedSession[], isChecked: boolean, now: number): void {
     const { marks } = this.deps.state.sessions;
-    for (const { id, turn, info } of changed) {
-      // A turn that has yet to be announced must still be news if the browser quits now.
-      if (!hasEnded(turn) && marks.note(id, turn, info?.updatedAt)) this.isUnsaved = true;
-    }
+    for (const { id, turn, info } of changed)
+      if (marks.note(id, turn, info?.updatedAt)) this.isUnsaved = true;
     marks.prune();
     this.isUnsaved ||= marks.since !== this.#since;
     this.#since = marks.since;

@@ -257,3 +257,19 @@ it('brings no old turn on a new connection, nor later, however many sessions the
   expect(rig.inbox.turns()).toEqual([]);
   expect(rig.saved.get('turns')?.length).toBeLessThan(40_000);
 });
+
+it.each([
+  ['a stream that is behind the list', 1_000, 1],
+  ['a server whose clock was set back', 3_600_000, 2],
+])('counts turns rightly on %s', async (_, backMs, turns) => {
+  const { rig, server } = await watching();
+  const listed = ended('s1', '2');
+  server.set({ sessions: [listed] });
+  await pass(2_000);
+  const time = (listed.turnEndedAt ?? 0) - backMs;
+  for (const step of [START, END]) {
+    server.emit({ sessionId: 's1', time, steps: [step] });
+    await pass(2_000);
+  }
+  expect([rig.inbox.turns().length, rig.alerted.length]).toEqual([1, turns]);
+});

@@ -25,7 +25,13 @@ export class Talker {
     this.#session = { connectionId: 'c1', sessionId: conversation.sessionId };
   }
 
+  /** A session at rest may be read only now and then, so its turn can be long in coming. */
   get isQuiet() {
+    const isDue = this.#expectedTurn && this.#turns[0]?.message !== this.#expectedTurn;
+    return this.#hasResults && !isDue && !(this.conversation.isRunning() && this.#turns[0]);
+  }
+
+  get #hasResults() {
     return this.presses.every(({ result, wasCutOff }) => result || wasCutOff);
   }
 
@@ -64,7 +70,7 @@ export class Talker {
   sayAgain() {
     const { text, send } = this.#lastMessage ?? {};
     const isInBox = !this.#delivered().includes(text ?? '');
-    if (send && isInBox && this.isQuiet) this.#press(text, send);
+    if (send && isInBox && this.#hasResults) this.#press(text, send);
   }
 
   stop() {
