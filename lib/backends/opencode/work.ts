@@ -1,6 +1,7 @@
-import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { asNumber, asString, type JsonRecord } from '@/lib/model/json';
 import type { FileChange } from '@/lib/model/request';
 import { type CommandRun, overwritten, type TurnWork, turnWork } from '@/lib/model/turn-work';
+import { fieldsOf, itemsOf } from './fields';
 import type { Message } from './message';
 
 /** How one version of OpenCode gives out its record. */
@@ -30,22 +31,21 @@ const NEVER_RAN =
   /^The user (rejected|dismissed|has specified a rule)|^Permission (denied|rejected)/i;
 
 export function createdAt({ info }: Message): number {
-  return asNumber(asRecord(info.time).created) ?? 0;
+  return asNumber(fieldsOf(info.time).created) ?? 0;
 }
 
 function callsIn({ parts }: Message): Call[] {
   return parts
     .filter(({ type }) => type === 'tool')
     .map(({ tool, name, state, time }) => {
-      const { input, metadata, structured, content, error, status, ...rest } = asRecord(state);
+      const { input, metadata, structured, content, error, status, ...rest } = fieldsOf(state);
       return {
         tool: tool ?? name,
-        input: asRecord(input),
-        result: asRecord(metadata ?? structured),
-        output:
-          asString(asRecord(error).message ?? error ?? asRecord(asArray(content)[0]).text) ?? '',
+        input: fieldsOf(input),
+        result: fieldsOf(metadata ?? structured),
+        output: asString(fieldsOf(error).message ?? error ?? itemsOf(content)[0]?.text) ?? '',
         succeeded: status === 'completed',
-        endedAt: asNumber(asRecord(rest.time).end ?? asRecord(time).completed) ?? Number.MAX_VALUE,
+        endedAt: asNumber(fieldsOf(rest.time).end ?? fieldsOf(time).completed) ?? Number.MAX_VALUE,
       };
     });
 }
@@ -131,9 +131,9 @@ async function changesOf(
   if (replaced.size === 0) return changes;
 
   // The comparison names a file from the repository's root, which may lie above the directory.
-  const compared = asArray(await record.comparison(turn))
-    .map(asRecord)
-    .sort((a, b) => String(b.file).length - String(a.file).length);
+  const compared = itemsOf(await record.comparison(turn)).sort(
+    (a, b) => String(b.file).length - String(a.file).length,
+  );
   const whole = new Map<string, FileChange>();
   for (const path of replaced) {
     const found = compared.find(({ file }) => slashed(`${directory}/${path}`).endsWith(`/${file}`));

@@ -1,18 +1,21 @@
 import { deliveryOf } from '@/lib/engine/delivery';
 import type { Delivery } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
-import { asRecord } from '@/lib/model/json';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import { sleep } from '@/lib/stream/timing';
+import { claim, type SchemaOf } from '../fields';
 import { inDirectory, sessionPath } from './api';
 import { wireOf } from './cards/ask';
 import { REQUEST_CHANGES } from './cards/choices';
 import { runCommand, SEND } from './commands';
+import type { Sdk } from './published';
 import { readRunning } from './state/folder-state';
 import type { Terminal } from './state/terminal';
 
 /** How long a denied turn is given to end, and how often it is looked at meanwhile. */
 const TURN_END = { withinMs: 5_000, everyMs: 100 };
+
+type PermissionBody = SchemaOf<Sdk.PermissionReplyData['body']>;
 
 /** Our choices have the ids of OpenCode's replies, but for the one that it lacks. */
 function postFor(
@@ -23,12 +26,17 @@ function postFor(
   if (type === 'permission') {
     const reply = choiceId === REQUEST_CHANGES ? 'reject' : choiceId;
     const message = reply === 'reject' && note?.trim() ? note : undefined;
-    return ['reply', { reply, message, interactive: isInteractive }];
+    return [
+      'reply',
+      { ...({ reply, message } satisfies PermissionBody), interactive: isInteractive },
+    ];
   }
   if (choiceId === 'reject') return ['reject', {}];
   return [
     'reply',
-    { answers: replies.map(({ picked, ownWords }) => (ownWords ? [...picked, ownWords] : picked)) },
+    {
+      answers: replies.map(({ picked, ownWords }) => (ownWords ? [...picked, ownWords] : picked)),
+    } satisfies Sdk.QuestionReplyData['body'],
   ];
 }
 
@@ -64,12 +72,12 @@ async function carryOn(
     : 'Denied, and your note was sent. The agent is still busy, and may need a message to carry on.';
 }
 
-/** Kilo answers 200 to a yes that it ignores, and the request stays listed. */
-async function isIgnored({ api, isKilo }: Terminal, request: AgentRequest): Promise<boolean> {
+/** A program may answer 200 to a yes that it ignores. The request then stays listed. */
+async function isStillListed({ api }: Terminal, request: AgentRequest): Promise<boolean> {
   const { type, apiVersion, directory } = wireOf(request);
-  if (!isKilo || type !== 'permission' || apiVersion === 2) return false;
+  if (type !== 'permission' || apiVersion === 2) return false;
   const listed = await api.list(inDirectory('/permission', directory)).catch(() => []);
-  return listed.some((each) => asRecord(each).id === request.id);
+  return listed.some((each) => claim<Sdk.PermissionRequest>(each).id === request.id);
 }
 
 export async function respond(
@@ -88,12 +96,9 @@ export async function respond(
   }
   const delivery = deliveryOf(reply);
   if (delivery.result !== 'accepted') return delivery;
-  if (await isIgnored(terminal, request)) {
-    return {
-      result: 'refused',
-      message: 'Kilo ignored this answer. Give it in Kilo’s own window.',
-    };
-  }
+  const { ignoredAnswer } = terminal.program;
+  if (ignoredAnswer && (await isStillListed(terminal, request)))
+    return { result: 'refused', message: ignoredAnswer };
   if (answer.choiceId !== REQUEST_CHANGES) return delivery;
   const message = await carryOn(terminal, request, answer.note).catch(
     () =>

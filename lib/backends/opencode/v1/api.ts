@@ -4,6 +4,7 @@ import { asRecord } from '@/lib/model/json';
 import { type Client, getJson } from '@/lib/stream/http';
 import { problemOf, ServerError } from '@/lib/stream/server-error';
 import { basicClient, hasStatus, notOpenCode } from '../http';
+import { KILO_USER } from './kilo';
 
 /** One server has two APIs, and neither lists or answers the other's requests. */
 export type ApiVersion = 1 | 2;
@@ -40,7 +41,7 @@ export class Api {
     readonly url: string,
   ) {
     const user = String(access.connection.options.username).trim() || 'opencode';
-    this.#users = user === 'opencode' && access.secret ? [user, 'kilo'] : [user];
+    this.#users = user === 'opencode' && access.secret ? [user, KILO_USER] : [user];
   }
 
   get user(): string {

@@ -1,9 +1,11 @@
 import { deliveryOf } from '@/lib/engine/delivery';
 import type { Delivery, MessageSearch } from '@/lib/engine/driver';
-import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { asRecord, asString } from '@/lib/model/json';
 import { type Command, type CommandCall, isActive, type Session } from '@/lib/model/session';
+import { claim, fieldsOf, type SchemaOf } from '../fields';
 import type { Message } from '../message';
 import { type ApiVersion, absentOn, sessionPath } from './api';
+import type { Sdk, SessionFields } from './published';
 import type { Terminal } from './state/terminal';
 import { readMessages } from './state/turn';
 
@@ -36,14 +38,18 @@ export async function apiVersionOf({ api, runs }: Terminal, id: string): Promise
 }
 
 /** A message without these resets them: a session that only plans would go on to edit. */
-function settingsOf(session: JsonRecord, messages: Message[]): object {
+function settingsOf(
+  session: SessionFields,
+  messages: Message[],
+): SchemaOf<Sdk.SessionPromptAsyncData['body']> {
   const last = messages.find(({ role }) => role === 'user')?.info ?? {};
   const {
     providerID,
     id,
     modelID = id,
-    variant = last.variant,
-  } = asRecord(session.model ?? last.model);
+    // Earlier releases kept the variant beside the model.
+    variant = asRecord(last).variant,
+  } = fieldsOf(session.model ?? last.model);
   return {
     agent: session.agent ?? last.agent,
     model: modelID ? { providerID, modelID } : undefined,
@@ -64,7 +70,7 @@ export async function runCommand(
   if (commandId === STOP.id) return post(apiVersion === 1 ? 'abort' : 'interrupt', {});
   if (apiVersion === 2) return post('prompt', { prompt: { text } });
   const messages = await readMessages(terminal.api, 1, id, LOOK_BACK);
-  const settings = settingsOf(asRecord(session), messages);
+  const settings = settingsOf(claim(session), messages);
   return post('prompt_async', { ...settings, parts: [{ type: 'text', text }] });
 }
 

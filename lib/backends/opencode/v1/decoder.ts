@@ -1,7 +1,8 @@
 import type { DecodedEvent, Decoder, Step } from '@/lib/model/decoder';
-import { asRecord, asString, asTime } from '@/lib/model/json';
+import { asString, asTime } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
 import { oneLine, parseJson } from '@/lib/model/text';
+import { fieldsOf } from '../fields';
 import { TARGET_KEYS } from './events/calls';
 import { type Envelope, type Meaning, openEnvelope, REQUEST_EVENT } from './events/envelope';
 import { describeMessage, describePart } from './events/messages';
@@ -9,6 +10,8 @@ import { describeRequest } from './events/requests';
 import { describeSecondApi } from './events/second-api';
 import { describeSession } from './events/sessions';
 import { STRUCTURE } from './events/structure';
+import { KILO_NOTICES } from './kilo';
+import { propertiesOf } from './published';
 
 /** Events that take one sentence, and perhaps the property that they are about. */
 const NOTICES = new Map<string, [summary: string, subject?: string]>([
@@ -29,15 +32,7 @@ const NOTICES = new Map<string, [summary: string, subject?: string]>([
   ['message.part.removed', ['Part of a message was removed']],
   ['todo.updated', ['The to-do list changed']],
   ['command.executed', ['A slash command ran', 'name']],
-  // Kilo's own.
-  ['global.config.updated', ['The global configuration changed']],
-  ['session.turn.open', ['A turn began']],
-  ['session.turn.close', ['The turn closed', 'reason']],
-  ['session.drain.interrupted', ['The session was interrupted']],
-  ['session.network.asked', ['The session waits for the network', 'message']],
-  ['session.network.restored', ['The network is back']],
-  ['session.network.replied', ['The session was told to go on']],
-  ['session.network.rejected', ['The session was told to give up']],
+  ...KILO_NOTICES,
 ]);
 /** Housekeeping that concerns no session, by the first word of its type. */
 const AREAS = new Map([
@@ -61,18 +56,17 @@ function meaningOf(event: Envelope): Meaning | undefined {
     return describeSecondApi(rest.slice(1).join('.'), properties);
   switch (type) {
     case 'message.part.delta': {
-      const text = asString(properties.delta) ?? '';
-      const steps: Step[] = [
-        { kind: 'message', id: asString(properties.partID), action: 'delta', text },
-      ];
+      const { delta, partID } = propertiesOf<typeof type>(properties);
+      const text = asString(delta) ?? '';
+      const steps: Step[] = [{ kind: 'message', id: asString(partID), action: 'delta', text }];
       return { family: 'text', summary: oneLine(text) || 'White space', steps };
     }
     case 'message.part.updated':
-      return describePart(asRecord(properties.part));
+      return describePart(fieldsOf(propertiesOf<typeof type>(properties).part));
     case 'message.removed':
       return { family: 'state', summary: 'A message was removed', commitsRevert: true };
     case 'message.updated':
-      return describeMessage(asRecord(properties.info));
+      return describeMessage(fieldsOf(propertiesOf<typeof type>(properties).info));
   }
   const [notice, key = ''] = NOTICES.get(type) ?? [];
   const subject = asString(properties[key]);
@@ -93,7 +87,8 @@ export function decodeParsed(json: unknown, { data, name }: Frame): DecodedEvent
     summary: data,
     flaw: 'unknown-type',
   };
-  const time = asTime(properties.time ?? properties.timestamp);
+  const dated = propertiesOf<'message.part.updated' | 'session.next.prompted'>(properties);
+  const time = asTime(dated.time ?? dated.timestamp);
   return {
     type: type || (name ?? 'message'),
     sessionId,

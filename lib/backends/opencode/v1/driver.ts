@@ -1,5 +1,4 @@
-import type { Driver, DriverContext, Snapshot, StreamSpec, Update } from '@/lib/engine/driver';
-import { only } from '@/lib/engine/requests/scope';
+import type { Driver, DriverContext, Snapshot, StreamSpec } from '@/lib/engine/driver';
 import type { AgentRequest } from '@/lib/model/request';
 import { subscribeSse } from '@/lib/stream/sse';
 import { respond } from './answers';
@@ -7,13 +6,15 @@ import { wireOf } from './cards/ask';
 import { choicesFor, type Neighbours } from './cards/choices';
 import { commandsFor, findMessage, runCommand } from './commands';
 import type { Envelope } from './events/envelope';
-import { noTerminal } from './ports';
+import { noTerminal } from './ports/port-list';
+import { rowsOf } from './ports/rows';
+import { CHECK_EVERY_MS, Terminals } from './ports/terminals';
+import { propertiesOf } from './published';
 import { merge } from './state/check';
 import { checkFolder } from './state/check-folder';
 import { onEvent } from './state/on-event';
 import { readsFor, runRead } from './state/reads';
 import { folderKey, type SavedTerminal, type Terminal } from './state/terminal';
-import { CHECK_EVERY_MS, Terminals } from './state/terminals';
 import { workOf } from './work';
 
 /** Heartbeats come every 10 s. */
@@ -46,36 +47,12 @@ function streamOf(terminal: Terminal): StreamSpec {
   };
 }
 
-/** The rows of all terminals, each labelled by the one that runs it. */
-function rowsOf(terminals: Terminals, context: DriverContext): Update {
-  const listed = terminals.sessions();
-  const sessions = [...listed].map(([id, { info, directory }]) => {
-    const owner = terminals.ownerOf(id);
-    const labels = (owner ?? terminals.open.find((terminal) => terminal.listed.has(id)))?.labelsOf(
-      id,
-      directory,
-    );
-    const facts = {
-      ...info.facts,
-      ...(owner ? labels?.facts : { Terminal: 'None known. Continue it in a terminal.' }),
-    };
-    const isLost = terminals.all[0]?.isRunning(id) && !owner?.runs.has(id);
-    return { ...info, ...labels, facts, state: isLost ? ('not-running' as const) : undefined };
-  });
-  return {
-    sessions,
-    // These wait on a port that is no longer among those that the user named.
-    covers: context
-      .requests()
-      .flatMap((request) => (terminals.holderOf(request) ? [] : only(request))),
-  };
-}
-
 function neighboursOf(terminal: Terminal, request: AgentRequest): Neighbours {
   const { id, sessionId } = request;
   const key = folderKey(wireOf(request));
-  // Kilo's "always" releases other sessions' requests too, as does that of the second API.
-  const reach = terminal.isKilo || wireOf(request).apiVersion === 2 ? undefined : sessionId;
+  const { program } = terminal;
+  const isShared = program.releasesOtherSessions || wireOf(request).apiVersion === 2;
+  const reach = isShared ? undefined : sessionId;
   const open = terminal.context.requests(reach).filter((other) => {
     const wire = other.wire && terminal.folderOf(other) ? wireOf(other) : undefined;
     return other.id !== id && wire?.type === 'permission' && folderKey(wire) === key;
@@ -83,7 +60,7 @@ function neighboursOf(terminal: Terminal, request: AgentRequest): Neighbours {
   // Until the list is read, assume the worst: only an edit still takes effect after a stop.
   const stale = terminal.folders.get(key)?.abandoned ?? [{ sessionId, name: 'edit' }];
   const abandoned = stale.filter((each) => (reach ?? each.sessionId) === each.sessionId);
-  return { isKilo: terminal.isKilo, open, abandoned };
+  return { program, open, abandoned };
 }
 
 export function connect(context: DriverContext): Driver<Envelope> {
@@ -114,7 +91,7 @@ export function connect(context: DriverContext): Driver<Envelope> {
       const terminal = terminals.all.find(({ streamKey }) => streamKey === source.streamKey);
       const { type, directory = '', properties } = event.payload ?? {};
       if (type === 'vcs.branch.updated') {
-        branches.set(directory, properties?.branch);
+        branches.set(directory, propertiesOf<'vcs.branch.updated'>(properties).branch);
         return { recheck: true };
       }
       const update = terminal && onEvent(terminal, event);

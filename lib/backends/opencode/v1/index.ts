@@ -1,13 +1,15 @@
 import type { Access, Backend } from '@/lib/engine/driver';
-import { asRecord } from '@/lib/model/json';
 import { ServerError } from '@/lib/stream/server-error';
+import { claim } from '../fields';
 import { notOpenCode } from '../http';
 import { manifest } from '../manifest';
 import { Api, absentOn } from './api';
 import { decoder } from './decoder';
 import { connect } from './driver';
 import type { Envelope } from './events/envelope';
-import { noTerminal, problemAt, terminalUrls } from './ports';
+import { terminalUrls } from './ports/port-list';
+import { testPorts } from './ports/test-ports';
+import type { Sdk } from './published';
 
 function explainClosedPort(error: unknown): never {
   if (!(error instanceof ServerError) || error.cause !== 'unreachable') throw error;
@@ -19,7 +21,7 @@ function explainClosedPort(error: unknown): never {
 
 async function testAddress(api: Api): Promise<void> {
   const health = await api.get('/global/health').catch(absentOn(200, 404)).catch(explainClosedPort);
-  const { healthy, version } = asRecord(health);
+  const { healthy, version } = claim<Sdk.GlobalHealthResponse>(health);
   if (healthy !== true) throw notOpenCode();
   if (!(await api.list('/experimental/session?limit=1').catch(absentOn(200, 404)))) {
     const message = `OpenCode ${String(version)} cannot list the sessions of all projects. Update it.`;
@@ -27,22 +29,13 @@ async function testAddress(api: Api): Promise<void> {
   }
 }
 
-/** Of several ports, one must answer, and none may refuse us. */
-async function test(access: Access): Promise<void> {
+function test(access: Access): Promise<void> {
   const urls = terminalUrls(access.connection);
   if (urls.length === 0) return testAddress(new Api(access, access.connection.url));
-  const answered = await Promise.all(
-    urls.map(async (url) => {
-      const api = new Api(access, url);
-      try {
-        return (await api.isListening()) && (await testAddress(api).then(() => true));
-      } catch (error) {
-        const { cause, message } = problemAt(url, error);
-        throw new ServerError(cause, message);
-      }
-    }),
+  return testPorts(
+    urls.map((url) => new Api(access, url)),
+    testAddress,
   );
-  if (!answered.includes(true)) throw noTerminal();
 }
 
 export const v1: Backend<Envelope> = { manifest, decoder, test, connect };

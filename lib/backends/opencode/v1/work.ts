@@ -2,6 +2,7 @@ import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/mo
 import type { FileChange } from '@/lib/model/request';
 import type { TurnWork } from '@/lib/model/turn-work';
 import { ServerError } from '@/lib/stream/server-error';
+import { fieldsOf } from '../fields';
 import { pagedItems } from '../http';
 import { type Message, messageOf } from '../message';
 import { fileChanges } from '../v2/cards/file-changes';
@@ -9,7 +10,7 @@ import { createdAt, readWork, type SessionRecord, wasCutShort } from '../work';
 import { type Api, absentOn, sessionPath } from './api';
 import { changesIn } from './cards/changes';
 import { apiVersionOf } from './commands';
-import type { Terminals } from './state/terminals';
+import type { Terminals } from './ports/terminals';
 import { readMessages } from './state/turn';
 
 const FIRST_LIMIT = 50;
@@ -32,14 +33,14 @@ async function* secondApiMessages(api: Api, id: string): AsyncGenerator<Message>
 function beginsTurn(message: Message, before: Message): boolean {
   // A compaction adds messages in the user's name, which have no words of the user's.
   if (message.role !== 'user' || !message.text || before.role === 'user') return false;
-  const completedAt = asNumber(asRecord(before.info.time).completed) ?? 0;
+  const completedAt = asNumber(fieldsOf(before.info.time).completed) ?? 0;
   const wasAtWork = before.info.finish === 'tool-calls' || completedAt > createdAt(message);
   return !wasAtWork || wasCutShort(before);
 }
 
 /** An edit names its one file, and a patch lists several. */
 function patchesIn(result: JsonRecord): FileChange[] {
-  const edited = asString(asRecord(result.filediff).file ?? result.filepath);
+  const edited = asString(fieldsOf(result.filediff).file ?? result.filepath);
   const listed = asArray(result.files).map((file) => String(asRecord(file).filePath));
   return changesIn(result, edited ? [edited] : listed);
 }
@@ -59,7 +60,7 @@ export async function workOf(terminals: Terminals, sessionId: string): Promise<T
     async comparison(turn) {
       // Each prompt holds the comparison of its own part, so only a turn with one prompt has the whole.
       const [prompt, ...steered] = turn.filter(({ role }) => role === 'user');
-      return steered.length === 0 ? asRecord(prompt?.info.summary).diffs : [];
+      return steered.length === 0 ? fieldsOf(prompt?.info.summary).diffs : [];
     },
   };
   return readWork(record, sessionId);

@@ -1,9 +1,11 @@
 import { deliveryOf } from '@/lib/engine/delivery';
 import type { Delivery, DriverContext, Post, Settlement } from '@/lib/engine/driver';
-import { asRecord, asString } from '@/lib/model/json';
+import { asString } from '@/lib/model/json';
 import type { AgentRequest, Answer, FieldValue } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
+import { claim, fieldsOf, type SchemaOf } from '../fields';
 import { type Api, inFolder, sessionPath, unlessMissing } from './api';
+import type { Sdk } from './published';
 import { readCalls } from './state/calls';
 import { GLOBAL, isMcpOwner, type Wire, wireOf } from './wire';
 
@@ -24,7 +26,7 @@ export async function send(
 ): Promise<Delivery> {
   const reply = await context.post({ ...write, sessionId, url: api.url(path), via: api.client });
   if (reply.result !== 'replied') return reply;
-  const { _tag: tag, message } = asRecord(reply.json);
+  const { _tag: tag, message } = claim<Sdk.PermissionNotFoundError>(reply.json);
   if (/^(Permission|Form)(NotFound|AlreadySettled)Error$/.test(String(tag))) {
     return { result: 'already-settled' };
   }
@@ -62,12 +64,20 @@ function writeFor(request: AgentRequest, wire: Wire, answer: Answer): Write {
   const message = noteOf(answer);
   if (wire.rule) {
     const path = sessionPath(request.sessionId, 'permission', request.id, 'reply');
-    return { path, body: { decision: message ? 'reject' : answer.choiceId, message } };
+    return {
+      path,
+      body: {
+        decision: message ? 'reject' : answer.choiceId,
+        message,
+      } satisfies SchemaOf<Sdk.PermissionReplyInput>,
+    };
   }
   if (!message) {
     return {
       path: formPath(request, wire, 'reply'),
-      body: { answer: valuesOf(request, wire, answer) },
+      body: {
+        answer: valuesOf(request, wire, answer),
+      } satisfies SchemaOf<Sdk.SessionFormReplyInput>,
     };
   }
   return {
@@ -131,8 +141,8 @@ async function formOutcome(
   wire: Wire,
   sent: Answer,
 ): Promise<Outcome> {
-  const form = await api.record(formPath(request, wire)).catch(unlessMissing);
-  const { status, answer, message } = asRecord(form?.state);
+  const form = await api.record<Sdk.FormDetail>(formPath(request, wire)).catch(unlessMissing);
+  const { status, answer, message } = fieldsOf(form?.state);
   const note = noteOf(sent);
   if (status === 'answered') {
     return {

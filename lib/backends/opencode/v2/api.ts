@@ -1,8 +1,9 @@
 import type { Access } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
-import { asRecord, type JsonRecord } from '@/lib/model/json';
+import { asRecord } from '@/lib/model/json';
 import { type Client, getJson } from '@/lib/stream/http';
 import { ServerError } from '@/lib/stream/server-error';
+import { claim, type Fields, fieldsOf } from '../fields';
 import { base64Url, basicClient, hasStatus, notOpenCode } from '../http';
 import { expiryOf } from './token';
 
@@ -73,18 +74,18 @@ export class Api {
   /** A reply's `data`, or the reply itself if it is a bare list. */
   async #data(path: string): Promise<unknown> {
     const json = await this.get(path);
-    return Array.isArray(json) ? json : asRecord(json).data;
+    return Array.isArray(json) ? json : fieldsOf(json).data;
   }
 
-  async record(path: string): Promise<JsonRecord> {
+  async record<Type>(path: string): Promise<Fields<Type>> {
     const data = await this.#data(path);
     if (data !== asRecord(data) || Array.isArray(data)) throw notOpenCode();
-    return asRecord(data);
+    return claim(data);
   }
 
-  async list(path: string): Promise<JsonRecord[]> {
+  async list<Type>(path: string): Promise<Fields<Type>[]> {
     const data = await this.#data(path);
     if (!Array.isArray(data)) throw notOpenCode();
-    return data.map(asRecord);
+    return data.map(claim<Type>);
   }
 }

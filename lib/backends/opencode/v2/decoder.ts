@@ -2,17 +2,21 @@ import type { DecodedEvent, Decoder } from '@/lib/model/decoder';
 import { asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { Frame } from '@/lib/model/logged-event';
 import { oneLine, parseJson } from '@/lib/model/text';
-import type { Envelope } from './events/envelope';
+import { claim, fieldsOf } from '../fields';
+import type { Envelope, Meaning } from './events/envelope';
 import { MESSAGE_EVENTS } from './events/messages';
 import { describeNotice, SESSION_EVENTS } from './events/notices';
 import { REQUEST_EVENTS } from './events/requests';
 import { TOOL_EVENTS } from './events/tools';
 import { TURN_EVENTS } from './events/turns';
+import type { Data, Sdk } from './published';
 import { GLOBAL, ownerOf } from './wire';
 
-const DESCRIBERS = new Map(
+type Describer = (data: JsonRecord, directory?: string) => Meaning;
+
+const DESCRIBERS = new Map<string, Describer>(
   [SESSION_EVENTS, TURN_EVENTS, MESSAGE_EVENTS, TOOL_EVENTS, REQUEST_EVENTS].flatMap((table) =>
-    Object.entries(table),
+    Object.entries(table as Record<string, Describer>),
   ),
 );
 
@@ -29,11 +33,13 @@ const STRUCTURE = {
 };
 
 /** Decodes a frame whose JSON has been parsed already. */
-export function decodeParsed(json: JsonRecord, frame: Frame): DecodedEvent<Envelope> {
+export function decodeParsed(value: unknown, frame: Frame): DecodedEvent<Envelope> {
+  const json = claim<Sdk.V2Event>(value);
   const type = asString(json.type) ?? frame.name ?? 'message';
   const data = asRecord(json.data);
-  const directory = asString(asRecord(json.location).directory);
-  const sessionId = asString(data.sessionID ?? asRecord(data.form).sessionID);
+  const directory = asString(fieldsOf(json.location).directory);
+  const { sessionID, form }: Data<'session.created' | 'form.created'> = claim(data);
+  const sessionId = asString(sessionID ?? fieldsOf(form).sessionID);
   const meaning = DESCRIBERS.get(type)?.(data, directory) ??
     describeNotice(type, data) ?? { family: 'custom', summary: frame.data, flaw: 'unknown-type' };
   return {
@@ -48,7 +54,7 @@ export function decodeParsed(json: JsonRecord, frame: Frame): DecodedEvent<Envel
 }
 
 export const decoder: Decoder<Envelope> = {
-  decode: (frame) => decodeParsed(asRecord(parseJson(frame.data)), frame),
+  decode: (frame) => decodeParsed(parseJson(frame.data), frame),
   targetKeys: ['command', 'path', 'url', 'pattern', 'query', 'description'],
   structure: [
     'id',

@@ -1,16 +1,17 @@
 import type { Driver, DriverContext, Snapshot, StreamSpec, Update } from '@/lib/engine/driver';
 import type { DecodedEvent } from '@/lib/model/decoder';
-import { asRecord, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
 import { subscribeSse } from '@/lib/stream/sse';
+import { claim, fieldsOf } from '../fields';
 import { readOutcome, respond } from './answers';
 import { Api, sessionPage } from './api';
 import { choicesFor } from './cards/choices';
 import { commandsFor, runCommand } from './commands';
 import type { Envelope } from './events/envelope';
 import { renew, renewalReads } from './pairing';
-import { readBranch, readMessages, readQueue } from './state/details';
+import type { Data, EventType, Sdk } from './published';
+import { readBranch, readContextSize, readMessages, readQueue } from './state/details';
 import { RequestReader } from './state/requests';
 import { takeSnapshot } from './state/snapshot';
 import { wireOf } from './wire';
@@ -30,6 +31,7 @@ export function connect(context: DriverContext): Driver<Envelope> {
     messages: (id) => readMessages(api, context, id),
     queue: (id) => readQueue(api, id),
     branch: (id) => readBranch(api, context, id),
+    models: (id) => readContextSize(api, context, id),
     renewal: () => renew(api, context),
   };
 
@@ -49,7 +51,7 @@ export function connect(context: DriverContext): Driver<Envelope> {
    * A stop removes permissions with no event but the failure of their calls. The end of the turn
    * would not do: a stream can be behind, and by then the next turn may be asking.
    */
-  function withdraw(sessionId: string, call: JsonRecord): Update {
+  function withdraw(sessionId: string, call: Data<'session.tool.failed'>): Update {
     const source = { messageId: call.assistantMessageID, callId: call.id };
     const settled = context
       .requests(sessionId)
@@ -60,15 +62,17 @@ export function connect(context: DriverContext): Driver<Envelope> {
 
   function react({ type, payload }: DecodedEvent<Envelope>, id: string): Update | undefined {
     const { data = {}, directory } = payload ?? {};
-    switch (type) {
+    switch (type as EventType) {
       case 'permission.asked':
-        return directory ? reader.permission(data, directory) : { recheck: true };
+        return directory ? reader.permission(claim(data), directory) : { recheck: true };
       case 'form.created':
-        return directory ? reader.form(asRecord(data.form), directory) : { recheck: true };
+        return directory
+          ? reader.form(fieldsOf(claim<Sdk.FormCreated['data']>(data).form), directory)
+          : { recheck: true };
       case 'session.created':
         return { sessions: [{ id, state: 'idle', url: sessionPage(context.connection.url, id) }] };
       case 'session.tool.failed':
-        return withdraw(id, data);
+        return withdraw(id, claim(data));
       case 'session.execution.started':
       case 'session.execution.succeeded':
       case 'session.execution.failed':
@@ -77,13 +81,27 @@ export function connect(context: DriverContext): Driver<Envelope> {
       case 'session.deleted':
       case 'location.shutdown':
         return { recheck: true };
-      case 'session.step.started':
-        // Ends a retry that a read found. The engine ends those that the stream announced.
-        return { sessions: context.session(id) ? [{ id, state: 'running' }] : [] };
+      case 'session.step.started': {
+        const session = context.session(id);
+        if (!session) return undefined;
+        // `running` ends a retry that a read found. The engine ends those that the stream announced.
+        return {
+          sessions: [{ id, state: 'running' }],
+          reads: [{ kind: 'models', id, revision: session.model ?? '' }],
+        };
+      }
       case 'session.inbox.enqueued':
       case 'session.inbox.delivered':
       case 'session.inbox.cancelled':
-        return { reads: [{ kind: 'queue', id, revision: `${type} ${String(data.inboxID)}` }] };
+        return {
+          reads: [
+            {
+              kind: 'queue',
+              id,
+              revision: `${type} ${String(claim<Sdk.SessionInboxEnqueued['data']>(data).inboxID)}`,
+            },
+          ],
+        };
       default:
         return undefined;
     }

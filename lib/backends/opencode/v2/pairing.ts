@@ -1,10 +1,12 @@
 import type { DriverContext, Pairing, Read, Update } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
-import { asRecord, asString } from '@/lib/model/json';
+import { asString } from '@/lib/model/json';
 import { exchange, type Fetch, getJson } from '@/lib/stream/http';
 import { httpError, ServerError } from '@/lib/stream/server-error';
+import { claim } from '../fields';
 import { hasStatus, notOpenCode } from '../http';
 import { type Api, explainStopped } from './api';
+import type { Sdk } from './published';
 import { expiryOf, PAIRING_PATH } from './token';
 
 const DAY_MS = 86_400_000;
@@ -19,7 +21,7 @@ async function redeem(link: string, fetch: Fetch): Promise<string> {
       'This link was used already, is more than five minutes old, or was not copied whole. Run “opencode pair” for a new one, and paste it here without opening it.';
     throw new ServerError('wrong-secret', message, 401);
   });
-  const token = asString(asRecord(json).token);
+  const token = asString(claim<Sdk.PairingSession>(json).token);
   if (!token) throw notOpenCode();
   return token;
 }
@@ -41,7 +43,7 @@ export function renewalReads({ secret }: DriverContext): Read[] {
 export async function renew(api: Api, context: DriverContext): Promise<Update> {
   // Not `context.post`, which would write the code to the event log.
   const reply = await exchange(api.client, api.url('/api/pair'), '{}');
-  const code = asString(asRecord(reply.json).code);
+  const code = asString(claim<Sdk.PairingCode>(reply.json).code);
   if (!code) throw httpError(reply);
   const token = await redeem(api.url(`/auth/connect/${encodeSegment(code)}`), context.fetch);
   // Where the two clocks differ by days, every token looks old, and saving restarts the driver.

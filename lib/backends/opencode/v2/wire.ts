@@ -1,5 +1,7 @@
-import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { asString, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
+import { claim, fieldsOf } from '../fields';
+import type { PermissionFields, Sdk } from './published';
 
 /** What an MCP form has in place of a session's id. */
 export const GLOBAL = 'global';
@@ -37,11 +39,13 @@ export interface Wire {
 
 /** Absent from the engine's card for an unreadable request, and from version 1's cards. */
 export function wireOf(request: AgentRequest): Wire | undefined {
-  return asRecord(request.wire).version === 2 ? (request.wire as Wire) : undefined;
+  return fieldsOf(request.wire).version === 2 ? (request.wire as Wire) : undefined;
 }
 
-export function sourceOf(request: JsonRecord): Source | undefined {
-  const { messageID, id } = asRecord(request.source ?? asRecord(request.metadata).tool);
+export function sourceOf(request: PermissionFields): Source | undefined {
+  const { messageID, id } = claim<Sdk.PermissionSource>(
+    request.source ?? fieldsOf(request.metadata).tool,
+  );
   const [messageId, callId] = [asString(messageID), asString(id)];
   return messageId && callId ? { messageId, callId } : undefined;
 }

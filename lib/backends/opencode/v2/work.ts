@@ -23,7 +23,8 @@ export function workOf(api: Api, sessionId: string, directory = ''): Promise<Tur
     },
     patchesIn: ({ files }) => fileChanges(files, directory),
     // Outside a repository, or after a move to another folder, there is no comparison.
-    comparison: () => api.list(`${sessionPath(sessionId, 'diff')}?context=3`).catch(() => []),
+    comparison: () =>
+      api.list<unknown>(`${sessionPath(sessionId, 'diff')}?context=3`).catch(() => []),
   };
   return readWork(record, sessionId);
 }

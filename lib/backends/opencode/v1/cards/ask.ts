@@ -1,8 +1,11 @@
 import * as v from 'valibot';
-import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { asString } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
+import { claim, fieldsOf } from '../../fields';
 import type { Folder } from '../api';
 import { callKey } from '../events/calls';
+import { kiloLimits } from '../kilo';
+import type { AskFields } from '../published';
 
 const strings = v.array(v.string());
 const RuleSchema = v.object({ name: v.string(), patterns: strings, always: strings });
@@ -21,12 +24,12 @@ export interface Wire extends Folder {
   call?: { key: string; messageId: string };
   rule?: Rule;
   /** Kept only while the card waits for its call's input. */
-  raw?: JsonRecord;
+  raw?: AskFields;
 }
 
 /** A request as the server sent it, in an event or in a list. */
 export interface Ask extends Wire {
-  raw: JsonRecord;
+  raw: AskFields;
   id?: string;
   sessionId: string;
 }
@@ -36,14 +39,14 @@ export function wireOf(request: AgentRequest): Wire {
 }
 
 export function askOf(value: unknown, source: Folder & Pick<Wire, 'type' | 'server'>): Ask {
-  const raw = asRecord(value);
-  const { messageID, callID } = asRecord(raw.tool ?? raw.source);
+  const raw: AskFields = claim(value);
+  const { messageID, callID } = fieldsOf(raw.tool ?? raw.source);
   const messageId = asString(messageID);
-  const { disableAlways, skillShell, sandboxEscalation } = asRecord(raw.metadata);
+  const { forbidsAlways, needsPerson } = kiloLimits(raw.metadata);
   const rule = v.safeParse(RuleSchema, {
     name: raw.permission ?? raw.action,
     patterns: raw.patterns ?? raw.resources,
-    always: disableAlways ? [] : (raw.always ?? raw.save ?? []),
+    always: forbidsAlways ? [] : (raw.always ?? raw.save ?? []),
   });
   return {
     ...source,
@@ -51,7 +54,7 @@ export function askOf(value: unknown, source: Folder & Pick<Wire, 'type' | 'serv
     sessionId: asString(raw.sessionID) ?? '',
     call: messageId === undefined ? undefined : { key: callKey(messageId, callID), messageId },
     rule: rule.success ? rule.output : undefined,
-    isInteractive: Boolean(skillShell || sandboxEscalation) || undefined,
+    isInteractive: needsPerson || undefined,
     raw,
   };
 }

@@ -1,11 +1,12 @@
 import { SEND, SKIP } from '@/lib/cards/choices';
 import type { AgentRequest, Choice } from '@/lib/model/request';
 import { allowAlways, NOTE, ONCE, refusals } from '../../cards/choices';
+import type { Program } from '../program';
 import { type Wire, wireOf } from './ask';
 
 /** What else the server holds within the reach of a request's choices. */
 export interface Neighbours {
-  isKilo: boolean;
+  program: Program;
   /** The other open permissions. */
   open: AgentRequest[];
   /** The permissions that stopped turns left listed. */
@@ -25,16 +26,14 @@ function noes({ apiVersion }: Wire, siblings: AgentRequest[]): Choice[] {
   return [{ ...deny, note, consequence }];
 }
 
-function reachOf({ apiVersion, directory }: Wire, isKilo: boolean): string {
+function reachOf({ apiVersion, directory }: Wire, program: Program): string {
   if (apiVersion === 2) return 'in every session of this project, and the rule is saved';
-  return isKilo
-    ? 'in every project, permanently: Kilo saves the rule in its global configuration'
-    : `in every session in ${directory}, until OpenCode restarts`;
+  return program.grantReach(directory);
 }
 
 export function choicesFor(
   request: AgentRequest,
-  { isKilo, open, abandoned }: Neighbours,
+  { program, open, abandoned }: Neighbours,
 ): Choice[] {
   const wire = wireOf(request);
   if (wire.type === 'question') return request.kind === 'question' ? [SEND, REJECT] : [REJECT];
@@ -47,7 +46,7 @@ export function choicesFor(
   // “Always” would release an abandoned edit too, and the file would change.
   if (patterns.length === 0 || abandoned.some((other) => other.name === name)) return [ONCE, ...no];
   const subjectsOf = ({ rule }: Wire): string[] => (rule?.name === name ? rule.patterns : []);
-  const grant = { name, patterns, reach: reachOf(wire, isKilo) };
+  const grant = { name, patterns, reach: reachOf(wire, program) };
   return [
     ONCE,
     ...no,

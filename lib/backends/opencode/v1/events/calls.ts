@@ -1,6 +1,10 @@
 import { asNumber, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import type { Usage } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
+import { fieldsOf } from '../../fields';
+import type { PartFields } from '../../message';
+import { tokensOf } from '../../tokens';
+import type { SessionFields } from '../published';
 
 export const TARGET_KEYS = ['command', 'filePath', 'pattern', 'path', 'url', 'description'];
 
@@ -17,20 +21,21 @@ export function callKey(messageId: unknown, callId: unknown): string {
   return `${stringify(messageId)}/${stringify(callId)}`;
 }
 
-function outcomeOf({ status, error, metadata }: JsonRecord): Call['outcome'] {
+function outcomeOf({ state }: PartFields): Call['outcome'] {
+  const { status, error, metadata } = fieldsOf(state);
   if (status !== 'error') return status === 'completed' ? 'ran' : undefined;
-  const text = asString(asRecord(error).message ?? error) ?? '';
+  const text = asString(fieldsOf(error).message ?? error) ?? '';
   if (/^The user (rejected|dismissed)/.test(text)) return 'refused';
-  return asRecord(metadata).interrupted || /(aborted|interrupted)$/.test(text) ? 'aborted' : 'ran';
+  return fieldsOf(metadata).interrupted || /(aborted|interrupted)$/.test(text) ? 'aborted' : 'ran';
 }
 
-export function callOf(part: JsonRecord): Call {
-  const state = asRecord(part.state);
+export function callOf(part: PartFields): Call {
+  const state = fieldsOf(part.state);
   return {
     tool: asString(part.tool ?? part.name) ?? 'tool',
     input: state.status === 'pending' ? undefined : asRecord(state.input),
-    startedAt: asNumber(asRecord(state.time).start ?? asRecord(part.time).created),
-    outcome: outcomeOf(state),
+    startedAt: asNumber(fieldsOf(state.time).start ?? fieldsOf(part.time).created),
+    outcome: outcomeOf(part),
   };
 }
 
@@ -40,15 +45,11 @@ export function callLine({ tool, input = {} }: Call): string {
   return oneLine(subject ? `${tool}: ${subject}` : tool);
 }
 
-/** Of a session, or of one model call. Cached input and reasoning count as tokens too. */
-export function usageOf({ tokens, cost }: JsonRecord): Usage | undefined {
-  const { input, output, reasoning, cache } = asRecord(tokens);
-  const sum = (...parts: unknown[]): number =>
-    parts.reduce<number>((total, part) => total + (asNumber(part) ?? 0), 0);
-  const usage = {
-    input: sum(input, asRecord(cache).read, asRecord(cache).write),
-    output: sum(output, reasoning),
-    cost: asNumber(cost) || undefined,
-  };
+/** Of a session, or of one model call. */
+export function usageOf({
+  tokens,
+  cost,
+}: Pick<SessionFields, 'tokens' | 'cost'>): Usage | undefined {
+  const usage = { ...tokensOf(tokens), cost: asNumber(cost) || undefined };
   return usage.input + usage.output > 0 ? usage : undefined;
 }

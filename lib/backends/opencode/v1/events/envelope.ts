@@ -1,5 +1,7 @@
 import type { DecodedEvent } from '@/lib/model/decoder';
 import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { claim } from '../../fields';
+import type { Sdk } from '../published';
 
 export const REQUEST_EVENT = /^(permission|question)\.(v2\.)?(asked|replied|rejected)$/;
 
@@ -15,8 +17,8 @@ export interface Envelope {
 
 /** Reads a frame of the global stream, or of one directory's, which comes unwrapped. */
 export function openEnvelope(json: unknown): Envelope {
-  const outer = asRecord(json);
-  const payload = asRecord(outer.payload ?? outer);
+  const outer = claim<Sdk.GlobalEvent>(json);
+  const payload = claim<Sdk.GlobalEvent['payload']>(outer.payload ?? outer);
   const properties = asRecord(payload.properties ?? payload.syncEvent);
   return {
     type: asString(payload.type) ?? '',

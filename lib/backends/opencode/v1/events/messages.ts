@@ -1,7 +1,10 @@
 import type { Step } from '@/lib/model/decoder';
-import { asNumber, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
+import { asNumber, asString, stringify } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
+import { type Fields, fieldsOf } from '../../fields';
+import { contextOf } from '../../tokens';
 import { changesIn } from '../cards/changes';
+import type { Sdk } from '../published';
 import { callKey, callLine, callOf, usageOf } from './calls';
 import type { Meaning } from './envelope';
 import { OVERFLOW, replyEnd } from './sessions';
@@ -17,9 +20,9 @@ const OTHER_PARTS = new Map([
   ['compaction', 'The conversation is being compacted'],
 ]);
 
-function describeTool(part: JsonRecord): Meaning {
-  const state = asRecord(part.state);
-  const metadata = asRecord(state.metadata);
+function describeTool(part: Fields<Sdk.Part>): Meaning {
+  const state = fieldsOf(part.state);
+  const metadata = fieldsOf(state.metadata);
   const call = callOf(part);
   const failed = state.status === 'error';
   const path = asString(call.input?.filePath);
@@ -44,7 +47,7 @@ function describeTool(part: JsonRecord): Meaning {
   };
 }
 
-export function describePart(part: JsonRecord): Meaning {
+export function describePart(part: Fields<Sdk.Part>): Meaning {
   if (part.type === 'tool') return describeTool(part);
   if (part.type === 'step-finish') {
     return { family: 'run', summary: 'The model finished a step', usage: usageOf(part) };
@@ -55,7 +58,7 @@ export function describePart(part: JsonRecord): Meaning {
   const text = asString(part.text) ?? '';
   if (part.synthetic) return { family: 'text', summary: `Added by the program: ${text}` };
   const label = part.type === 'reasoning' ? 'reasoning' : part.time ? 'assistant' : 'user';
-  const action = !part.time ? 'whole' : asRecord(part.time).end ? 'end' : 'update';
+  const action = !part.time ? 'whole' : fieldsOf(part.time).end ? 'end' : 'update';
   return {
     family: part.type,
     summary: oneLine(text) || `The agent began ${part.type === 'text' ? 'writing' : 'reasoning'}`,
@@ -64,9 +67,9 @@ export function describePart(part: JsonRecord): Meaning {
   };
 }
 
-export function describeMessage(info: JsonRecord): Meaning {
+export function describeMessage(info: Fields<Sdk.Message>): Meaning {
   const id = asString(info.id);
-  const { created, completed } = asRecord(info.time);
+  const { created, completed } = fieldsOf(info.time);
   if (info.role === 'user') {
     // It is sent again with a summary of what the turn changed, even after the turn.
     const steps: Step[] = info.summary ? [] : [{ kind: 'turn', id, action: 'start' }];
@@ -74,7 +77,7 @@ export function describeMessage(info: JsonRecord): Meaning {
   }
   const end = replyEnd(info);
   // Any other error has an event of its own, and this one may come after the next turn began.
-  const isOnlySign = end && (!info.error || asRecord(info.error).name === OVERFLOW);
+  const isOnlySign = end && (!info.error || fieldsOf(info.error).name === OVERFLOW);
   const step: Step = {
     kind: 'model',
     id,
@@ -86,6 +89,7 @@ export function describeMessage(info: JsonRecord): Meaning {
     family: 'run',
     summary: completed ? 'The reply is complete' : 'A reply is under way',
     time: asNumber(completed ?? (info.finish || info.error ? undefined : created)),
+    session: { model: step.label, context: info.summary ? undefined : contextOf(info.tokens) },
     steps: isOnlySign ? [step, end] : [step],
   };
 }

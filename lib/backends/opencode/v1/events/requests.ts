@@ -1,8 +1,10 @@
 import type { Step } from '@/lib/model/decoder';
-import { asArray, asRecord, asString, stringify } from '@/lib/model/json';
+import { asArray, asString, stringify } from '@/lib/model/json';
 import { RESOLUTION_TEXT, type Resolution } from '@/lib/model/resolution';
+import { fieldsOf } from '../../fields';
 import { type Ask, askOf } from '../cards/ask';
 import { cardOf } from '../cards/card';
+import { propertiesOf } from '../published';
 import type { Envelope, Meaning } from './envelope';
 
 /** Of a `permission.asked` or `question.asked` event, in either API. */
@@ -17,11 +19,13 @@ export function askIn({ type, properties, directory = '' }: Envelope, server = '
 
 function resolutionIn({ type, properties }: Envelope): Resolution {
   if (type.startsWith('question')) return type.endsWith('.rejected') ? 'skipped' : 'answered';
-  return properties.reply === 'reject' ? 'denied' : 'allowed';
+  return propertiesOf<'permission.replied'>(properties).reply === 'reject' ? 'denied' : 'allowed';
 }
 
 function describeReply(event: Envelope): Meaning {
-  const { requestID, reply, answers } = event.properties;
+  const { requestID, reply, answers } = propertiesOf<'permission.replied' | 'question.replied'>(
+    event.properties,
+  );
   const resolution = resolutionIn(event);
   const said = asArray(answers).flat().map(stringify).join(', ');
   const output =
@@ -44,7 +48,7 @@ export function describeRequest(event: Envelope): Meaning {
   const text =
     card.kind === 'question'
       ? card.questions.map((question) => question.text).join('\n')
-      : (asString(asRecord(ask.raw.metadata).command) ?? ask.rule?.patterns.join('\n'));
+      : (asString(fieldsOf(ask.raw.metadata).command) ?? ask.rule?.patterns.join('\n'));
   return {
     family: 'request',
     summary: text ? `${card.title}: ${text}` : card.title,

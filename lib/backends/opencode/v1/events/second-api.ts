@@ -1,13 +1,9 @@
 import type { Step } from '@/lib/model/decoder';
-import {
-  asArray,
-  asNumber,
-  asRecord,
-  asString,
-  type JsonRecord,
-  stringify,
-} from '@/lib/model/json';
+import { asNumber, asString, type JsonRecord, stringify } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
+import { claim, fieldsOf, itemsOf } from '../../fields';
+import { contextOf } from '../../tokens';
+import type { NextEvent } from '../published';
 import { callKey, callLine, usageOf } from './calls';
 import type { Meaning } from './envelope';
 import { describeRetry, turnEnd } from './sessions';
@@ -25,15 +21,18 @@ const NOTICES = new Map([
 ]);
 const ACTIONS = { started: 'start', delta: 'delta', ended: 'end' } as const;
 
-function describeTool(verb: string, event: JsonRecord): Meaning | undefined {
+function describeTool(
+  verb: string,
+  event: NextEvent<`${'tool' | 'shell'}.${string}`>,
+): Meaning | undefined {
   const id = callKey(event.assistantMessageID, event.callID);
   const tool = (summary: string, step: Omit<Step, 'kind'>, ...more: Step[]): Meaning => ({
     family: 'tool',
     summary,
     steps: [{ kind: 'tool', id, ...step }, ...more],
   });
-  const output = asArray(event.content)
-    .map((block) => asString(asRecord(block).text) ?? '')
+  const output = itemsOf(event.content)
+    .map(({ text }) => asString(text) ?? '')
     .join('\n');
   switch (verb) {
     case 'tool.input.started':
@@ -49,7 +48,7 @@ function describeTool(verb: string, event: JsonRecord): Meaning | undefined {
     case 'tool.input.ended':
       return tool('The arguments are complete', { action: 'update', text: asString(event.text) });
     case 'tool.called': {
-      const call = { tool: stringify(event.tool), input: asRecord(event.input) };
+      const call = { tool: stringify(event.tool), input: fieldsOf(event.input) };
       return tool(`Running ${callLine(call)}`, {
         action: 'update',
         label: call.tool,
@@ -62,7 +61,7 @@ function describeTool(verb: string, event: JsonRecord): Meaning | undefined {
       return tool('The tool finished', {
         action: 'end',
         output,
-        exitCode: asNumber(asRecord(event.structured).exit),
+        exitCode: asNumber(fieldsOf(event.structured).exit),
       });
     case 'tool.failed': {
       const end = turnEnd(event.error);
@@ -87,14 +86,14 @@ function describeTool(verb: string, event: JsonRecord): Meaning | undefined {
   }
 }
 
-function describeStep(verb: string, event: JsonRecord): Meaning {
+function describeStep(verb: string, event: NextEvent<`step.${string}`>): Meaning {
   const model = { kind: 'model', id: asString(event.assistantMessageID) } as const;
   if (verb === 'step.started') {
-    const label = asString(asRecord(event.model).id);
+    const label = asString(fieldsOf(event.model).id);
     return {
       family: 'run',
       summary: 'The model began a step',
-      session: { state: 'running' },
+      session: { state: 'running', model: label },
       steps: [{ ...model, action: 'start', label }],
     };
   }
@@ -105,14 +104,15 @@ function describeStep(verb: string, event: JsonRecord): Meaning {
     family: 'run',
     summary: end.output ? `The step failed: ${end.output}` : 'The model finished a step',
     steps: [{ ...model, action: 'end', failed: end.failed }, ...turn],
+    session: { context: contextOf(event.tokens) },
     usage: usageOf(event),
   };
 }
 
-function describeRevert(verb: string, event: JsonRecord): Meaning {
+function describeRevert(verb: string, event: NextEvent<`revert.${string}`>): Meaning {
   if (verb === 'revert.committed')
     return { family: 'state', summary: 'An undo was applied', commitsRevert: true };
-  const revertedFrom = asString(asRecord(event.revert).messageID) ?? null;
+  const revertedFrom = asString(fieldsOf(event.revert).messageID) ?? null;
   return {
     family: 'state',
     summary: `An undo was ${revertedFrom ? 'prepared' : 'dropped'}`,
@@ -121,14 +121,16 @@ function describeRevert(verb: string, event: JsonRecord): Meaning {
 }
 
 /** `verb` is what follows `session.next.` in the event's type. */
-export function describeSecondApi(verb: string, event: JsonRecord): Meaning | undefined {
+export function describeSecondApi(verb: string, properties: JsonRecord): Meaning | undefined {
+  const event: NextEvent<'retried' | 'prompted' | `${'text' | 'reasoning'}.${string}`> =
+    claim(properties);
   const notice = NOTICES.get(verb);
   if (notice) return { family: 'state', summary: notice };
-  if (/^step\.(started|ended|failed)$/.test(verb)) return describeStep(verb, event);
-  if (verb.startsWith('revert.')) return describeRevert(verb, event);
+  if (/^step\.(started|ended|failed)$/.test(verb)) return describeStep(verb, claim(properties));
+  if (verb.startsWith('revert.')) return describeRevert(verb, claim(properties));
   if (verb === 'retried') return describeRetry(turnEnd(event.error).output);
   if (verb === 'prompted') {
-    const [id, text] = [asString(event.messageID), asString(asRecord(event.prompt).text) ?? ''];
+    const [id, text] = [asString(event.messageID), asString(fieldsOf(event.prompt).text) ?? ''];
     const steps: Step[] = [
       { kind: 'turn', id, action: 'start' },
       { kind: 'message', id, action: 'whole', label: 'user', text },
@@ -136,7 +138,7 @@ export function describeSecondApi(verb: string, event: JsonRecord): Meaning | un
     return { family: 'text', summary: oneLine(text) || 'The user sent a message', steps };
   }
   const [, family, phase] = /^(text|reasoning)\.(started|delta|ended)$/.exec(verb) ?? [];
-  if (family !== 'text' && family !== 'reasoning') return describeTool(verb, event);
+  if (family !== 'text' && family !== 'reasoning') return describeTool(verb, claim(properties));
   const text = asString(event.delta ?? event.text);
   const step: Step = {
     kind: family === 'text' ? 'message' : 'reasoning',

@@ -1,14 +1,10 @@
 import type { Step } from '@/lib/model/decoder';
-import {
-  asArray,
-  asNumber,
-  asRecord,
-  asString,
-  type JsonRecord,
-  stringify,
-} from '@/lib/model/json';
+import { asArray, asNumber, asString, stringify } from '@/lib/model/json';
 import type { SessionInfo } from '@/lib/model/session';
 import { count, oneLine } from '@/lib/model/text';
+import { claim, fieldsOf } from '../../fields';
+import type { InfoFields } from '../../message';
+import { propertiesOf, type Sdk, type SessionFields } from '../published';
 import { usageOf } from './calls';
 import type { Envelope, Meaning } from './envelope';
 
@@ -17,15 +13,23 @@ const STACK = /^\w+Error: |\n\s+at .*/gs;
 
 export const OVERFLOW = 'ContextOverflowError';
 
+/** Without snapshots the server counts no files, which is not to say that none changed. */
+function linesOf({ summary }: SessionFields): SessionInfo['lines'] {
+  const { files, additions, deletions } = fieldsOf(summary);
+  return files ? { added: asNumber(additions) ?? 0, removed: asNumber(deletions) ?? 0 } : undefined;
+}
+
 /** Of a session object, from an event or a list. */
-export function sessionInfoOf(info: JsonRecord): SessionInfo {
+export function sessionInfoOf(info: SessionFields): SessionInfo {
   const directory = asString(info.directory);
   const usage = usageOf(info);
   return {
     title: asString(info.title),
     parentId: asString(info.parentID),
     project: directory?.split(/[\\/]/).findLast(Boolean) ?? directory,
-    updatedAt: asNumber(asRecord(info.time).updated),
+    updatedAt: asNumber(fieldsOf(info.time).updated),
+    model: asString(fieldsOf(info.model).id),
+    lines: linesOf(info),
     facts: { Agent: asString(info.agent), Folder: directory },
     ...(usage && { usage }),
   };
@@ -35,18 +39,21 @@ export function sessionInfoOf(info: JsonRecord): SessionInfo {
 export function turnEnd(error?: unknown): Step {
   const end = { kind: 'turn', action: 'end' } as const;
   if (!error) return { ...end, ending: 'finished' };
-  const { name, message, data } = asRecord(error);
-  const text = asString(asRecord(data).message ?? message ?? name) ?? 'Unknown error';
+  const { name, message, data } = claim<
+    NonNullable<Sdk.AssistantMessage['error']> | Sdk.SessionErrorUnknown
+  >(error);
+  const text =
+    asString(claim<Sdk.ApiError['data']>(data).message ?? message ?? name) ?? 'Unknown error';
   return name === 'MessageAbortedError' || (!name && /\binterrupted$/.test(text))
     ? { ...end, ending: 'stopped' }
     : { ...end, ending: 'failed', failed: true, output: oneLine(text.replace(STACK, ''), 300) };
 }
 
 /** The end of the turn, if this assistant's message shows that it was cut short. */
-export function replyEnd({ error, finish, time, tokens }: JsonRecord): Step | undefined {
+export function replyEnd({ error, finish, time, tokens }: InfoFields): Step | undefined {
   if (error) return turnEnd(error);
   // A stop between two tries of the model records no error.
-  const isEmpty = asRecord(time).completed && !finish && asRecord(tokens).output === 0;
+  const isEmpty = fieldsOf(time).completed && !finish && fieldsOf(tokens).output === 0;
   return isEmpty ? { kind: 'turn', action: 'end', ending: 'stopped' } : undefined;
 }
 
@@ -64,20 +71,20 @@ export function describeSession({ type, properties }: Envelope): Meaning | undef
     case 'session.created':
     case 'session.updated':
     case 'session.deleted': {
-      const info = asRecord(properties.info);
+      const info = fieldsOf(propertiesOf<typeof type>(properties).info);
       const session = sessionInfoOf(info);
       if (type === 'session.created') session.state = 'idle';
-      const revertedFrom = asString(asRecord(info.revert).messageID) ?? null;
+      const revertedFrom = asString(fieldsOf(info.revert).messageID) ?? null;
       const summary = `${type.replace('session.', 'Session ')}: ${session.title ?? ''}`;
       return { family: 'state', summary, sessionTitle: session.title, session, revertedFrom };
     }
     case 'session.diff':
       return {
         family: 'state',
-        summary: `${count(asArray(properties.diff).length, 'file')} changed`,
+        summary: `${count(asArray(propertiesOf<typeof type>(properties).diff).length, 'file')} changed`,
       };
     case 'session.status': {
-      const { type: status, message } = asRecord(properties.status);
+      const { type: status, message } = fieldsOf(propertiesOf<typeof type>(properties).status);
       if (status === 'retry' || status === 'offline') return describeRetry(message);
       const summary = `The session is ${stringify(status)}`;
       return {
@@ -89,9 +96,10 @@ export function describeSession({ type, properties }: Envelope): Meaning | undef
     case 'session.idle':
       return { family: 'run', summary: 'The turn ended', steps: [turnEnd()] };
     case 'session.error': {
-      const end = turnEnd(properties.error ?? {});
+      const { error } = propertiesOf<typeof type>(properties);
+      const end = turnEnd(error ?? {});
       // The conversation is compacted and the turn goes on. If it cannot, its reply says so.
-      if (asRecord(properties.error).name === OVERFLOW)
+      if (fieldsOf(error).name === OVERFLOW)
         return { family: 'run', summary: `Error: ${end.output}` };
       return {
         family: 'run',

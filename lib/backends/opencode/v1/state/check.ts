@@ -1,11 +1,15 @@
 import type { Snapshot, Update } from '@/lib/engine/driver';
 import type { Problem } from '@/lib/model/connection';
-import { asRecord, asString } from '@/lib/model/json';
+import { asString } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
 import { problemOf } from '@/lib/stream/server-error';
+import { claim } from '../../fields';
 import { hasStatus } from '../../http';
 import { absentOn, sessionPath } from '../api';
 import { sessionInfoOf } from '../events/sessions';
+import { isKiloConfig, KILO } from '../kilo';
+import { OPENCODE } from '../program';
+import type { Sdk } from '../published';
 import { checkFolder } from './check-folder';
 import { readRunning } from './folder-state';
 import type { Listed, Terminal } from './terminal';
@@ -29,7 +33,7 @@ export function merge(findings: Finding[]): Finding {
 
 /** Takes in a session object, from an event or a list. */
 export function learn({ listed }: Terminal, value: unknown): Listed | undefined {
-  const session = asRecord(value);
+  const session = claim<Sdk.GlobalSession>(value);
   const [id, directory] = [asString(session.id), asString(session.directory)];
   if (id === undefined || directory === undefined) return undefined;
   listed.set(id, { directory, info: { id, ...sessionInfoOf(session) } });
@@ -54,11 +58,13 @@ function unlistedProblem({ folders, listed }: Terminal): Problem | undefined {
 
 /** Finds out which program answers, and where it was started. */
 async function identify(terminal: Terminal): Promise<void> {
-  const paths = asRecord(await terminal.api.get('/path').catch(absentOn(200, 400, 404, 500)));
+  const paths = claim<Sdk.Path>(
+    await terminal.api.get('/path').catch(absentOn(200, 400, 404, 500)),
+  );
   const directory = asString(paths.directory);
   // Another terminal has taken the port.
   if (terminal.peers.length > 1 && directory !== terminal.directory) terminal.runs.clear();
-  terminal.isKilo = /[\\/]kilo$/.test(asString(paths.config) ?? '');
+  terminal.program = isKiloConfig(asString(paths.config)) ? KILO : OPENCODE;
   terminal.directory = directory;
 }
 

@@ -1,12 +1,14 @@
 import type { Update } from '@/lib/engine/driver';
 import type { DecodedEvent, Step } from '@/lib/model/decoder';
-import { asRecord, stringify } from '@/lib/model/json';
+import { stringify } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
+import { fieldsOf } from '../../fields';
 import { wireOf } from '../cards/ask';
 import { report } from '../cards/card';
 import { type Call, callOf } from '../events/calls';
 import type { Envelope } from '../events/envelope';
 import { askIn } from '../events/requests';
+import { propertiesOf } from '../published';
 import { learn, merge } from './check';
 import { resolutionBy } from './folder-state';
 import type { ActiveFolder, Run, Terminal } from './terminal';
@@ -48,9 +50,11 @@ function onAsk({ terminal, event, id, run, folder }: PlacedEvent): Update {
 }
 
 function callIn({ type, properties }: Envelope): Call | undefined {
-  if (type === 'message.part.updated') return callOf(asRecord(properties.part));
+  if (type === 'message.part.updated')
+    return callOf(fieldsOf(propertiesOf<typeof type>(properties).part));
   if (type !== 'session.next.tool.called') return undefined;
-  return { tool: stringify(properties.tool), input: asRecord(properties.input) };
+  const { tool, input } = propertiesOf<typeof type>(properties);
+  return { tool: stringify(tool), input: fieldsOf(input) };
 }
 
 function onCall({ terminal, event, id, run }: PlacedEvent, { id: key = '', action }: Step): Update {
@@ -120,7 +124,7 @@ export function onEvent(
   const folder = terminal.activate({ apiVersion: /\.(next|v2)\./.test(type) ? 2 : 1, directory });
   folder.events++;
   if (type === 'session.created' || type === 'session.updated') {
-    const { info } = learn(terminal, event.properties.info) ?? {};
+    const { info } = learn(terminal, propertiesOf<typeof type>(event.properties).info) ?? {};
     terminal.heardUpdates.set(id, info?.updatedAt ?? 0);
     if (type === 'session.created') terminal.track(id, folder);
     return { sessions: [{ id, ...terminal.labelsOf(id, directory) }] };

@@ -1,11 +1,14 @@
 import type { Read, Update } from '@/lib/engine/driver';
 import { asRecord, asString } from '@/lib/model/json';
+import { claim } from '../../fields';
+import { contextSizeOf } from '../../tokens';
 import { absentOn, inDirectory } from '../api';
+import type { Terminals } from '../ports/terminals';
+import type { Sdk } from '../published';
 import { merge } from './check';
 import { checkFolder } from './check-folder';
 import type { Listed, Terminal } from './terminal';
-import type { Terminals } from './terminals';
-import { readEnding, readTurn } from './turn';
+import { readEnding, readProviders, readTurn } from './turn';
 
 // Asking about a directory makes the server load it, so old ones are left alone.
 const RECENT_MS = 7 * 86_400_000;
@@ -74,8 +77,22 @@ async function readBranch(terminals: Terminals, sessions: Group): Promise<Update
   const vcs = await reader?.api
     .get(inDirectory('/vcs', sessions[0].directory))
     .catch(absentOn(200, 400, 404));
-  const branch = asString(asRecord(vcs).branch);
+  const branch = asString(claim<Sdk.VcsInfo>(vcs).branch);
   return { sessions: sessions.map(({ info }) => ({ id: info.id, branch })) };
+}
+
+function modelOf({ all }: Terminals, { info }: Listed): string | undefined {
+  return all[0]?.context.session(info.id)?.model ?? info.model;
+}
+
+async function readContextSizes(terminals: Terminals, sessions: Group): Promise<Update> {
+  const [reader] = readersOf(terminals, sessions[0]);
+  const providers = (reader && (await readProviders(reader.api, sessions[0].directory))) ?? [];
+  const models = providers.flatMap((provider) =>
+    Object.values(asRecord(provider.models)).map(claim<Sdk.Model>),
+  );
+  const sizeOf = (session: Listed): number => contextSizeOf(models, modelOf(terminals, session));
+  return { sessions: sessions.map((each) => ({ id: each.info.id, contextSize: sizeOf(each) })) };
 }
 
 /** The sessions that are worth a further read, by folder. */
@@ -114,12 +131,18 @@ export function readsFor(terminals: Terminals, branches: Map<string, unknown>): 
     id: directory,
     revision: `${length} ${info.id} ${branches.get(directory)}`,
   }));
-  return [...searches, ...branchReads];
+  const sizeReads = recent.flatMap((here) => {
+    const models = here.flatMap((session) => modelOf(terminals, session) ?? []);
+    const revision = `${models.length} ${models[0]} ${[...new Set(models)].sort()}`;
+    return models.length > 0 ? { kind: 'models', id: here[0].directory, revision } : [];
+  });
+  return [...searches, ...branchReads, ...sizeReads];
 }
 
 export async function runRead(terminals: Terminals, { kind, id }: Read): Promise<Update> {
   const { changed, recent, detailed } = plan(terminals);
   const group = (kind === 'search' ? changed : recent).find(([{ directory }]) => directory === id);
   if (!group) return {};
-  return kind === 'search' ? search(terminals, group, detailed) : readBranch(terminals, group);
+  if (kind === 'search') return search(terminals, group, detailed);
+  return (kind === 'vcs' ? readBranch : readContextSizes)(terminals, group);
 }

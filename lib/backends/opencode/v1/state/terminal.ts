@@ -5,7 +5,9 @@ import { base64Url } from '../../http';
 import { type Api, type Folder, sessionPath } from '../api';
 import { wireOf } from '../cards/ask';
 import type { Call } from '../events/calls';
-import { portLabel } from '../ports';
+import { KILO } from '../kilo';
+import { portLabel } from '../ports/port-list';
+import { OPENCODE, type Program } from '../program';
 
 const MAX_SAVED = 100;
 
@@ -50,7 +52,7 @@ export function folderKey({ apiVersion, directory }: Folder): string {
 export class Terminal {
   /** It answered, and has not been found closed since. */
   isOpen = false;
-  isKilo = false;
+  program: Program;
   /** The folder that it was started in. */
   directory?: string;
   /** When it must be read again at the latest, in epoch milliseconds. */
@@ -69,7 +71,7 @@ export class Terminal {
     readonly peers: Terminal[],
     saved?: SavedTerminal,
   ) {
-    this.isKilo = saved?.isKilo ?? false;
+    this.program = saved?.isKilo ? KILO : OPENCODE;
     this.directory = saved?.directory;
     this.heardUpdates = new Map(saved?.heardUpdates);
     for (const [id, folder] of saved?.runs ?? []) this.track(id, folder);
@@ -108,12 +110,13 @@ export class Terminal {
     return isActive(this.context.session(sessionId)?.state ?? 'idle');
   }
 
-  /** What a session's row says of the process that runs it. Kilo serves no page for a session. */
+  /** What a session's row says of the process that runs it. */
   labelsOf(sessionId: string, directory: string): SessionInfo {
+    const { agent, servesSessionPages } = this.program;
+    const page = `${this.api.url}/${base64Url(directory)}${sessionPath(sessionId)}`;
     return {
-      ...(this.isKilo
-        ? { agent: 'Kilo' }
-        : { url: `${this.api.url}/${base64Url(directory)}${sessionPath(sessionId)}` }),
+      agent,
+      url: servesSessionPages ? page : undefined,
       facts: this.peers.length > 1 ? { Terminal: portLabel(this.api.url) } : {},
     };
   }
@@ -150,7 +153,7 @@ export class Terminal {
     );
     return {
       directory: this.directory,
-      isKilo: this.isKilo,
+      isKilo: this.program === KILO,
       folders: [...this.folders.values()],
       runs: runs.map(([id, { apiVersion, directory }]) => [id, { apiVersion, directory }]),
       heardUpdates: [...this.heardUpdates].slice(-MAX_SAVED),

@@ -1,9 +1,12 @@
-import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { asNumber, asRecord, asString } from '@/lib/model/json';
 import type { SessionInfo } from '@/lib/model/session';
-import { type Message, messageOf } from '../../message';
+import { claim, type Fields, fieldsOf, itemsOf } from '../../fields';
+import { type InfoFields, type Message, messageOf } from '../../message';
+import { contextOf } from '../../tokens';
 import { type Api, type ApiVersion, absentOn, inDirectory, sessionPath } from '../api';
 import { type Call, callKey, callOf } from '../events/calls';
 import { replyEnd, turnEnd } from '../events/sessions';
+import type { Sdk } from '../published';
 
 /** Where a session stands, by its last messages. */
 export interface Turn {
@@ -12,7 +15,7 @@ export interface Turn {
   calls: Map<string, Call>;
   said: SessionInfo;
   /** The last message, if it is the user's. */
-  unanswered?: JsonRecord;
+  unanswered?: InfoFields;
   /** How it ended, supposing that it no longer runs. */
   ending: SessionInfo;
 }
@@ -25,7 +28,7 @@ export async function readMessages(
   limit: number,
 ): Promise<Message[]> {
   const list = await api.list(`${sessionPath(sessionId, apiVersion)}/message?limit=${limit}`);
-  return (apiVersion === 1 ? list.toReversed() : list).map(asRecord).map(messageOf);
+  return (apiVersion === 1 ? list.toReversed() : list).map(messageOf);
 }
 
 /** Undefined for a deleted session, which OpenCode goes on calling busy. */
@@ -41,22 +44,30 @@ export async function readTurn(
   return messages && turnOf(messages);
 }
 
-/** How a turn that no longer runs ended. One on an unknown model leaves neither a reply nor an error. */
-export async function readEnding(api: Api, directory: string, turn: Turn): Promise<SessionInfo> {
-  const ended = { ...turn.said, ...turn.ending };
-  const { providerID, modelID } = asRecord(turn.unanswered?.model);
-  if (typeof modelID !== 'string') return ended;
+/** The providers that a folder is set up for, or undefined if the server cannot list them. */
+export async function readProviders(
+  api: Api,
+  directory: string,
+): Promise<Fields<Sdk.Provider>[] | undefined> {
   const config = await api
     .get(inDirectory('/config/providers', directory))
     .catch(absentOn(200, 400, 404));
-  const provider = asArray(asRecord(config).providers)
-    .map(asRecord)
-    .find(({ id }) => id === providerID);
-  if (!config || Object.hasOwn(asRecord(provider?.models), modelID)) return ended;
-  const updatedAt = asNumber(asRecord(turn.unanswered?.time).created);
+  return config ? itemsOf(claim<Sdk.ConfigProvidersResponse>(config).providers) : undefined;
+}
+
+/** How a turn that no longer runs ended. One on an unknown model leaves neither a reply nor an error. */
+export async function readEnding(api: Api, directory: string, turn: Turn): Promise<SessionInfo> {
+  const ended = { ...turn.said, ...turn.ending };
+  const { providerID, modelID } = fieldsOf(turn.unanswered?.model);
+  if (typeof modelID !== 'string') return ended;
+  const providers = await readProviders(api, directory);
+  const provider = providers?.find(({ id }) => id === providerID);
+  if (!providers || Object.hasOwn(asRecord(provider?.models), modelID)) return ended;
+  const updatedAt = asNumber(fieldsOf(turn.unanswered?.time).created);
   return {
     ...ended,
     updatedAt,
+    turnEndedAt: updatedAt,
     state: 'failed',
     error: `Model not found: ${String(providerID)}/${modelID}.`,
   };
@@ -68,9 +79,11 @@ function turnOf(messages: Message[]): Turn {
   // What was said before the last prompt belongs to an earlier turn.
   const sincePrompt = prompt ? messages.slice(0, messages.indexOf(prompt)) : messages;
   const said = sincePrompt.find(({ role, text }) => role === 'assistant' && text)?.text;
-  const { id, parentID, error, time } = replies[0]?.info ?? {};
-  const openMessageId = error || asRecord(time).completed ? null : (asString(id) ?? null);
+  const { id, parentID, error, time, model, modelID } = replies[0]?.info ?? {};
+  const openMessageId = error || fieldsOf(time).completed ? null : (asString(id) ?? null);
   const { ending, output } = replyEnd(replies[0]?.info ?? {}) ?? turnEnd();
+  const startedAt = asNumber(fieldsOf(prompt?.info.time).created);
+  const isAnswered = messages[0] !== prompt;
   const calls = replies.flatMap(({ info, parts }) =>
     parts
       .filter(({ type }) => type === 'tool')
@@ -79,13 +92,21 @@ function turnOf(messages: Message[]): Turn {
   return {
     openMessageId,
     calls: new Map(calls),
-    said: { lastMessage: said, prompt: prompt?.text },
-    unanswered: messages[0] === prompt ? prompt?.info : undefined,
+    said: {
+      lastMessage: said,
+      prompt: prompt?.text,
+      // A long turn's prompt is not among its last messages, and 0 clears an earlier turn's time.
+      turnStartedAt: startedAt ?? 0,
+      model: asString(modelID ?? fieldsOf(model).id),
+      context: replies.map(({ info }) => contextOf(info.tokens)).find(Boolean),
+    },
+    unanswered: isAnswered ? undefined : prompt?.info,
     ending: {
       state: messages.length === 0 ? 'idle' : openMessageId ? 'interrupted' : ending,
       error: output,
       lastTurn: asString(prompt?.info.id ?? parentID),
-      updatedAt: asNumber(asRecord(time).completed),
+      updatedAt: asNumber(fieldsOf(time).completed),
+      turnEndedAt: isAnswered ? asNumber(fieldsOf(time).completed) : undefined,
     },
   };
 }

@@ -1,7 +1,9 @@
 import { relative } from 'pathe';
 import { isOutside, resolvePath } from '@/lib/cards/paths';
-import { asArray, asRecord } from '@/lib/model/json';
+import { asArray } from '@/lib/model/json';
 import type { FileChange } from '@/lib/model/request';
+import { claim } from '../../fields';
+import type { Sdk } from '../published';
 
 const ACTIONS = new Map<unknown, FileChange['action']>([
   ['added', 'create'],
@@ -14,7 +16,7 @@ const ACTIONS = new Map<unknown, FileChange['action']>([
  */
 export function fileChanges(files: unknown, directory = ''): FileChange[] {
   return asArray(files).flatMap((entry): FileChange[] => {
-    const { file, patch, status } = asRecord(entry);
+    const { file, patch, status } = claim<Sdk.FileDiffInfo>(entry);
     if (typeof file !== 'string' || typeof patch !== 'string') return [];
     const change = { type: 'patch', path: file, patch, action: ACTIONS.get(status) } as const;
     const from = resolvePath(directory, /^Index: (.*)\n=/.exec(patch)?.[1] ?? file);

@@ -1,8 +1,10 @@
 import * as v from 'valibot';
 import { code, otherFields } from '@/lib/cards/details';
 import { formCard as formContent, questionCard } from '@/lib/cards/input-cards';
-import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { asString } from '@/lib/model/json';
 import type { AgentRequest, FormField } from '@/lib/model/request';
+import { fieldsOf, type SchemaOf } from '../../fields';
+import type { FormFields, Sdk } from '../published';
 import { ownerOf, sourceOf, type Wire } from '../wire';
 
 const text = v.optional(v.string());
@@ -31,13 +33,13 @@ const FieldSchema = v.object({
   maximum: bound,
   minItems: bound,
   maxItems: bound,
-});
+} satisfies SchemaOf<Sdk.FormField>);
 const FormSchema = v.object({
   id: v.string(),
   sessionID: v.string(),
   title: v.string(),
   fields: v.array(FieldSchema),
-});
+} satisfies SchemaOf<Sdk.FormInfo>);
 const KNOWN_FIELDS = [...Object.keys(FormSchema.entries), 'metadata'];
 const KNOWN_METADATA = ['kind', 'tool', 'server', 'message', 'elicitationID'];
 
@@ -74,9 +76,9 @@ function fieldOf(field: Field): FormField {
 }
 
 /** The card for the agent's questions, or for any other form, without its choices. */
-export function formCard(raw: JsonRecord, directory: string): AgentRequest {
+export function formCard(raw: FormFields, directory: string): AgentRequest {
   const { id, sessionID, title, fields } = v.parse(FormSchema, raw);
-  const metadata = asRecord(raw.metadata);
+  const metadata = fieldsOf(raw.metadata);
   const pages = fields.filter(({ type }) => type === 'external');
   const visits = pages.map(({ key }) => key);
   const details = [

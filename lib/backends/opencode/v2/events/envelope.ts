@@ -1,5 +1,7 @@
 import type { DecodedEvent } from '@/lib/model/decoder';
-import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { asString, type JsonRecord } from '@/lib/model/json';
+import { claim } from '../../fields';
+import type { Data, EventType, Sdk } from '../published';
 
 /** What the decoder hands to the driver. */
 export interface Envelope {
@@ -11,9 +13,11 @@ export interface Envelope {
 export type Meaning = Omit<DecodedEvent, 'type' | 'payload'>;
 
 /** By event type. */
-export type Describers = Record<string, (data: JsonRecord, directory?: string) => Meaning>;
+export type Describers = {
+  [Type in EventType]?: (data: Data<Type>, directory?: string) => Meaning;
+};
 
 export function errorMessage(error: unknown): string | undefined {
-  const { message, type } = asRecord(error);
+  const { message, type } = claim<Sdk.SessionStructuredError>(error);
   return asString(message) || asString(type);
 }

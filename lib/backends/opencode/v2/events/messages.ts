@@ -1,11 +1,16 @@
 import type { Step } from '@/lib/model/decoder';
-import { asRecord, asString, stringify } from '@/lib/model/json';
-import type { Describers } from './envelope';
+import { asString, stringify } from '@/lib/model/json';
+import { fieldsOf } from '../../fields';
+import type { Data } from '../published';
+import type { Describers, Meaning } from './envelope';
+
+type Family = 'text' | 'reasoning';
+type Piece = Data<`session.${Family}.${'started' | 'delta' | 'ended'}`>;
 
 /** The three events that stream a piece of text, or of reasoning. */
-function streamed(family: 'text' | 'reasoning', noun: string): Describers {
+function streamed(family: Family, noun: string): Describers {
   const kind = family === 'text' ? 'message' : 'reasoning';
-  const describer = (action: Step['action'], fallback: string): Describers[string] => {
+  const describer = (action: Step['action'], fallback: string): ((data: Piece) => Meaning) => {
     return (data) => {
       const id = `${stringify(data.assistantMessageID)} ${stringify(data.ordinal)}`;
       const text = asString(data.delta ?? data.text);
@@ -24,8 +29,8 @@ export const MESSAGE_EVENTS: Describers = {
   ...streamed('text', 'A message'),
   ...streamed('reasoning', 'Reasoning'),
   'session.inbox.enqueued'({ inboxID, item }) {
-    const { type, payload } = asRecord(item);
-    const text = asString(asRecord(payload).text);
+    const { type, payload } = fieldsOf(item);
+    const text = asString(fieldsOf(payload).text);
     if (type !== 'user') return { family: 'state', summary: `Queued: ${text ?? stringify(type)}` };
     return {
       family: 'text',

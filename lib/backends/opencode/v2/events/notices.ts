@@ -1,9 +1,14 @@
-import { asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
+import { asString, type JsonRecord, stringify } from '@/lib/model/json';
 import type { SessionInfo } from '@/lib/model/session';
+import { fieldsOf } from '../../fields';
+import type { EventType } from '../published';
+import { usageOf } from '../state/sessions';
 import type { Describers, Meaning } from './envelope';
 
+type Notice = [summary: string, subject?: string];
+
 /** Events that take one sentence, and perhaps the field that they are about. */
-const NOTICES = new Map<string, [summary: string, subject?: string]>([
+const NOTICES = new Map<string, Notice>([
   ['server.connected', ['The stream opened']],
   ['location.shutdown', ['The server unloaded a folder']],
   ['vcs.branch.updated', ['The branch changed', 'branch']],
@@ -16,7 +21,6 @@ const NOTICES = new Map<string, [summary: string, subject?: string]>([
   ['session.unarchived', ['The session was taken out of the archive']],
   ['session.deleted', ['The session was deleted']],
   ['session.forked', ['The session was forked from another', 'parentID']],
-  ['session.usage.updated', ["The session's token count changed"]],
   ['session.instructions.updated', ["The agent's instructions changed"]],
   ['session.inbox.delivered', ['A message reached the agent']],
   ['session.inbox.cancelled', ['A queued message was removed']],
@@ -30,7 +34,7 @@ const NOTICES = new Map<string, [summary: string, subject?: string]>([
   ['shell.created', ['A process started']],
   ['shell.exited', ['A process exited', 'exit']],
   ['shell.deleted', ["A process's output was removed"]],
-]);
+] satisfies [EventType, Notice][]);
 
 /** Housekeeping that concerns no session, by the first word of its type. */
 const AREAS = new Set(
@@ -49,12 +53,14 @@ export const SESSION_EVENTS: Describers = {
     changed(`Session created${title ? `: ${stringify(title)}` : ''}`, {
       title: asString(title),
       parentId: asString(parentID),
-      project: asString(asRecord(location).directory),
+      project: asString(fieldsOf(location).directory),
     }),
   'session.renamed': ({ title }) =>
     changed(`Session renamed: ${stringify(title)}`, { title: asString(title) }),
+  'session.usage.updated': (data) =>
+    changed("The session's token count changed", { usage: usageOf(data) }),
   'session.moved'({ location }) {
-    const project = asString(asRecord(location).directory);
+    const project = asString(fieldsOf(location).directory);
     return changed(`Session moved to ${project ?? 'another folder'}`, { project });
   },
 };

@@ -1,21 +1,20 @@
 import type { Step } from '@/lib/model/decoder';
-import {
-  asArray,
-  asNumber,
-  asRecord,
-  asString,
-  type JsonRecord,
-  stringify,
-} from '@/lib/model/json';
+import { asNumber, asString, stringify } from '@/lib/model/json';
+import { fieldsOf, itemsOf } from '../../fields';
 import { fileChanges } from '../cards/file-changes';
+import type { Data } from '../published';
 import { type Describers, errorMessage, type Meaning } from './envelope';
 
-function call(data: JsonRecord, summary: string, step: Omit<Step, 'kind' | 'id'>): Meaning {
+function call(
+  data: Pick<Data<'session.tool.called'>, 'id'>,
+  summary: string,
+  step: Omit<Step, 'kind' | 'id'>,
+): Meaning {
   return { family: 'tool', summary, steps: [{ kind: 'tool', id: asString(data.id), ...step }] };
 }
 
-function outputOf(content: unknown): string {
-  const parts = asArray(content).map(asRecord);
+function outputOf(content: Data<'session.tool.success'>['content']): string {
+  const parts = itemsOf(content);
   return parts.map(({ text, name, mime }) => stringify(text ?? name ?? mime)).join('\n');
 }
 
@@ -39,12 +38,12 @@ export const TOOL_EVENTS: Describers = {
     return call(data, `Called with ${text ?? 'no arguments'}`, { action: 'update', text });
   },
   'session.tool.progress'(data) {
-    const childSessionId = asString(asRecord(data.metadata).sessionID);
+    const childSessionId = asString(fieldsOf(data.metadata).sessionID);
     const summary = childSessionId ? 'A sub-agent is at work' : 'The call is running';
     return call(data, summary, { action: 'update', childSessionId });
   },
   'session.tool.success'(data, directory) {
-    const { exit, files } = asRecord(data.metadata);
+    const { exit, files } = fieldsOf(data.metadata);
     const [output, exitCode] = [outputOf(data.content), asNumber(exit)];
     const step = { action: 'end', output, exitCode, failed: Boolean(exitCode) } as const;
     return { ...call(data, `Result: ${output}`, step), changes: fileChanges(files, directory) };

@@ -1,6 +1,9 @@
 import type { Step } from '@/lib/model/decoder';
-import { asNumber, asRecord, asString, type JsonRecord, stringify } from '@/lib/model/json';
+import { asNumber, asString, stringify } from '@/lib/model/json';
 import type { Ending } from '@/lib/model/session';
+import { fieldsOf } from '../../fields';
+import { contextOf } from '../../tokens';
+import type { Data } from '../published';
 import { usageOf } from '../state/sessions';
 import { type Describers, errorMessage, type Meaning } from './envelope';
 
@@ -19,7 +22,10 @@ function turnEnd(summary: string, ending: Ending, output?: string): Meaning {
   return run(summary, { kind: 'turn', action: 'end', ending, output, failed: ending === 'failed' });
 }
 
-function modelCall(data: JsonRecord, action: Step['action']): Step {
+function modelCall(
+  data: Pick<Data<'session.step.started'>, 'assistantMessageID'>,
+  action: Step['action'],
+): Step {
   return { kind: 'model', id: asString(data.assistantMessageID), action };
 }
 
@@ -36,20 +42,25 @@ export const TURN_EVENTS: Describers = {
     turnEnd(INTERRUPTIONS.get(reason) ?? 'The turn was stopped', 'stopped'),
 
   'session.step.started'(data) {
-    const label = asString(asRecord(data.model).id);
+    const label = asString(fieldsOf(data.model).id);
     const step = { ...modelCall(data, 'start'), label };
     // The event is sent only once the model has begun to reply.
-    return { ...run(`Calling the model ${label ?? ''}`, step), time: asNumber(data.started) };
+    return {
+      ...run(`Calling the model ${label ?? ''}`, step),
+      time: asNumber(data.started),
+      session: { model: label },
+    };
   },
   'session.step.first-token': () => run('The model began to reply'),
   // The step itself lasts until its tools have run, which includes any wait for a person.
   'session.step.streamed': (data) => run('The model replied', modelCall(data, 'end')),
   'session.step.ended': (data) => ({
     ...run(`The step ended: ${stringify(data.finish)}`),
+    session: { context: contextOf(data.tokens) },
     usage: usageOf(data),
   }),
   'session.step.failed'(data) {
-    const failed = asRecord(data.error).type !== 'aborted';
+    const failed = fieldsOf(data.error).type !== 'aborted';
     const step = { ...modelCall(data, 'end'), failed };
     const summary = `The step ${failed ? 'failed' : 'ended'}: ${errorMessage(data.error) ?? ''}`;
     return { ...run(summary, step), usage: usageOf(data) };
@@ -69,7 +80,7 @@ export const TURN_EVENTS: Describers = {
 
   'session.revert.staged': ({ revert }) => ({
     ...run('Turns were undone'),
-    revertedFrom: asString(asRecord(revert).messageID),
+    revertedFrom: asString(fieldsOf(revert).messageID),
   }),
   'session.revert.cleared': () => ({ ...run('Undone turns were restored'), revertedFrom: null }),
   'session.revert.committed': () => ({ ...run('The undo became final'), commitsRevert: true }),

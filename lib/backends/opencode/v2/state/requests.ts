@@ -1,12 +1,14 @@
 import type { DriverContext, ReportedRequest, Scope, Update } from '@/lib/engine/driver';
 import { reportRequest } from '@/lib/engine/report';
 import { only } from '@/lib/engine/requests/scope';
-import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { asString } from '@/lib/model/json';
 import type { AgentRequest, RequestRef } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
+import { fieldsOf } from '../../fields';
 import { type Api, inFolder, unlessMissing } from '../api';
 import { formCard } from '../cards/form';
 import { needsCall, permissionCard } from '../cards/permission';
+import type { FormFields, PermissionFields, Sdk } from '../published';
 import { type Call, GLOBAL, isMcpOwner, ownerOf, sourceOf, wireOf } from '../wire';
 import { OpenCalls, readCalls } from './calls';
 
@@ -25,7 +27,7 @@ export function merge(
 }
 
 function report(
-  raw: JsonRecord,
+  raw: PermissionFields | FormFields,
   directory: string,
   kind: AgentRequest['kind'],
   card: () => AgentRequest,
@@ -34,7 +36,7 @@ function report(
   return id === undefined ? { sessionId, kind } : reportRequest({ id, sessionId, kind }, card);
 }
 
-function reportPermission(raw: JsonRecord, directory: string, call?: Call): ReportedRequest {
+function reportPermission(raw: PermissionFields, directory: string, call?: Call): ReportedRequest {
   return report(raw, directory, 'approval', () => permissionCard(raw, directory, call));
 }
 
@@ -42,7 +44,7 @@ function reportPermission(raw: JsonRecord, directory: string, call?: Call): Repo
 export class RequestReader {
   readonly calls = new OpenCalls();
   /** By id, the permissions whose card waits for the input of its call. */
-  readonly #incomplete = new Map<string, { raw: JsonRecord; directory: string }>();
+  readonly #incomplete = new Map<string, { raw: PermissionFields; directory: string }>();
 
   constructor(
     private readonly api: Api,
@@ -64,7 +66,9 @@ export class RequestReader {
   async list(directory: string): Promise<Update> {
     const [permissions = [], forms = []] = await Promise.all(
       ['/api/permission/request', '/api/form'].map((path) =>
-        this.api.list(inFolder(path, directory)).catch(unlessMissing),
+        this.api
+          .list<Sdk.PermissionRequest | Sdk.FormInfo>(inFolder(path, directory))
+          .catch(unlessMissing),
       ),
     );
     return {
@@ -76,8 +80,8 @@ export class RequestReader {
     };
   }
 
-  form(raw: JsonRecord, directory: string): Update {
-    const kind = asRecord(raw.metadata).kind === 'question' ? 'question' : 'form';
+  form(raw: FormFields, directory: string): Update {
+    const kind = fieldsOf(raw.metadata).kind === 'question' ? 'question' : 'form';
     const request = report(raw, directory, kind, () => formCard(raw, directory));
     const owner = {
       id: request.sessionId,
@@ -88,7 +92,7 @@ export class RequestReader {
     return { requests: [request], sessions: isMcpOwner(owner.id) ? [owner] : [] };
   }
 
-  permission(raw: JsonRecord, directory: string): Update {
+  permission(raw: PermissionFields, directory: string): Update {
     const source = sourceOf(raw);
     const call = source && this.calls.get(source);
     const requests = [reportPermission(raw, directory, call)];

@@ -1,5 +1,8 @@
-import { asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { asNumber, asString } from '@/lib/model/json';
 import type { Ending, SessionInfo, Usage } from '@/lib/model/session';
+import { type Fields, fieldsOf } from '../../fields';
+import { tokensOf } from '../../tokens';
+import type { Sdk } from '../published';
 
 const ENDINGS = new Map<unknown, Ending>([
   ['succeeded', 'finished'],
@@ -13,37 +16,39 @@ export interface ListedSession extends SessionInfo {
   revision: string;
 }
 
-export function usageOf({ tokens, cost }: JsonRecord): Usage | undefined {
-  if (!tokens) return undefined;
-  const { input, output, reasoning } = asRecord(tokens);
-  return {
-    input: asNumber(input) ?? 0,
-    output: (asNumber(output) ?? 0) + (asNumber(reasoning) ?? 0),
-    cost: asNumber(cost),
-  };
+type SessionFields = Fields<Sdk.SessionInfo>;
+
+export function usageOf({
+  tokens,
+  cost,
+}: Pick<SessionFields, 'tokens' | 'cost'>): Usage | undefined {
+  return tokens ? { ...tokensOf(tokens), cost: asNumber(cost) } : undefined;
 }
 
-function restingState({ outcome, time }: JsonRecord): SessionInfo['state'] {
-  const { busy, idle } = asRecord(time);
+function restingState({ outcome, time }: SessionFields): SessionInfo['state'] {
+  const { busy, idle } = fieldsOf(time);
   if (busy === undefined && idle === undefined) return 'idle';
   // A refusal without a note records no end, and leaves the outcome of the turn before.
   if ((asNumber(idle) ?? 0) < (asNumber(busy) ?? 0)) return 'stopped';
   return ENDINGS.get(outcome) ?? 'not-running';
 }
 
-export function sessionOf(raw: JsonRecord, isRunning: boolean): ListedSession {
-  const { updated, busy, idle } = asRecord(raw.time);
-  const model = asRecord(raw.model);
+export function sessionOf(raw: SessionFields, isRunning: boolean): ListedSession {
+  const { updated, busy, idle } = fieldsOf(raw.time);
+  const [startedAt, endedAt] = [asNumber(busy), asNumber(idle)];
   return {
     id: String(raw.id),
     revision: [updated, busy, idle].join(),
     parentId: asString(raw.parentID),
     title: asString(raw.title),
-    project: asString(asRecord(raw.location).directory),
+    project: asString(fieldsOf(raw.location).directory),
     state: isRunning ? 'running' : restingState(raw),
     lastTurn: isRunning ? undefined : String(busy),
     updatedAt: asNumber(updated),
     usage: usageOf(raw),
-    facts: { Agent: asString(raw.agent), Model: asString(model.id) },
+    model: asString(fieldsOf(raw.model).id),
+    turnStartedAt: startedAt,
+    turnEndedAt: (endedAt ?? 0) >= (startedAt ?? 0) ? endedAt : undefined,
+    facts: { Agent: asString(raw.agent) },
   };
 }

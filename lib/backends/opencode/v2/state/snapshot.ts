@@ -1,8 +1,9 @@
 import type { DriverContext, Read, Snapshot, Update } from '@/lib/engine/driver';
 import type { Problem } from '@/lib/model/connection';
-import { asString, type JsonRecord } from '@/lib/model/json';
+import { asString } from '@/lib/model/json';
 import { problemOf } from '@/lib/stream/server-error';
 import { type Api, sessionPage, sessionPath, unlessMissing } from '../api';
+import type { Sdk } from '../published';
 import { merge, type RequestReader } from './requests';
 import { type ListedSession, sessionOf } from './sessions';
 
@@ -13,15 +14,15 @@ const DETAILED_SESSIONS = 10;
 
 /** The latest sessions, and every running one, even if it is archived. */
 async function listSessions(api: Api): Promise<ListedSession[]> {
-  const running = new Set(Object.keys(await api.record('/api/session/active')));
-  const records: JsonRecord[] = await api.list(
+  const running = new Set(Object.keys(await api.record<object>('/api/session/active')));
+  const records = await api.list<Sdk.SessionInfo>(
     `/api/session?limit=${LISTED_SESSIONS}&archived=false`,
   );
-  const listed = new Set(records.map(({ id }) => id));
+  const listed = new Set<unknown>(records.map(({ id }) => id));
   for (const id of running) {
     const record = listed.has(id)
       ? undefined
-      : await api.record(sessionPath(id)).catch(unlessMissing);
+      : await api.record<Sdk.SessionInfo>(sessionPath(id)).catch(unlessMissing);
     if (record) records.push(record);
   }
   return records.map((record) => sessionOf(record, running.has(String(record.id))));
@@ -58,7 +59,7 @@ export async function takeSnapshot(
 ): Promise<Snapshot> {
   const [sessions, loaded = []] = await Promise.all([
     listSessions(api),
-    api.list('/api/debug/location').catch(unlessMissing),
+    api.list<Sdk.LocationRef>('/api/debug/location').catch(unlessMissing),
   ]);
   const busy = new Set([
     ...sessions.flatMap(({ state, project }) => (state === 'running' && project) || []),

@@ -3,10 +3,10 @@ import { isLoopback } from '@/lib/model/address';
 import type { AgentRequest } from '@/lib/model/request';
 import { problemOf } from '@/lib/stream/server-error';
 import { Api } from '../api';
-import { noTerminal, problemAt, terminalUrls } from '../ports';
-import { checkTerminal, type Finding, merge } from './check';
-import { closeRequests } from './on-event';
-import { type Listed, type SavedTerminal, Terminal } from './terminal';
+import { checkTerminal, type Finding, merge } from '../state/check';
+import { closeRequests } from '../state/on-event';
+import { type Listed, type SavedTerminal, Terminal } from '../state/terminal';
+import { noTerminal, problemAt, terminalUrls } from './port-list';
 
 export const CHECK_EVERY_MS = 30_000;
 

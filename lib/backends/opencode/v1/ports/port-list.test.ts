@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parsePorts, terminalUrls } from './ports';
+import { parsePorts, terminalUrls } from './port-list';
 
 test.each([
   '4096-4098',
