@@ -135,6 +135,7 @@ export class ConnectionRunner {
         access,
         this.state,
         this.deps,
+        () => this.turns.waiting.lackingWords(Date.now()),
         this.#savedDriver,
       );
     } catch (error) {

@@ -53,6 +53,8 @@ export class DriverHost {
     access: Omit<Access, 'fetch'>,
     private readonly state: ServerState,
     private readonly deps: EngineDeps,
+    /** Names the sessions to catch up on once the server has been read. */
+    private readonly unread: () => string[],
     saved: SavedDriver = {},
   ) {
     const { signal } = this.#controller;
@@ -200,6 +202,7 @@ export class DriverHost {
       if (this.#health.checkFailure) this.#reads.forgetFailures();
       this.#apply(update, at);
       this.#reads.replace(this.#queued(reads), this.deps.isDormant());
+      if (!this.hasChecked) for (const id of this.unread()) this.#history.onMissed(id);
       this.#health.onChecked({ at, nextCheckMs, blindSpot }, Date.now() - startedAt);
       if (!sameJson([notices, setup], [this.notices, this.setup])) this.deps.onChange('sessions');
       this.notices = notices;

@@ -86,6 +86,7 @@ export class Views {
       error: view.error,
       stillRunning: view.stillRunning ?? [],
       source: { ...source, lastMessage: undefined },
+      isUnattended: session.info?.isUnattended,
       hasWork: this.deps.host()?.driver.work !== undefined && session.info?.recordsWork !== false,
       reply: view.commands.find(({ isReply }) => isReply),
     };

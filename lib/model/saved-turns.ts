@@ -8,6 +8,8 @@ export interface Turn extends Omit<EndedTurn, 'connectionId' | keyof SendState> 
   lastTurn?: string;
   /** The person has opened the turn's session since. */
   isRead?: boolean;
+  /** A program ran the session, so the turn goes when the session does. */
+  isUnattended?: boolean;
 }
 
 /** The latest turn of a session that is accounted for, so that only a later turn is news. */

@@ -167,7 +167,14 @@ export function summarize(
   targetKeys: string[],
 ): SessionSummary {
   const { id, progress } = session;
-  const { recordsWork, contextSize, facts = {}, heardAt, ...info } = session.info ?? {};
+  const {
+    recordsWork,
+    isUnattended,
+    contextSize,
+    facts = {},
+    heardAt,
+    ...info
+  } = session.info ?? {};
   const isWorking = isActive(ownState(session));
   const isHeard = isStreamed || heardAt !== undefined;
   const error = { retrying: progress.retryReason ?? progress.error, failed: progress.error };

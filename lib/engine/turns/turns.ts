@@ -52,7 +52,7 @@ export class Turns {
     );
   }
 
-  view({ lastTurn, isRead, ...turn }: Turn): EndedTurn {
+  view({ lastTurn, isRead, isUnattended, ...turn }: Turn): EndedTurn {
     const order = this.commands.replyTo(turn.key);
     return {
       ...turn,
@@ -89,7 +89,7 @@ export class Turns {
     marks.prune();
     this.isUnsaved ||= marks.since !== this.#since;
     this.#since = marks.since;
-    if (isChecked) this.waiting.refresh(new Set(changed), now);
+    if (isChecked) this.waiting.refresh(new Map(changed.map((each) => [each.id, each])), now);
   }
 
   /** Removes and returns what is now known of drafts, deliveries first. */

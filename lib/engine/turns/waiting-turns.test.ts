@@ -273,3 +273,14 @@ it.each([
   }
   expect([rig.inbox.turns().length, rig.alerted.length]).toEqual([1, turns]);
 });
+
+it.each([0, 5_000])('keeps no turn of a script that exits after %i ms', async (ms) => {
+  const { rig, server } = await watching();
+  server.emit({ sessionId: 's1', session: { isUnattended: true } });
+  for (const step of [START, END]) server.emit({ sessionId: 's1', steps: [step] });
+  await pass(ms);
+  expect(rig.inbox.turns()).toHaveLength(ms ? 1 : 0);
+  server.set({ sessions: [] });
+  await pass(2_000);
+  expect([rig.inbox.turns(), rig.onScreen.size, rig.alerted.length]).toEqual([[], 0, ms ? 1 : 0]);
+});

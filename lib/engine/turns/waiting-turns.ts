@@ -12,6 +12,8 @@ import { hasEnded, isAtRest, isSurelyTurn } from './turn-state';
  */
 const REST_MS = { finished: 400, failed: 1_500, background: 3_000 };
 const MAX_TURNS = 500;
+/** Some turns have no message at all, and each start of the worker must not look for one. */
+const READ_AGAIN_WITHIN_MS = 5 * 60_000;
 
 /** What a session says of its latest turn. */
 export type TurnDetails = Omit<Turn, 'key' | 'ending' | 'endedAt' | 'isRead'> & {
@@ -115,12 +117,28 @@ export class WaitingTurns {
   }
 
   /** Takes what the server has told since each turn ended. Call it only once the server is read. */
-  refresh(changed: ReadonlySet<TrackedSession>, now: number): void {
+  refresh(changed: ReadonlyMap<string, TrackedSession>, now: number): void {
     for (const turn of this.visible()) {
       const session = this.deps.sessions.all.get(turn.sessionId);
-      if (!session?.info) this.#put(withoutSession(turn));
-      else if (changed.has(session)) this.#update(turn, session, now);
+      const last = changed.get(turn.sessionId);
+      if (session?.info && last) this.#update(turn, session, now);
+      if (session?.info) continue;
+      if (last?.info?.isUnattended ?? turn.isUnattended) this.close(turn);
+      else this.#put(withoutSession(turn));
     }
+  }
+
+  /** The sessions whose turn has just ended with nothing to show. A worker may have died reading it. */
+  lackingWords(now: number): string[] {
+    const { sessions } = this.deps;
+    const ending = [...sessions.recent].filter(
+      ({ turn, progress }) => hasEnded(turn) && !progress.message,
+    );
+    const waiting = this.visible().filter(({ sessionId, message, error }) => {
+      const concludedAt = sessions.marks.get(sessionId)?.concludedAt ?? 0;
+      return !message && !error && now - concludedAt < READ_AGAIN_WITHIN_MS;
+    });
+    return [...ending.map(({ id }) => id), ...waiting.map(({ sessionId }) => sessionId)];
   }
 
   save(): Pick<SavedTurns, 'waiting' | 'closed'> {
@@ -145,7 +163,8 @@ export class WaitingTurns {
     this.#restingSince.delete(session);
     this.close(this.#turns.get(session.id));
     this.deps.sessions.conclude(session, restingSince);
-    if (!details || !isAnnounced(ending)) return [];
+    const hasLeft = !this.deps.sessions.all.has(session.id);
+    if (!details || !isAnnounced(ending) || (hasLeft && details.isUnattended)) return [];
     const key = this.deps.keyOf(session.id, restingSince);
     const turn = this.#put({ ...details, key, ending, endedAt });
     if (this.#turns.size > MAX_TURNS) this.close(this.#turns.values().next().value);
@@ -173,6 +192,7 @@ export class WaitingTurns {
       source: { ...source, prompt: source.prompt ?? turn.source.prompt },
       stillRunning: hasFinished ? turn.stillRunning : stillRunning,
       lastTurn: details.lastTurn ?? turn.lastTurn,
+      isUnattended: details.isUnattended,
       hasWork: details.hasWork,
       reply: details.reply,
     });
