@@ -35,6 +35,7 @@ export default defineConfig({
     // Only `unlimitedStorage` keeps the event log from eviction: Chrome refuses `storage.persist()`.
     permissions: [
       'alarms',
+      'idle',
       'notifications',
       'scripting',
       'storage',

@@ -45,6 +45,7 @@ test('the Chrome zip is small, asks for little, works unpacked, and keeps settin
   const manifest = JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'));
   expect(manifest.permissions.toSorted()).toEqual([
     'alarms',
+    'idle',
     'notifications',
     'offscreen',
     'scripting',

@@ -7,7 +7,7 @@ export const INBOX_PORT = 'inbox';
 export interface Interest {
   /** The waiting requests are in front of the person, so they need no alert. */
   showsRequests: boolean;
-  /** The page is an inbox, and is visible. */
+  /** The page is a visible inbox, and someone is at the computer. */
   isLooking: boolean;
   /** The list of sessions is only sent to pages that want it. */
   wantsSessions: boolean;

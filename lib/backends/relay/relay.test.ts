@@ -195,3 +195,16 @@ test.each([0, 5_000])(
     expect(rig.alerted).toEqual([key]);
   },
 );
+
+test('the relay knows whether someone looks at the inbox, also once it has restarted', async () => {
+  const { server, rig } = await connected();
+  const seen = [server.hub.isWatched];
+  const look = (isLooking: boolean) => () =>
+    rig.companion.setAudience({ present: true, seesRequests: false, isLooking, inspecting: [] });
+  for (const change of [look(true), () => server.restart(), look(false)]) {
+    change();
+    await pass(5_000);
+    seen.push(server.hub.isWatched);
+  }
+  expect(seen).toEqual([false, true, true, false]);
+});
