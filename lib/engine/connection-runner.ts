@@ -1,4 +1,5 @@
 import type { Cause, Connection } from '@/lib/model/connection';
+import type { Delivery } from '@/lib/model/delivery';
 import { type ConnectionView, requestKey, type SettledRequest } from '@/lib/model/inbox';
 import { SERVER_EVENTS } from '@/lib/model/logged-event';
 import type { SendResult } from '@/lib/model/request';
@@ -14,7 +15,7 @@ import {
 } from './checkpoints';
 import { failureOf } from './commands/order';
 import type { Change, EngineDeps } from './deps';
-import type { Delivery, Notice } from './driver';
+import type { Notice } from './driver';
 import { DriverHost, type SavedDriver } from './driver-host';
 import { AnswerSender } from './requests/answer-sender';
 import { restoreRequests, saveRequests } from './requests/checkpoint';

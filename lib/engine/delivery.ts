@@ -1,5 +1,6 @@
+import type { Delivery } from '@/lib/model/delivery';
 import { httpError } from '@/lib/stream/server-error';
-import type { Delivery, PostReply } from './driver';
+import type { PostReply } from './driver';
 
 /** The usual reading of a reply. `serverMessage` is the server's own explanation of an error. */
 export function deliveryOf(reply: PostReply, serverMessage?: string): Delivery {

@@ -1,3 +1,4 @@
+import type { Delivery } from '@/lib/model/delivery';
 import { type LoggedEvent, SERVER_EVENTS } from '@/lib/model/logged-event';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';
@@ -7,7 +8,6 @@ import type { EngineDeps } from './deps';
 import type {
   Access,
   Backend,
-  Delivery,
   Driver,
   DriverContext,
   Notice,

@@ -1,5 +1,13 @@
-import type { Connection, Manifest, Problem, ServerSetup } from '@/lib/model/connection';
+import type {
+  Connection,
+  KnownServer,
+  Manifest,
+  Pairing,
+  Problem,
+  ServerSetup,
+} from '@/lib/model/connection';
 import type { DecodedEvent, Decoder } from '@/lib/model/decoder';
+import type { Delivery } from '@/lib/model/delivery';
 import type { RecordPage, RecordRange } from '@/lib/model/event-sink';
 import type { Frame } from '@/lib/model/logged-event';
 import type { AgentRequest, Answer, RequestRef } from '@/lib/model/request';
@@ -19,18 +27,6 @@ export interface Backend<Payload = unknown> {
   pair?(link: URL, fetch: Fetch, known?: KnownServer[]): Promise<Pairing>;
   /** Contacts nothing yet. Throws a `ServerError` for options that cannot be used. */
   connect(context: DriverContext): Driver<Payload>;
-}
-
-/** A connection of the same kind, which a link may turn out to renew. */
-export interface KnownServer {
-  id: string;
-  secret: string;
-}
-
-export interface Pairing extends Pick<Connection, 'name' | 'url'> {
-  secret: string;
-  /** The ids of the known connections that proved to be to this server, whatever their address. */
-  renews?: string[];
 }
 
 /** What it takes to reach one server. */
@@ -233,14 +229,7 @@ export interface Post {
   via: Client | { landingPath: string };
 }
 
-/** A reply of any status, or why there is none. */
+/** A reply of any status, or why there is none. `deliveryOf` gives its usual reading. */
 export type PostReply =
   | { result: 'replied'; status: number; text: string; json: unknown }
   | { result: 'not-sent' | 'unknown'; message: string };
-
-/** What became of a write. `deliveryOf` in `delivery.ts` gives the usual reading of a reply. */
-export type Delivery =
-  | { result: 'accepted'; message?: string }
-  | { result: 'already-settled'; message?: string; resolution?: Resolution }
-  /** `refused` and `not-sent` changed nothing. `unknown` may have, or may yet. */
-  | { result: 'refused' | 'not-sent' | 'unknown'; message: string };

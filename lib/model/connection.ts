@@ -14,6 +14,18 @@ export interface Connection {
   options: Options;
 }
 
+/** A connection of the same kind, which a link may turn out to renew. */
+export interface KnownServer {
+  id: string;
+  secret: string;
+}
+
+export interface Pairing extends Pick<Connection, 'name' | 'url'> {
+  secret: string;
+  /** The ids of the known connections that proved to be to this server, whatever their address. */
+  renews?: string[];
+}
+
 export type Cause =
   | 'unreachable'
   | 'timeout'

@@ -1,5 +1,3 @@
-import type { AgentRequest, Choice } from './request';
-
 /** The one wording of each way that a request can end. */
 export const RESOLUTION_TEXT = {
   allowed: 'Allowed',
@@ -22,15 +20,19 @@ export const RESOLUTION_TEXT = {
 
 export type Resolution = keyof typeof RESOLUTION_TEXT;
 
-const PLAIN: Record<AgentRequest['kind'], Record<'accept' | 'refuse', Resolution>> = {
+/** By the kind of a request. */
+const PLAIN = {
   approval: { accept: 'allowed', refuse: 'denied' },
   question: { accept: 'answered', refuse: 'skipped' },
   form: { accept: 'answered', refuse: 'declined' },
   plan: { accept: 'approved', refuse: 'changes-requested' },
   'tool-result': { accept: 'answered', refuse: 'declined' },
-};
+} as const;
 
 /** A choice that is neither the plain yes nor the plain no counts as a yes, unless it says otherwise. */
-export function resolutionOf(kind: AgentRequest['kind'], choice: Choice): Resolution {
+export function resolutionOf(
+  kind: keyof typeof PLAIN,
+  choice: { role: string; resolution?: Resolution },
+): Resolution {
   return choice.resolution ?? PLAIN[kind][choice.role === 'refuse' ? 'refuse' : 'accept'];
 }

@@ -1,6 +1,5 @@
-import type { Pairing } from '@/lib/engine/driver';
 import { serverAddress } from '@/lib/model/address';
-import type { Connection } from '@/lib/model/connection';
+import type { Connection, Pairing } from '@/lib/model/connection';
 import type { Secrets, Settings } from '@/lib/model/settings';
 
 type Server = Pick<Connection, 'kind' | 'url'>;

@@ -1,7 +1,7 @@
 import type { Draft } from '@/lib/model/draft';
 import type { Choice, Question } from '@/lib/model/request';
 import type { TypedRun } from './typed-run';
-import type { Cause, Wait } from './waits';
+import type { Cause, Gesture, Wait } from './waits';
 
 /** One of a card's buttons that sends something. */
 export interface Action extends Pick<Choice, 'id' | 'label' | 'role'> {
@@ -43,9 +43,6 @@ export type Focus =
   | { on: 'card' | 'button'; question?: number }
   /** `sends` is the action that the box is a note of. By default it belongs to the plain yes. */
   | { on: 'box'; sends?: string; enterSends?: boolean };
-
-/** A click, Enter on the focused button, Enter in a text box, or a key pressed on the card. */
-export type Gesture = 'pointer' | 'button' | 'box' | 'shortcut';
 
 export interface Press {
   card: Card;

@@ -1,4 +1,5 @@
-import type { Gesture } from './types';
+/** A click, Enter on the focused button, Enter in a text box, or a key pressed on the card. */
+export type Gesture = 'pointer' | 'button' | 'box' | 'shortcut';
 
 /** Longer than it takes to abort a click or a key press that was meant for what was there before. */
 export const SETTLE_MS = 400;

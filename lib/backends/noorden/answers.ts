@@ -1,4 +1,5 @@
-import type { Delivery, DriverContext, Settlement } from '@/lib/engine/driver';
+import type { DriverContext, Settlement } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import { oneLine } from '@/lib/model/text';
 import { type Api, type PostedEvent, textBlocks } from './api';

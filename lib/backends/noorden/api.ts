@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import { deliveryOf } from '@/lib/engine/delivery';
-import type { Access, Delivery, DriverContext } from '@/lib/engine/driver';
+import type { Access, DriverContext } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
+import type { Delivery } from '@/lib/model/delivery';
 import { asRecord, asString, asTime, type JsonRecord } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
 import { type Client, getJson } from '@/lib/stream/http';

@@ -1,4 +1,5 @@
-import type { Delivery, DriverContext } from '@/lib/engine/driver';
+import type { DriverContext } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import type { Command, CommandCall } from '@/lib/model/session';
 import { type Api, type PostedEvent, textBlocks } from './api';
 import type { SessionLog } from './events/session-log';

@@ -1,5 +1,4 @@
 import type {
-  Delivery,
   Driver,
   DriverContext,
   EventContext,
@@ -10,6 +9,7 @@ import type {
 } from '@/lib/engine/driver';
 import type { Problem } from '@/lib/model/connection';
 import type { DecodedEvent } from '@/lib/model/decoder';
+import type { Delivery } from '@/lib/model/delivery';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import { type Command, type CommandCall, isActive, type Session } from '@/lib/model/session';
 import { ServerError } from '@/lib/stream/server-error';

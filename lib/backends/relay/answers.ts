@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { deliveryOf } from '@/lib/engine/delivery';
-import type { Delivery, DriverContext } from '@/lib/engine/driver';
+import type { DriverContext } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import { asRecord, asString } from '@/lib/model/json';
 import type { Client } from '@/lib/stream/http';
 import { problemOf } from '@/lib/stream/server-error';

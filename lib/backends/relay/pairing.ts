@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { KnownServer, Pairing } from '@/lib/engine/driver';
+import type { KnownServer, Pairing } from '@/lib/model/connection';
 import { oneLine } from '@/lib/model/text';
 import { COMMAND, hashOf, renewalProofs } from '@/lib/protocol/relay';
 import type { Fetch } from '@/lib/stream/http';

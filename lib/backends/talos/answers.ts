@@ -1,4 +1,4 @@
-import type { Delivery } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import { asArray, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import { REDIRECT } from './cards/approval-choices';

@@ -1,4 +1,4 @@
-import type { Delivery } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import type { Command, CommandCall } from '@/lib/model/session';
 import type { Post } from './post';
 import {

@@ -1,5 +1,4 @@
 import type {
-  Delivery,
   Driver,
   DriverContext,
   EventContext,
@@ -13,6 +12,7 @@ import type {
 import { reportCard } from '@/lib/engine/report';
 import { only } from '@/lib/engine/requests/scope';
 import type { DecodedEvent } from '@/lib/model/decoder';
+import type { Delivery } from '@/lib/model/delivery';
 import { asArray, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import type { Command, CommandCall, Session } from '@/lib/model/session';

@@ -1,5 +1,6 @@
 import { deliveryOf } from '@/lib/engine/delivery';
-import type { Delivery, DriverContext } from '@/lib/engine/driver';
+import type { DriverContext } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { SIGN_IN, type TalosApi } from './api';
 

@@ -1,8 +1,9 @@
+import type { Delivery } from '@/lib/model/delivery';
 import type { SendResult } from '@/lib/model/request';
 import type { Doubt, Order } from '@/lib/model/saved-turns';
 import type { CommandCall } from '@/lib/model/session';
 import { REPLY_TIMEOUT_MS } from '@/lib/stream/http';
-import type { Delivery, MessageSearch } from '../driver';
+import type { MessageSearch } from '../driver';
 import { doubtOf, failureOf, nextOrder, type OrderEvent, repeats, resultOf } from './order';
 
 const MAX_ORDERS = 100;

@@ -1,7 +1,7 @@
+import type { Delivery } from '@/lib/model/delivery';
 import type { SendResult } from '@/lib/model/request';
 import type { Doubt, Order } from '@/lib/model/saved-turns';
 import type { CommandCall } from '@/lib/model/session';
-import type { Delivery } from '../driver';
 
 /** By command id, where the driver has no words of its own. */
 const DONE = new Map([

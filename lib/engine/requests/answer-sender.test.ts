@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { approval } from '@/lib/inbox/testing/scripted-backend';
 import { ADDRESS, pass, scriptedRig } from '@/lib/inbox/testing/scripted-rig';
+import type { Delivery } from '@/lib/model/delivery';
 import type { AgentRequest } from '@/lib/model/request';
 import type { Resolution } from '@/lib/model/resolution';
-import type { Delivery } from '../driver';
 
 const UNKNOWN: Delivery = { result: 'unknown', message: 'No reply.' };
 const FORM = { kind: 'form', message: 'Name?', fields: [] } as Partial<AgentRequest>;

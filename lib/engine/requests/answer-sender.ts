@@ -1,7 +1,7 @@
+import type { Delivery } from '@/lib/model/delivery';
 import type { AgentRequest, Answer, Choice, SendResult } from '@/lib/model/request';
 import { resolutionOf } from '@/lib/model/resolution';
 import { problemOf } from '@/lib/stream/server-error';
-import type { Delivery } from '../driver';
 import { advance, type Entry } from './entry';
 import { reportedResolution, resultOf } from './outcome';
 import type { PendingRequests } from './pending-requests';

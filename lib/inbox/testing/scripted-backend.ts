@@ -1,7 +1,8 @@
-import type { Backend, Delivery, DriverContext, Snapshot, Update } from '@/lib/engine/driver';
+import type { Backend, DriverContext, Snapshot, Update } from '@/lib/engine/driver';
 import { reportCard } from '@/lib/engine/report';
 import type { Problem } from '@/lib/model/connection';
 import type { DecodedEvent } from '@/lib/model/decoder';
+import type { Delivery } from '@/lib/model/delivery';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import type { CommandCall, SessionInfo } from '@/lib/model/session';
 import type { StreamListener } from '@/lib/stream/reconnect';

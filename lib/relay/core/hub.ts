@@ -1,4 +1,4 @@
-import type { Delivery } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import type { CommandCall } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
 import type { TurnWork } from '@/lib/model/turn-work';

@@ -1,4 +1,4 @@
-import type { Delivery } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 
 /** An answer or a command was turned down, and changed nothing. */
 export class Refusal extends Error {}

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { gist } from '@/lib/cards/summary';
-import type { Delivery } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import { requestFingerprint } from '@/lib/model/fingerprint';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import { RESOLUTION_TEXT, type Resolution, resolutionOf } from '@/lib/model/resolution';

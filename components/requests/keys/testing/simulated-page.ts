@@ -4,8 +4,8 @@ import { draftReply, withWords } from '../../body/replies';
 import { transition } from '../machine';
 import { actionOf } from '../request-actions';
 import { INITIAL_STATE, nextDeadline, noticeOf } from '../state';
-import type { Card, Effect, Focus, Gesture, Input, Key } from '../types';
-import type { Cause } from '../waits';
+import type { Card, Effect, Focus, Input, Key } from '../types';
+import type { Cause, Gesture } from '../waits';
 
 export interface SimulatedCard {
   id: string;

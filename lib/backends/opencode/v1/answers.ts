@@ -1,6 +1,6 @@
 import { deliveryOf } from '@/lib/engine/delivery';
-import type { Delivery } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
+import type { Delivery } from '@/lib/model/delivery';
 import type { AgentRequest, Answer } from '@/lib/model/request';
 import { sleep } from '@/lib/stream/timing';
 import { claim, type SchemaOf } from '../fields';

@@ -1,5 +1,6 @@
 import { deliveryOf } from '@/lib/engine/delivery';
-import type { Delivery, MessageSearch } from '@/lib/engine/driver';
+import type { MessageSearch } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import { asRecord, asString } from '@/lib/model/json';
 import { type Command, type CommandCall, isActive, type Session } from '@/lib/model/session';
 import { claim, fieldsOf, type SchemaOf } from '../fields';

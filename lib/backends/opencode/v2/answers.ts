@@ -1,5 +1,6 @@
 import { deliveryOf } from '@/lib/engine/delivery';
-import type { Delivery, DriverContext, Post, Settlement } from '@/lib/engine/driver';
+import type { DriverContext, Post, Settlement } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import { asString } from '@/lib/model/json';
 import type { AgentRequest, Answer, FieldValue } from '@/lib/model/request';
 import { sameJson } from '@/lib/model/same-json';

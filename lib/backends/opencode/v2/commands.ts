@@ -1,4 +1,5 @@
-import type { Delivery, DriverContext } from '@/lib/engine/driver';
+import type { DriverContext } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import { type Command, type CommandCall, isActive, type Session } from '@/lib/model/session';
 import { send } from './answers';
 import { type Api, sessionPath } from './api';

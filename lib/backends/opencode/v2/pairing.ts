@@ -1,5 +1,6 @@
-import type { DriverContext, Pairing, Read, Update } from '@/lib/engine/driver';
+import type { DriverContext, Read, Update } from '@/lib/engine/driver';
 import { encodeSegment } from '@/lib/model/address';
+import type { Pairing } from '@/lib/model/connection';
 import { asString } from '@/lib/model/json';
 import { exchange, type Fetch, getJson } from '@/lib/stream/http';
 import { httpError, ServerError } from '@/lib/stream/server-error';

@@ -6,6 +6,7 @@ import { count, oneLine, roughDuration } from '@/lib/model/text';
 import { actionOf } from '../cards/approval';
 import { END_OF_REPLAY, type TalosEvent } from './event';
 import { requestEventOf } from './requests';
+import { MODES, translate } from './words';
 
 type EventType = [family: EventCategory, summary: (body: JsonRecord, event: TalosEvent) => string];
 
@@ -15,19 +16,12 @@ function line(headline: string, ...details: unknown[]): string {
   return known.length > 0 ? `${headline}: ${known.join(', ')}` : headline;
 }
 
-/** English for one of TALOS's words; a word that we do not know stays as it is. */
-export function translate(words: Record<string, string>, word: unknown): string | undefined {
-  return typeof word === 'string' && Object.hasOwn(words, word) ? words[word] : asString(word);
-}
-
 export function changedFile(pointer: unknown): string | undefined {
   return asString(pointer)
     ?.match(/^\/file\/(.+)/s)?.[1]
     ?.replaceAll('~1', '/')
     .replaceAll('~0', '~');
 }
-
-export const MODES = { normale: 'normal mode', piano: 'plan mode' };
 
 /** Why an approval ended without a plain answer. */
 const REASONS = {

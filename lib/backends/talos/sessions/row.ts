@@ -4,7 +4,7 @@ import type { SessionInfo } from '@/lib/model/session';
 import { count } from '@/lib/model/text';
 import type { Kind } from '../events/event';
 import { usageOf } from '../events/session-info';
-import { MODES, translate } from '../events/summaries';
+import { MODES, translate } from '../events/words';
 
 /** One session in TALOS's list. Older releases lack some flags, and a missing flag means no. */
 export type Row = JsonRecord & { sessionId: string };

@@ -1,5 +1,6 @@
-import type { Delivery, DriverContext, Read, StreamSpec, Update } from '@/lib/engine/driver';
+import type { DriverContext, Read, StreamSpec, Update } from '@/lib/engine/driver';
 import { reportCard } from '@/lib/engine/report';
+import type { Delivery } from '@/lib/model/delivery';
 import { asRecord, asString } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
 import type { TalosApi } from '../api';

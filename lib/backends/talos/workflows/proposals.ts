@@ -1,4 +1,4 @@
-import type { Delivery } from '@/lib/engine/driver';
+import type { Delivery } from '@/lib/model/delivery';
 import { hash } from '@/lib/model/hash';
 import { asRecord, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
