@@ -1,7 +1,10 @@
+import { SavedSession } from './servers/claude-code/saved-session';
 import { OpenCode2Simulator } from './servers/opencode-2/simulator';
+import { RelayClient } from './servers/relay/client';
 import { serve } from './servers/serve';
-import { expect, test } from './support/fixtures';
-import { choose, expectDiagnosis, rows } from './support/panel';
+import { expect } from './support/fixtures';
+import { choose, expectDiagnosis, rows, view } from './support/panel';
+import { test } from './support/relay';
 
 test('a session that finished while the worker was away is not called free of problems', async ({
   extension,
@@ -28,4 +31,31 @@ test('a session that finished while the worker was away is not called free of pr
   await expect(shown).toContainText('may lack this session’s latest events');
   await expect(shown).not.toContainText(/No problems found|never resolved/);
   await close();
+});
+
+test('a terminal’s earlier turns are read from its record, and time with the log off is marked', async ({
+  extension,
+  home,
+}) => {
+  const { url, token: secret } = await RelayClient.pair(await home.setUp());
+  const connection = { id: 'relay', kind: 'relay', name: 'Relay', url, secret };
+  const session = new SavedSession(home);
+  session.save('First', ['1 passed'], 'One is done.');
+  await session.start();
+  await extension.configure([connection]);
+  const id = new URLSearchParams({ connection: 'relay', view: 'transcript', session: session.id });
+  const panel = await extension.open(`/panel.html?${id}`);
+  const shown = panel.getByRole('tabpanel');
+  await expect(shown).toContainText(/First.*1 passed.*One is done\..*Turn finished/);
+  await expect(shown).not.toContainText('missing');
+
+  await extension.configure([connection], { log: { enabled: false } });
+  for (const name of ['Events', 'Timeline', 'Transcript']) {
+    await view(panel, name);
+    await expect(shown).toContainText('Later events are missing: the log is off');
+  }
+  await session.run('Second', ['2 passed'], 'Two are done.');
+  await extension.configure([connection]);
+  await expect(shown.locator('.prompt')).toHaveText([/First/, /Second/]);
+  await expect(shown).not.toContainText('missing');
 });

@@ -9,6 +9,13 @@ export function clockTime(time: number): string {
   return `${pad(date.getHours())}:${pad(date.getMinutes())}:${pad(date.getSeconds())}.${pad(date.getMilliseconds(), 3)}`;
 }
 
+/** Nothing for a time of today. */
+export function earlierDay(time: number): string | undefined {
+  const date = new Date(time);
+  if (date.toDateString() === new Date().toDateString()) return undefined;
+  return date.toLocaleDateString('en', { dateStyle: 'medium' });
+}
+
 export function duration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;

@@ -6,7 +6,7 @@ import {
   Virtualizer,
 } from '@tanstack/virtual-core';
 import type { RefObject } from 'preact';
-import { useLayoutEffect, useReducer, useState } from 'preact/hooks';
+import { useCallback, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 
 /** Enough to put a list back where it was. */
 export interface SavedScroll {
@@ -21,6 +21,8 @@ interface Options {
   estimatedPixels: number;
   /** Whether a list that has no saved place begins at its end. At the end, it follows new entries. */
   startsAtEnd: boolean;
+  /** How many entries have been put before the others. What is in view then stays in view. */
+  prepended?: number;
   saved?: SavedScroll;
   save(scroll: SavedScroll): void;
 }
@@ -28,7 +30,8 @@ interface Options {
 export type VirtualList = Virtualizer<HTMLDivElement, HTMLElement, number>;
 
 export function useVirtualList(options: Options): VirtualList {
-  const { scroller, count, estimatedPixels, startsAtEnd, saved, save } = options;
+  const { scroller, count, estimatedPixels, startsAtEnd, prepended = 0, saved, save } = options;
+  const getItemKey = useCallback((index: number) => index - prepended, [prepended]);
   const [, redraw] = useReducer<number, void>((version) => version + 1, 0);
   const [fixed] = useState(() => ({
     getScrollElement: () => scroller.current,
@@ -43,8 +46,8 @@ export function useVirtualList(options: Options): VirtualList {
     initialOffset: saved?.offset,
     initialMeasurementsCache: saved?.measured,
   }));
-  const [list] = useState((): VirtualList => new Virtualizer({ ...fixed, count }));
-  list.setOptions({ ...fixed, count });
+  const [list] = useState((): VirtualList => new Virtualizer({ ...fixed, count, getItemKey }));
+  list.setOptions({ ...fixed, count, getItemKey });
 
   useLayoutEffect(() => list._willUpdate());
   useLayoutEffect(() => {

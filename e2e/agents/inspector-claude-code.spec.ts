@@ -1,3 +1,4 @@
+import { MANUAL_MODE } from '../servers/claude-code/real';
 import { expect } from '../support/fixtures';
 import { expectDiagnosis, view } from '../support/panel';
 import { pairExtension, test } from '../support/relay';
@@ -6,7 +7,7 @@ const bash = (command: string) => [{ name: 'Bash', input: { command, description
 
 test('each way that real Claude Code gets stuck is named', async ({ extension, claude, home }) => {
   await pairExtension(extension, await home.setUp());
-  await claude.launch();
+  await claude.launch(...MANUAL_MODE);
   const { panel } = await extension.openPanel();
   const allow = () => panel.getByRole('button', { name: 'Allow once' }).click();
 

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { chromiumPath } from '../support/chromium';
+import { benchHistory } from './history';
 import * as measures from './measures';
 import { benchPanel } from './panel';
 import { benchRelay, benchRelayAtRest, benchToolCall } from './relay';
@@ -158,6 +159,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
   turns: benchTurns,
   replies: benchReplies,
   panel: benchPanel,
+  history: benchHistory,
   relay: benchRelay,
   sessions: benchRelayAtRest,
   hooks: benchToolCall,

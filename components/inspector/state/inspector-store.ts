@@ -222,7 +222,8 @@ export class InspectorStore {
       batch(() => {
         const before = this.#shown.peek().inspection;
         // Earlier history is decoded behind the turns that are on screen.
-        if (before !== inspection && !this.loading.peek() && inspection.index.isFarBehind) return;
+        const isDecoded = inspection.index.length === inspection.table.length;
+        if (before !== inspection && !this.loading.peek() && !isDecoded) return;
         this.#shown.value = { inspection };
         if (before === inspection) return;
         this.loading.value = isPreview;

@@ -26,12 +26,15 @@ export class Navigation {
   readonly place = signal({ index: 0, offset: 0 });
   readonly transcriptSearch = signal('');
   scrolls: Partial<Record<View, SavedScroll>> = {};
+  /** Transcript's last entry as it was last drawn, and how many entries history has put before it. */
+  transcriptEnd?: { table: EventTable; event: number; position: number; prepended: number };
 
   reset(follows: boolean): void {
     this.opened.value = this.target.value = undefined;
     this.follows.value = follows;
     this.place.value = { index: 0, offset: 0 };
     this.scrolls = {};
+    this.transcriptEnd = undefined;
   }
 
   open(index: number): void {
@@ -44,7 +47,7 @@ export class Navigation {
   /** Finds the same events again in a table that was read anew. */
   carryOver(before: EventTable, after: EventTable): void {
     if (before.length === 0) return;
-    const moved = (index: number): number => after.indexAt(before.order(index));
+    const moved = (index: number): number => after.find(before, index);
     const { index, offset } = this.place.peek();
     this.place.value = { index: Math.max(0, moved(index)), offset };
     this.target.value = undefined;

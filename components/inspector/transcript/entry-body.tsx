@@ -1,5 +1,10 @@
 import type { JSX } from 'preact';
-import { argumentsOf, changesToShow, withoutColours } from '@/lib/inspector/analysis/transcript';
+import {
+  argumentsOf,
+  changesToShow,
+  isCompaction,
+  withoutColours,
+} from '@/lib/inspector/analysis/transcript';
 import { type Item, isPrompt } from '@/lib/inspector/events/item';
 import { RESOLUTION_TEXT } from '@/lib/model/resolution';
 import { oneLine } from '@/lib/model/text';
@@ -23,6 +28,14 @@ function Text({ item }: { item: Item }): JSX.Element | null {
   const output = resolution && item.output === RESOLUTION_TEXT[resolution] ? '' : item.output;
   if (kind === 'ending')
     return turn?.failed && turn.output ? <LongText text={turn.output} /> : null;
+  if (isCompaction(item) && text) {
+    return (
+      <details>
+        <summary>Summary</summary>
+        <LongText text={text} />
+      </details>
+    );
+  }
   if (kind === 'message' && !isPrompt(item)) return text ? <Markdown source={text} /> : null;
   return (
     <>

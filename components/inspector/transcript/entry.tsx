@@ -5,7 +5,7 @@ import { excerptOf } from '@/lib/inspector/analysis/transcript';
 import { type Item, isPrompt } from '@/lib/inspector/events/item';
 import { oneLine } from '@/lib/model/text';
 import { VisibleText } from '../../content/visible-text';
-import { clockTime, tokens } from '../format';
+import { clockTime, earlierDay, tokens } from '../format';
 import { Outcome } from '../outcome';
 import type { InspectorStore } from '../state/inspector-store';
 import { EntryBody } from './entry-body';
@@ -55,6 +55,7 @@ export function Entry({ store, item, pattern, withSession }: Props): JSX.Element
         <span class="hint">
           {[
             withSession && oneLine(session.title, 60),
+            time !== undefined && isPrompt(item) && earlierDay(time),
             time !== undefined && clockTime(time),
             isEnding && turn?.usage && tokens(turn.usage),
           ]

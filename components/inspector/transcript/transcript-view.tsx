@@ -33,6 +33,22 @@ function matcherOf(pattern: RegExp): (item: Item) => boolean {
   };
 }
 
+/** How many entries have come before the others since the session was chosen. */
+function notePrepended({ navigation, inspection }: InspectorStore, entries: Item[]): number {
+  const { table } = inspection;
+  const before = navigation.transcriptEnd;
+  let prepended = before?.prepended ?? 0;
+  if (before && before.table !== table) {
+    const moved = table.find(before.table, before.event);
+    prepended += entries.findLastIndex(({ first }) => first <= moved) - before.position;
+  }
+  const position = entries.length - 1;
+  const event = entries[position]?.first;
+  navigation.transcriptEnd =
+    event === undefined ? undefined : { table, event, position, prepended };
+  return prepended;
+}
+
 function Transcript({ store }: { store: InspectorStore }): JSX.Element {
   const { index, table } = store.inspection;
   const { transcriptSearch, scrolls } = store.navigation;
@@ -42,12 +58,14 @@ function Transcript({ store }: { store: InspectorStore }): JSX.Element {
     const all = transcriptOf(index.items, imported?.redacted);
     return key ? all.filter(({ session }) => session.key === key) : all;
   }, [index, index.length]);
+  const prepended = useMemo(() => notePrepended(store, entries), [entries]);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualList({
     scroller,
     count: entries.length,
     estimatedPixels: ESTIMATED_PIXELS,
     startsAtEnd: !imported,
+    prepended,
     saved: scrolls.transcript,
     save(scroll): void {
       scrolls.transcript = scroll;
@@ -111,11 +129,11 @@ function Transcript({ store }: { store: InspectorStore }): JSX.Element {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div ref={scroller} class="scroller transcript" tabIndex={0}>
         <div class="virtual-list" style={{ height: `${list.getTotalSize()}px` }}>
-          {list.getVirtualItems().map(({ index: position, start }) => {
+          {list.getVirtualItems().map(({ index: position, key: itemKey, start }) => {
             const item = entries[position];
             return (
               <div
-                key={position}
+                key={itemKey}
                 ref={list.measureElement}
                 data-index={position}
                 aria-current={position === matches[current]}

@@ -1,5 +1,5 @@
 import { lastAtMost } from '@/lib/model/binary-search';
-import { eventAt, orderAt, originAt } from '@/lib/model/chunk';
+import { compareAt, eventAt, orderAt, originAt } from '@/lib/model/chunk';
 import type { EventOrigin, LoggedEvent } from '@/lib/model/logged-event';
 import { byFirstEvent, Interleaver } from './interleaver';
 import type { InspectedSession, SessionChunk } from './session';
@@ -59,9 +59,12 @@ export class EventTable {
     return orderAt(this.part(index).chunk, this.offset(index));
   }
 
-  /** The last event that arrived no later than an order, or -1. */
-  indexAt(order: number): number {
-    return lastAtMost(this.length, (index) => this.order(index), order);
+  /** Where an event of another table is here: the last event that comes no later, or -1. */
+  find(other: EventTable, index: number): number {
+    const [{ chunk }, offset] = [other.part(index), other.offset(index)];
+    const distance = (at: number): number =>
+      compareAt(this.part(at).chunk, this.offset(at), chunk, offset);
+    return lastAtMost(this.length, distance, 0);
   }
 
   #push(part: SessionChunk, offset: number): void {

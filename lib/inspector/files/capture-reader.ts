@@ -7,7 +7,7 @@ import type { Entry, FoundFrame, FoundObject } from './entry';
 function eventOf(entry: FoundFrame | FoundObject): LoggedEvent {
   if ('event' in entry) return entry.event;
   const { text, json } = entry;
-  return { data: text.includes('\n') ? JSON.stringify(json) : text.trim(), origin: 'live' };
+  return { data: text.includes('\n') ? JSON.stringify(json) : text, origin: 'live' };
 }
 
 /** Reads a server's own events. One capture of a whole server holds those of many sessions. */

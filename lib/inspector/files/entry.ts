@@ -6,6 +6,8 @@ export interface BadLine {
   /** Where the damage spans several lines. */
   lastLine?: number;
   reason: string;
+  /** It is what remains of an object, and not stray text. */
+  wasObject?: boolean;
 }
 
 /** A frame of an event stream. */

@@ -33,7 +33,7 @@ function readHeader(header: JsonRecord, first: number, into: Collector): Inspect
     .map(asRecord)
     .map(({ kind, title, evicted, lost, id, parent, endsInGap, missed }, position) =>
       into.session(keyOf(first + position), asString(kind) ?? '', {
-        title: asString(title) ?? '',
+        title: asString(title) || `Session ${first + position + 1}`,
         evicted: asNumber(evicted) ?? 0,
         lost: asNumber(lost) ?? 0,
         id: asString(id),
@@ -73,7 +73,7 @@ export function exportReader(sample: Entry[], into: Collector): Reader | undefin
       return;
     }
     const event = eventOf(json);
-    if (!event) return into.skip({ line, reason: 'it lacks `origin` or `data`' });
+    if (!event) return into.skip({ line, reason: 'it lacks `data`, or a known `origin`' });
     const position = asNumber(json.session) ?? -1;
     const session = listed || position < 0 ? listed?.[position] : withoutHeader(position);
     if (session) into.store(session, event);

@@ -55,14 +55,19 @@ function objectAfterCut({ text, line }: Piece): Entry[] {
 }
 
 function readObject(piece: Piece): Entry[] {
-  const { text, line } = piece;
   if (!isFilled(piece)) return [];
+  const { line } = piece;
+  // Lines that were taken out of an array keep their commas.
+  const text = piece.text.trim().replace(/,$/, '');
   const json = parseJson(text);
   if (asRecord(json) === json && !Array.isArray(json))
     return [{ line, json: asRecord(json), text }];
   const lastLine = text.includes('\n') ? line + text.split('\n').length - 1 : undefined;
   if (json !== undefined) return [{ line, lastLine, reason: 'not an object' }];
-  return [{ line, lastLine, reason: 'not valid JSON' }, ...objectAfterCut(piece)];
+  return [
+    { line, lastLine, reason: 'not valid JSON', wasObject: text.includes('":') },
+    ...objectAfterCut(piece),
+  ];
 }
 
 async function* readLines(file: Blob): AsyncGenerator<Entry[]> {

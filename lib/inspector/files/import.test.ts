@@ -16,6 +16,7 @@ const FILES = {
   'indented objects in a row': RUN.map((event) => JSON.stringify(event, null, 2)).join('\n'),
   'a stream without its blank lines': lines.map((line) => `data: ${line}\n`).join(''),
   'JSON Lines': `${lines.join('\n')}\n`,
+  'lines from an array': `${lines.join(',\n')},\n`,
   'a stream': `: hello\n\n${lines.map((line) => `data: ${line}`).join('\n\n')}`,
 };
 

@@ -32,7 +32,7 @@ describe('a Claude Code transcript', () => {
       ])
       .end()
       .prompt('<bash-input>ls</bash-input>')
-      .user('<bash-stdout>a.txt</bash-stdout><bash-stderr></bash-stderr>')
+      .user('<bash-stdout>a&amp;b</bash-stdout><bash-stderr></bash-stderr>')
       .say('Seen.')
       .end()
       .row('system', { subtype: 'compact_boundary' })
@@ -43,7 +43,7 @@ describe('a Claude Code transcript', () => {
       .row('ai-title', { aiTitle: 'Thinking aloud' });
     expect(await story(text)).toEqual([
       ...['User | Think', 'Reasoning | Hm.', 'Assistant | Yes.', '(finished)'],
-      ...['You | Bash: ls | a.txt', 'Assistant | Seen.', '(finished)'],
+      ...['You | Bash: ls | a&b', 'Assistant | Seen.', '(finished)'],
       ...['Compaction | In short', 'You | Command | /compact | Compacted'],
     ]);
     const { inspection, sessions } = await open(text);

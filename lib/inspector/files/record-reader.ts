@@ -27,8 +27,7 @@ export function recordReader(sample: Entry[], into: Collector): Reader | undefin
   return (entry) => {
     if ('reason' in entry) {
       into.skip(entry);
-      // Text above the first row is no part of the session.
-      if (translators.size > 0) into.store(currentSession(), gapEvent('unreadable'));
+      if (entry.wasObject) into.store(currentSession(), gapEvent('unreadable'));
     }
     if (!('json' in entry)) return;
     id = format.sessionIdOf(entry.json) ?? id;

@@ -1,4 +1,5 @@
 // Claude Code saves much that nobody said as a message of the user's, and marks it with tags.
+import { decodeXML } from 'entities/decode';
 
 export type UserText =
   | { type: 'prompt'; text: string }
@@ -39,14 +40,14 @@ export function readUserText(text: string): UserText {
       return { type: 'shell', command: tag(text, 'bash-input') ?? '' };
     case 'bash-stdout':
     case 'bash-stderr':
-      return { type: 'shell-output', output: outputIn(text, 'bash') };
+      return { type: 'shell-output', output: decodeXML(outputIn(text, 'bash')) };
     case 'task-notification':
       return {
         type: 'task-end',
         callId: tag(text, 'tool-use-id'),
         status: tag(text, 'status'),
-        summary: tag(text, 'summary') ?? 'A background task ended',
-        result: tag(text, 'result'),
+        summary: decodeXML(tag(text, 'summary') ?? 'A background task ended'),
+        result: decodeXML(tag(text, 'result') ?? '') || undefined,
       };
     default:
       return { type: 'prompt', text };

@@ -5,10 +5,10 @@ import type { HistoryPage, HistoryRange } from '@/lib/protocol/relay';
 import type { Translator } from '@/lib/records/record';
 import { sizeOf } from './jsonl-follower';
 
-const PAGE_BYTES = 2 ** 20;
+const PAGE_BYTES = 2 ** 19;
 /** The rows before a page are translated too, to learn its turn and its open calls. */
 const LOOKBEHIND_BYTES = 2 ** 18;
-const READ_BYTES = 2 ** 18;
+const READ_BYTES = 2 ** 17;
 /** A longer line counts as unreadable, which bounds the relay's memory. */
 const MAX_LINE_BYTES = 16 * 2 ** 20;
 const NEWLINE = 10;
@@ -21,23 +21,26 @@ interface Line {
 
 /** The lines before `end`, last first. The first is what follows the last newline, if only ''. */
 async function* linesBefore(file: FileHandle, end: number): AsyncGenerator<Line> {
+  const chunk = Buffer.alloc(READ_BYTES);
   let parts: Buffer[] = [];
   let lineEnd = end;
   function take(start: number, head: Buffer): Line {
     const isTooLong = lineEnd - start > MAX_LINE_BYTES;
-    const text = isTooLong ? undefined : Buffer.concat([head, ...parts]).toString();
+    const bytes = parts.length > 0 ? Buffer.concat([head, ...parts]) : head;
+    const text = isTooLong ? undefined : bytes.toString();
     [parts, lineEnd] = [[], start];
     return { start, text };
   }
   for (let position = end; position > 0; ) {
     const length = Math.min(READ_BYTES, position);
     position -= length;
-    let { buffer } = await file.read(Buffer.alloc(length), { position });
+    const { bytesRead } = await file.read(chunk, { position, length });
+    let buffer = chunk.subarray(0, bytesRead);
     for (let at = buffer.lastIndexOf(NEWLINE); at >= 0; at = buffer.lastIndexOf(NEWLINE)) {
       yield take(position + at + 1, buffer.subarray(at + 1));
       buffer = buffer.subarray(0, at);
     }
-    parts = lineEnd - position > MAX_LINE_BYTES ? [] : [buffer, ...parts];
+    parts = lineEnd - position > MAX_LINE_BYTES ? [] : [Buffer.from(buffer), ...parts];
   }
   yield take(0, Buffer.alloc(0));
 }

@@ -35,7 +35,7 @@ export interface FillDeps {
  */
 export class HistoryFill {
   #echoes = { keys: new Set<string>(), until: 0 };
-  /** The record as it was when the first page was stored. */
+  /** The session in the log, as it was when this read first changed it. */
   #first?: LoggedSession;
 
   constructor(
@@ -80,6 +80,7 @@ export class HistoryFill {
     const keys = new Set(entries.flatMap(({ meaning }) => keysOf(meaning)));
     this.#echoes = { keys, until: Date.now() + ECHO_MS };
     await this.deps.stored();
+    await this.#change((tx, session) => this.#closeOpenGap(tx, session, startedAt));
     await this.#learn(merge, (filled?.order ?? 0) - OVERLAP);
     merge.reached = this.deps.nextOrder() - 0.5;
     // A record that is shorter than it was has been written anew, and is read from its start.
@@ -90,7 +91,10 @@ export class HistoryFill {
       const isWhole = page.from <= start;
       const share = (end - page.from) / (end - start);
       const filledNow = isWhole ? { position: end, order: startedAt } : undefined;
-      const hasRoom = await this.#store(merge, placed, { startedAt, share, filled: filledNow });
+      const hasRoom = await this.#store(merge, placed, {
+        filled: filledNow,
+        filling: isWhole ? undefined : share,
+      });
       if (isWhole) return undefined;
       if (!this.source.isWanted() || this.deps.maxBytes() === 0) return 'unread';
       if (!hasRoom) return 'evicted';
@@ -119,6 +123,14 @@ export class HistoryFill {
     return this.source.decode({ ...event, data: readableData(event) });
   }
 
+  /** A gap that no event has followed has no row yet. With one, it is filled like the others. */
+  async #closeOpenGap(tx: LogTransaction, session: LoggedSession, order: number): Promise<void> {
+    if (session.missed)
+      await addChunks(tx, session, chunksFrom([[gapEvent(session.missed), order]]));
+    session.missed = undefined;
+    session.lastOrder = Math.max(session.lastOrder ?? 0, order);
+  }
+
   /** One transaction for each chunk, so that neither the writer nor a request waits for long. */
   async #learn(merge: RecordMerge, since: number): Promise<void> {
     const log = await openLog();
@@ -141,23 +153,17 @@ export class HistoryFill {
   async #store(
     merge: RecordMerge,
     placed: [LoggedEvent, number][],
-    {
-      startedAt,
-      share,
-      filled,
-    }: { startedAt: number; share: number } & Pick<LoggedSession, 'filled'>,
+    { filled, filling }: Pick<LoggedSession, 'filled' | 'filling'>,
   ): Promise<boolean> {
     let hasRoom = false;
     await this.#change(async (tx, session) => {
-      for (const gap of merge.takeFilledGaps(startedAt, filled !== undefined))
+      for (const gap of merge.takeFilledGaps(filled !== undefined))
         await removeGap(tx, session, gap);
       await addChunks(tx, session, chunksFrom(placed));
-      session.lastOrder = Math.max(session.lastOrder ?? 0, startedAt);
-      session.filling = filled ? undefined : share;
+      session.filling = filling;
       // What was evicted meanwhile may have been this very history.
       if (filled && session.evicted === this.#first?.evicted)
         Object.assign(session, { filled, evicted: 0 });
-      if (session.missed === this.#first?.missed) session.missed = undefined;
       // Looking at one long session must not cost all the others their events.
       const all = await tx.objectStore('sessions').getAll();
       const used = all.reduce((sum, { bytes }) => sum + bytes, 0);

@@ -102,10 +102,9 @@ export class RecordMerge {
     return placed.reverse();
   }
 
-  /** The gaps before `order` that the pages so far have filled. Each is given once. */
-  takeFilledGaps(order: number, isWhole: boolean): LoggedGap[] {
-    const isFilled = ({ after = Infinity, ...gap }: LoggedGap): boolean =>
-      gap.order < order && (isWhole || this.reached <= after);
+  /** The gaps that the pages so far have filled. Each is given once. */
+  takeFilledGaps(isWhole: boolean): LoggedGap[] {
+    const isFilled = ({ after = Infinity }: LoggedGap): boolean => isWhole || this.reached <= after;
     const filled = this.#gaps.filter(isFilled);
     this.#gaps = this.#gaps.filter((gap) => !isFilled(gap));
     return filled;
