@@ -1,6 +1,15 @@
 import type { Locator, Page } from '@playwright/test';
 import type { FileChange } from '../lib/model/request';
-import { answer, button, card, expect, expectAccessible, streamed, test } from './support/fixtures';
+import {
+  answer,
+  button,
+  card,
+  expect,
+  expectAccessible,
+  openSession,
+  streamed,
+  test,
+} from './support/fixtures';
 import { lines, ScriptedInbox, turnOf } from './support/scripted-inbox';
 
 const region = (page: Page, name: string) => page.getByRole('region', { name });
@@ -143,6 +152,39 @@ test('each card says how its turn went, what it lacks, and where its terminal is
   await expect(replyBox(noRoute)).toHaveCount(0);
   await button(noRoute, 'Go to terminal').click();
   await expect.poll(() => calls).toEqual([{ connectionId: 'desk', sessionId: 'No route' }]);
+});
+
+test('in Sessions, Enter sends, and a result names its command and goes with its turn', async ({
+  extension,
+  talos,
+}) => {
+  const session = await streamed(talos.start('Steered'));
+  const heard: string[] = [];
+  session.onMessage = (text) => heard.push(text);
+  session.finish();
+  const popup = await extension.openPopup();
+  await expect(region(popup, 'Steered')).toBeVisible();
+  await openSession(popup, 'Steered');
+  const box = popup.getByRole('textbox', { name: 'Message' });
+  const sent = popup.getByRole('status').getByText('Sent.', { exact: true });
+  async function send(text: string) {
+    await box.pressSequentially(text);
+    await box.press('Enter');
+    await expect(sent).toBeVisible();
+  }
+  await box.fill('One');
+  await box.press('Shift+Enter');
+  await send('Two');
+  expect(heard).toEqual(['One\nTwo']);
+  session.say('Both done.');
+  session.finish();
+  await expect(sent).toBeHidden();
+
+  await send('Three');
+  await button(popup, 'Stop').click();
+  await button(popup.getByRole('dialog'), 'Stop').click();
+  await expect.poll(() => session.running).toBe(false);
+  await expect(sent).toBeHidden();
 });
 
 test('of a hundred turns, only those near the view are formatted and read', async ({

@@ -68,7 +68,11 @@ export function ReplyForm({ turn, guard, canQuote }: Props): JSX.Element {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: The key comes from the box inside.
     <div ref={form} class="actions" data-optional onKeyDown={returnToQuoted}>
-      {!reply && <NoReply turn={turn} />}
+      {!reply && (
+        <p class="hint">
+          <VisibleText text={whyNoReply(turn)} />
+        </p>
+      )}
       {(reply || text) && (
         <MessageBox
           label="Reply"
@@ -110,18 +114,10 @@ export function ReplyForm({ turn, guard, canQuote }: Props): JSX.Element {
   );
 }
 
-function NoReply({ turn: { source } }: { turn: EndedTurn }): JSX.Element {
-  return (
-    <p class="hint">
-      This session cannot take a reply from here. Reply in{' '}
-      {source.url && !source.terminal ? (
-        <VisibleText text={source.agent ?? source.server} />
-      ) : (
-        'its terminal'
-      )}
-      .
-    </p>
-  );
+function whyNoReply({ source, isSessionGone }: EndedTurn): string {
+  if (isSessionGone) return 'This session has closed, so it cannot take a reply.';
+  const place = source.url && !source.terminal ? (source.agent ?? source.server) : 'its terminal';
+  return `This session cannot take a reply from here. Reply in ${place}.`;
 }
 
 /** The background also knows of replies that were sent from a page that has since closed. */
