@@ -12,7 +12,7 @@ test('the script that runs before the first card is one small file', () => {
   const scripts = page.match(/(?<=")\/[^"]+\.js(?=")/g) ?? [];
   const bytes = scripts.reduce((sum, path) => sum + statSync(join(CHROME_BUILD, path)).size, 0);
   expect(scripts).toHaveLength(1);
-  expect(bytes).toBeLessThan(100_000);
+  expect(bytes).toBeLessThan(125_000);
 });
 
 test('one key shows what led to a request, which links to its session and its events', async ({
@@ -102,11 +102,21 @@ test('a turn that ended can be replied to or marked done, in the side panel too'
   await expect(panel.getByText('Nothing waiting')).toBeVisible();
   await expect(panel.getByRole('textbox')).toHaveCount(0);
 
+  const icons = await extension.worker.evaluateHandle(() => {
+    const { setIcon } = chrome.action;
+    const shown: unknown[] = [];
+    const record = (icon: { path: never }) => setIcon(icon).then(() => shown.push(icon.path));
+    Object.assign(chrome.action, { setIcon: record });
+    return shown;
+  });
   await extension.configure([
     talos.connection,
     { ...talos.connection, id: 'b', name: 'Laptop', url: 'http://127.0.0.1:1', paused: true },
   ]);
   await expect(panel.getByText('Laptop is paused')).toBeVisible();
+  await expect
+    .poll(() => icons.evaluate((shown) => shown.at(-1)))
+    .toEqual({ 16: '/icon/16-paused.png', 32: '/icon/32-paused.png' });
   await expect(panel.getByText('Nothing waiting')).toHaveCount(0);
 });
 

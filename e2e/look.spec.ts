@@ -9,10 +9,16 @@ import {
   test,
 } from './support/fixtures';
 import { DATABASE, edit, TARGETS, TICKET_FORM } from './support/requests';
+import { ScriptedInbox } from './support/scripted-inbox';
+import { uglyBoard } from './support/ugly-board';
 
-/** At 200% zoom, the largest popup that Chrome allows is 400 by 300. */
+/** The largest popup that Chrome allows, at 200% zoom, and the narrowest side panel. */
+const SMALL_WINDOWS = [
+  { width: 400, height: 300 },
+  { width: 320, height: 700 },
+];
+
 async function expectFits(page: Page): Promise<void> {
-  await page.setViewportSize({ width: 400, height: 300 });
   const overflowing = () =>
     page.evaluate(() =>
       [...document.querySelectorAll('main *, header *, footer *')]
@@ -23,11 +29,14 @@ async function expectFits(page: Page): Promise<void> {
         .map(({ outerHTML }) => outerHTML.slice(0, 100)),
     );
   // The popup lays itself out again only after the resize event.
-  await expect.poll(overflowing).toEqual([]);
+  for (const size of SMALL_WINDOWS) {
+    await page.setViewportSize(size);
+    await expect.poll(overflowing).toEqual([]);
+  }
 }
 
 for (const colorScheme of ['light', 'dark'] as const) {
-  test(`axe finds nothing, and all fits at 200% zoom (${colorScheme})`, async ({
+  test(`axe finds nothing, and all fits at 200% zoom and at 320 px (${colorScheme})`, async ({
     extension,
     talos,
     noorden,
@@ -83,6 +92,12 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await button(popup, 'Keys').click();
     await expect(popup.getByRole('dialog')).toBeVisible();
     await check();
+
+    const board = await ScriptedInbox.open(extension, []);
+    await board.update(uglyBoard());
+    await board.page.getByRole('tab', { name: 'Sessions' }).click();
+    await expect(board.page.getByRole('listitem')).toHaveCount(12);
+    await check(board.page);
 
     const options = await extension.open('/options.html');
     await button(options, 'Add OpenCode').click();

@@ -10,11 +10,74 @@ import {
   test,
 } from './support/fixtures';
 import { DATABASE, edit, TICKET_FORM } from './support/requests';
+import { ScriptedInbox, sessionOf } from './support/scripted-inbox';
+import { uglyBoard } from './support/ugly-board';
 
-test('the tree puts active sessions first, and says what each does', async ({
+test('twelve sessions fit the popup, answer to keys, and stay put under the pointer', async ({
   extension,
-  talos,
 }) => {
+  const inbox = await ScriptedInbox.open(extension, []);
+  const { page } = inbox;
+  const calls: unknown[] = [];
+  inbox.onCall = ({ name, args }) => {
+    if (name !== 'command' && name !== 'goToTerminal') return [];
+    calls.push(args);
+    return { status: 'done' };
+  };
+  const board = uglyBoard();
+  await inbox.update(board);
+  const keys = async (...all: string[]) => {
+    for (const key of all) await page.keyboard.press(key);
+  };
+  const rows = page.getByRole('list', { name: 'Sessions' }).locator('> li');
+  const title = (name: string) => page.getByRole('button', { name });
+  await keys('Control+ArrowRight');
+  await expect(rows).toHaveCount(12);
+  await expect(page.getByRole('heading', { level: 2 })).toHaveText([
+    'Waiting 2',
+    'Your turn 2',
+    'Working 4',
+    'At rest 4',
+  ]);
+  for (const width of [440, 800]) {
+    await page.setViewportSize({ width, height: 580 });
+    await expect(rows.last()).toBeInViewport({ ratio: 1 });
+  }
+  await expect(rows.filter({ hasText: 'npm test' })).toContainText(
+    /storefront · fix\/vat-rounding 12 min.*in Bash.*\+128 −40 claude-opus.*43% \$4\.18/,
+  );
+  await expect(rows.filter({ hasText: 'Idle' }).locator('.figures')).toBeEmpty();
+
+  await keys('/', ...'npm', 'ArrowDown', 't', 'r', ...'Use ports', 'Enter');
+  await expect(page.getByRole('textbox', { name: 'Message' })).toBeEditable();
+  await keys('Escape', 's');
+  await expect(page.getByRole('dialog')).toBeVisible();
+  await keys('Tab', 'Enter');
+  const tests = { sessionId: 'Tests' };
+  await expect
+    .poll(() => calls)
+    .toMatchObject([[tests], [tests, { text: 'Use ports' }], [tests, { commandId: 'stop' }]]);
+  await keys('ArrowLeft', '/', 'Backspace', 'ArrowDown', 'ArrowDown', 'ArrowDown');
+  await expect(title('Stack coupons')).toBeFocused();
+  await inbox.update({ remove: [board.turns[0].key] });
+  await expect(page.getByRole('heading', { name: 'At rest 5' })).toBeVisible();
+  await expect(title('Stack coupons')).toBeFocused();
+
+  await title('Retry').hover();
+  const before = await title('Retry').boundingBox();
+  await inbox.update({
+    remove: [board.sessions[1].key],
+    sessions: [sessionOf('Idle', { state: 'waiting' }), sessionOf('Late', { state: 'waiting' })],
+  });
+  await expect(rows.last()).toContainText(/^New 1.*Late/);
+  expect(await title('Retry').boundingBox()).toEqual(before);
+  await page.getByRole('tab', { name: 'History' }).hover();
+  await expect(page.getByRole('heading', { name: 'Waiting 3' })).toBeVisible();
+  await title('Clear the build cache').press('r');
+  await expect(card(page, 'Cleanup')).toBeFocused();
+});
+
+test('the board groups sessions by need, and says what each does', async ({ extension, talos }) => {
   const done = await streamed(talos.start('Finished work'));
   const parent = await streamed(talos.start('Parent', { project: 'billing', branch: 'sdk' }));
   parent.say('Handing the tests to a helper.');
@@ -25,9 +88,9 @@ test('the tree puts active sessions first, and says what each does', async ({
   const popup = await extension.openPopup();
   await popup.getByRole('tab', { name: 'Sessions 1' }).click();
   await expect(popup.getByRole('listitem')).toHaveText([
-    /Parent.*Running.*billing · sdk · 13K tokens · \$0\.25.*Handing the tests/,
-    /Sub-agent: Helper.*Running.*in shell: npm test/,
-    /Finished work.*Unread.*Finished/,
+    /^Your turn 1.*Finished work.*Unread.*Finished/,
+    /^Working 2.*Parent.*Running.*billing · sdk.*Handing the tests.*\$0\.25/,
+    /^Sub-agent: Helper.*Running.*in shell: npm test/,
   ]);
   expect(await extension.badge()).toBe('');
   await popup.evaluate(() => {
@@ -43,7 +106,7 @@ test('the tree puts active sessions first, and says what each does', async ({
   await popup.getByRole('searchbox').fill('parent desk');
   await expect(popup.getByRole('listitem')).toHaveText([/Parent/, /Helper/]);
   parent.approval('make');
-  await popup.getByRole('link', { name: 'Asks: Run a command' }).click();
+  await popup.getByRole('link', { name: 'Asks: make' }).click();
   await expect(card(popup, 'Parent')).toBeFocused();
   await card(popup, 'Parent')
     .getByRole('button', { name: /context/i })
@@ -60,7 +123,7 @@ test('an unfolded session gets a stream, and stays in place when it ends', async
   await expect.poll(() => talos.streams).toHaveLength(4);
   const popup = await extension.openPopup();
   await popup.getByRole('tab', { name: 'Sessions' }).click();
-  const titles = popup.locator('.row-title > bdi');
+  const titles = popup.locator('.session-title > bdi');
   await expect(titles).toHaveCount(40);
   const listed = await titles.allTextContents();
   const session = sessions.find(

@@ -19,6 +19,7 @@ const INBOX: Keys = [
   ['Esc', 'Leave a text box'],
   ['X', 'Select a plain approval for a batch'],
   ['B', 'Review the batch, or else every plain approval'],
+  ['Ctrl+→ ←', 'Next and previous view'],
   ['?', 'Show this list'],
 ];
 
@@ -30,6 +31,7 @@ const SESSIONS: Keys = [
   ['S', 'Stop the session'],
   ['T', 'Go to its terminal'],
   ['Esc', 'Leave a text box'],
+  ['Ctrl+→ ←', 'Next and previous view'],
   ['?', 'Show this list'],
 ];
 
@@ -41,7 +43,9 @@ export function KeyHelp({ view, onClose }: { view: View; onClose(): void }): JSX
         {(isBoard ? SESSIONS : INBOX).map(([key, action]) => (
           <div key={action}>
             <dt>
-              <kbd>{key}</kbd>
+              {key.split('+').map((part) => (
+                <kbd key={part}>{part}</kbd>
+              ))}
             </dt>
             <dd>{action}</dd>
           </div>

@@ -1,5 +1,5 @@
 import '../ui/base.css';
-import { computed } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 import { render } from 'preact';
 import { connectInbox } from '@/lib/browser/page/inbox-client';
 import { watchPresence } from '@/lib/browser/page/presence';
@@ -12,10 +12,10 @@ export function mountInbox({ staysOpen }: { staysOpen: boolean }): void {
   const inbox = connectInbox({ showsRequests: document.hasFocus(), isLooking: !document.hidden });
   watchPresence((isLooking) => inbox.declare({ isLooking }));
   // Once wide, it stays so: a popup that shrank would move the last card under the pointer.
-  let hasHadSeveral = false;
-  const isWide = computed(() => {
-    hasHadSeveral ||= inbox.waiting.value.length + inbox.turns.value.length > 1;
-    return hasHadSeveral;
+  const isWide = signal(false);
+  const hasSeveral = computed(() => inbox.waiting.value.length + inbox.turns.value.length > 1);
+  hasSeveral.subscribe((several) => {
+    if (several) isWide.value = true;
   });
   trackWindowSize(isWide);
   render(<Popup inbox={inbox} isWide={isWide} staysOpen={staysOpen} />, document.body);

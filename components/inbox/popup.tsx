@@ -1,6 +1,6 @@
-import type { ReadonlySignal } from '@preact/signals';
+import type { Signal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { browser } from 'wxt/browser';
 import type { InboxClient } from '@/lib/browser/page/inbox-client';
 import { pressNotice } from '../requests/guard/presses';
@@ -13,7 +13,7 @@ import { Announcer } from './announcer';
 import { Queue } from './queue/queue';
 import { ServerNotices } from './server-notices';
 import { useAfterFirstPaint } from './use-after-first-paint';
-import { useRoute, type View } from './use-route';
+import { useRoute, useViewKeys, type View } from './use-route';
 import { useShortcut } from './use-shortcut';
 import { ViewPane } from './view-pane';
 import { WindowButtons } from './window-buttons';
@@ -26,8 +26,8 @@ const PauseAlerts = lazy(async () => (await import('../settings/pause-alerts')).
 
 interface Props {
   inbox: InboxClient;
-  /** It has room for the list beside the cards. */
-  isWide: ReadonlySignal<boolean>;
+  /** It has room for the list beside the cards, or for the board's columns. */
+  isWide: Signal<boolean>;
   /** It is in a window or the side panel, and not the popup that closes at a click elsewhere. */
   staysOpen: boolean;
 }
@@ -38,6 +38,12 @@ export function Popup({ inbox, isWide, staysOpen }: Props): JSX.Element {
   const ready = inbox.ready.value;
   const painted = useAfterFirstPaint(ready);
   useShortcut('?', () => setHelping(true));
+
+  useViewKeys(view, (next) => setRoute({ view: next }));
+
+  useLayoutEffect(() => {
+    if (view === 'Sessions') isWide.value = true;
+  }, [view]);
 
   useEffect(() => {
     // A window left open behind others must not silence alerts.
@@ -50,8 +56,8 @@ export function Popup({ inbox, isWide, staysOpen }: Props): JSX.Element {
   }, [inbox, view]);
 
   useEffect(() => {
-    if (painted) inbox.declare({ wantsSessions: true });
-  }, [inbox, painted]);
+    if (painted || view === 'Sessions') inbox.declare({ wantsSessions: true });
+  }, [inbox, painted, view]);
 
   return (
     <div class="popup">
@@ -78,7 +84,7 @@ export function Popup({ inbox, isWide, staysOpen }: Props): JSX.Element {
       )}
       <SaveNotice />
       <footer>
-        <StatusLine urgent={pressNotice} />
+        <StatusLine urgent={view === 'Inbox' ? pressNotice : undefined} />
         {painted && <PauseAlerts compact />}
         <button type="button" class="quiet small" onClick={() => setHelping(true)}>
           Keys

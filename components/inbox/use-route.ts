@@ -1,7 +1,9 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { InboxClient } from '@/lib/browser/page/inbox-client';
+import { isTextBox } from '../requests/keys/keyboard';
 
-export type View = 'Inbox' | 'Sessions' | 'History';
+const VIEWS = ['Inbox', 'Sessions', 'History'] as const;
+export type View = (typeof VIEWS)[number];
 
 export interface Route {
   view: View;
@@ -36,4 +38,19 @@ export function useRoute(inbox: InboxClient): [Route, (route: Route) => void] {
   }, []);
 
   return [route, setRoute];
+}
+
+/** Ctrl with an arrow goes to the view on that side. No letter could, since on most cards it is text. */
+export function useViewKeys(view: View, onSelect: (view: View) => void): void {
+  useLayoutEffect(() => {
+    function onKey(event: KeyboardEvent): void {
+      const step = event.key === 'ArrowRight' ? 1 : event.key === 'ArrowLeft' ? -1 : 0;
+      const next = VIEWS[VIEWS.indexOf(view) + step];
+      if (!step || !next || !(event.ctrlKey || event.metaKey) || isTextBox(event.target)) return;
+      event.preventDefault();
+      onSelect(next);
+    }
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, [view]);
 }

@@ -1,37 +1,34 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
 import { call, type InboxClient } from '@/lib/browser/page/inbox-client';
-import type { SessionView } from '@/lib/model/inbox';
 import { isActive } from '@/lib/model/session';
-import type { TreeRow } from './session-tree';
+import { asGone, type Entry } from './board';
 
 export interface OpenSession {
-  /** Without commands once its server no longer lists it. */
-  view: SessionView;
-  /** The list's order when the session was unfolded. It holds until the session is folded. */
-  order: ReadonlyMap<string, number>;
-  /** What has happened to it since. */
+  entry: Entry;
+  /** What has happened to it since it was unfolded. */
   change?: string;
 }
 
-type Opened = Omit<OpenSession, 'change'>;
-
-function describe({ view, order }: Opened, current: SessionView | undefined): OpenSession {
-  if (!current) {
-    const session = { ...view.session, commands: [], queue: [], activity: undefined };
-    const change = 'Its server no longer lists this session.';
-    return { view: { ...view, session, unread: false }, order, change };
-  }
-  const { state } = current.session;
-  const hasEnded = isActive(view.session.state) && !isActive(state);
-  return { view: current, order, change: hasEnded ? `The session is now ${state}.` : undefined };
+interface Unfolding {
+  open?: OpenSession;
+  setOpen(key: string | undefined): void;
+  toggle(key: string): void;
 }
 
-/** The one unfolded session. It is streamed, and counts as read. */
-export function useOpenSession(
-  inbox: InboxClient,
-): [OpenSession | undefined, (key: string | undefined, rows?: TreeRow[]) => void] {
-  const [opened, setOpened] = useState<Opened>();
-  const current = opened && inbox.sessions.value?.find(({ key }) => key === opened.view.key);
+function describe(opened: Entry, current: Entry | undefined): OpenSession {
+  if (!current)
+    return { entry: asGone(opened), change: 'Its server no longer lists this session.' };
+  const { state } = current.view.session;
+  const hasEnded = isActive(opened.view.session.state) && !isActive(state);
+  return { entry: current, change: hasEnded ? `The session is now ${state}.` : undefined };
+}
+
+/** The one unfolded session. It is streamed, counts as read, and stays if its server drops it. */
+export function useOpenSession(inbox: InboxClient, entries: Map<string, Entry>): Unfolding {
+  const [opened, setOpened] = useState<Entry>();
+  const latest = useRef(entries);
+  latest.current = entries;
+  const current = opened && entries.get(opened.view.key);
 
   useEffect(() => {
     if (!opened) return;
@@ -41,13 +38,16 @@ export function useOpenSession(
   }, [inbox, opened]);
 
   useEffect(() => {
-    if (current?.unread && document.hasFocus()) void call('markRead', [current.key]);
-  }, [current]);
+    if (current?.view.unread && document.hasFocus()) void call('markRead', [current.view.key]);
+  }, [current?.view]);
 
-  function open(key: string | undefined, rows: TreeRow[] = []): void {
-    const view = rows.find((row) => row.view.key === key)?.view;
-    setOpened(view && { view, order: new Map(rows.map((row, index) => [row.view.key, index])) });
-  }
-
-  return [opened && describe(opened, current), open];
+  return {
+    open: opened && describe(opened, current),
+    setOpen: (key) => setOpened(latest.current.get(key ?? '')),
+    toggle: useCallback(
+      (key) =>
+        setOpened((before) => (before?.view.key === key ? undefined : latest.current.get(key))),
+      [],
+    ),
+  };
 }

@@ -37,7 +37,7 @@ export function BrowserSettings(): JSX.Element {
             'Open the toolbar’s extensions menu (the puzzle piece) and pin Session Companion, or its badge stays hidden.'
           )}
         </li>
-        <li class="stack">
+        <li class="row spread">
           <b>Check that notifications reach you.</b>
           <TestRequest label="Send a test notification" />
         </li>

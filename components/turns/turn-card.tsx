@@ -4,7 +4,7 @@ import type { EndedTurn } from '@/lib/model/inbox';
 import { sessionName } from '../requests/card-heading';
 import { useAnswerGuard } from '../requests/guard/use-answer-guard';
 import { shortcutOf } from '../requests/keys/keyboard';
-import { Changes } from './changes/changes';
+import { lazy } from '../ui/lazy';
 import { summarizeTurn } from './outcome';
 import { quoteInto } from './quote-into';
 import { ReplyForm } from './reply-form';
@@ -12,6 +12,8 @@ import { TurnHeading } from './turn-heading';
 import { TurnStory } from './turn-story';
 import { useIsNear } from './use-is-near';
 import './turn.css';
+
+const Changes = lazy(async () => (await import('./changes/changes')).Changes);
 
 /** A turn that ended: how it went, what it changed, and a box to reply in. */
 export function TurnCard({ turn }: { turn: EndedTurn }): JSX.Element {

@@ -1,15 +1,18 @@
 import type { JSX } from 'preact';
 
-/** "Claude Code" gives CC, "OpenCode" OC, "TALOS" TA and "Codex" C. */
+/** "Claude Code" gives CC, "OpenCode" OC, "TALOS" TA, "Codex" Cd and "Copilot CLI" Cp. */
 function initialsOf(agent: string): string {
-  const capitals = agent.match(/\p{Lu}/gu) ?? [];
-  return capitals.slice(0, 2).join('') || ([...agent][0] ?? '');
+  const name = agent.replace(/ \p{Lu}+$/u, '');
+  const capitals = name.match(/\p{Lu}/gu) ?? [];
+  if (capitals.length > 1) return capitals.slice(0, 2).join('');
+  const [first = '', ...rest] = name;
+  return first + (rest.find((letter) => /[^\P{Ll}aeiou]/u.test(letter)) ?? '');
 }
 
 /** One of twelve hues. The factor keeps the agents that we know well apart. */
 function hueOf(agent: string): number {
   return (
-    30 * ([...agent].reduce((hash, letter) => (hash * 953 + letter.charCodeAt(0)) % 997, 0) % 12)
+    30 * ([...agent].reduce((hash, letter) => (hash * 556 + letter.charCodeAt(0)) % 997, 0) % 12)
   );
 }
 

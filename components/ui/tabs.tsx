@@ -17,7 +17,7 @@ export function Tabs<Id extends string>({
 }: Props<Id>): JSX.Element {
   function onKeyDown(event: KeyboardEvent): void {
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
-    if (!step) return;
+    if (!step || event.ctrlKey || event.metaKey) return;
     const index = (tabs.findIndex(({ id }) => id === selected) + step + tabs.length) % tabs.length;
     const button = (event.currentTarget as HTMLElement).children[index] as HTMLElement;
     button.focus();

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { chromiumPath } from '../support/chromium';
 import { benchHistory } from './history';
+import { benchBoard, benchKeys } from './keys';
 import * as measures from './measures';
 import { benchPanel } from './panel';
 import { benchRelay, benchRelayAtRest, benchToolCall } from './relay';
@@ -156,6 +157,8 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
       },
     ];
   },
+  keys: benchKeys,
+  board: benchBoard,
   turns: benchTurns,
   replies: benchReplies,
   panel: benchPanel,

@@ -1,7 +1,12 @@
 import type { Page } from '@playwright/test';
 import type { BackgroundCall } from '../../lib/browser/background-calls';
 import type { InboxUpdate } from '../../lib/browser/protocol';
-import type { EndedTurn, WaitingRequest } from '../../lib/model/inbox';
+import {
+  type EndedTurn,
+  type SessionView,
+  sessionKey,
+  type WaitingRequest,
+} from '../../lib/model/inbox';
 import type {
   AgentRequest,
   Answer,
@@ -10,6 +15,7 @@ import type {
   Question,
   SendResult,
 } from '../../lib/model/request';
+import type { Session } from '../../lib/model/session';
 import type { Extension } from './extension';
 
 const yesAndNo = (yes: string, no: string): Choice[] => [
@@ -62,6 +68,16 @@ export function turnOf(name: string, more: Partial<EndedTurn> = {}): EndedTurn {
     reply: { id: 'send', label: 'Send message', takesText: true, isReply: true },
     sending: false,
     ...more,
+  };
+}
+
+/** A running session, whose id is its name. */
+export function sessionOf(name: string, more: Partial<Session> = {}): SessionView {
+  return {
+    key: sessionKey({ connectionId: 'desk', sessionId: name }),
+    connectionId: 'desk',
+    unread: false,
+    session: { id: name, title: name, state: 'running', commands: [], ...more },
   };
 }
 
@@ -130,12 +146,14 @@ export class ScriptedInbox {
     put = [] as WaitingRequest[],
     remove = [] as string[],
     turns = [] as EndedTurn[],
+    sessions = [] as SessionView[],
   }): Promise<void> {
     const status = { state: 'online' } as const;
     const update: InboxUpdate = {
       connections: [{ id: 'desk', kind: 'talos', name: 'Desk', url: '', status, alarming: false }],
       waiting: { reset: false, put, remove },
       turns: { reset: false, put: turns, remove },
+      sessions: { reset: false, put: sessions, remove },
     };
     return this.page.evaluate(
       (json) => void dispatchEvent(new CustomEvent('update', { detail: JSON.parse(json) })),

@@ -8,6 +8,8 @@ export interface Badge {
   title: string;
   /** A turn has ended, and it is the person's. */
   dot: boolean;
+  /** A connection is paused, so an empty badge does not mean that nothing waits. */
+  isPaused: boolean;
 }
 
 export interface BadgeFacts {
@@ -34,10 +36,10 @@ export function badgeFor(facts: BadgeFacts): Badge {
     '\n',
   );
   const number = waiting > 99 ? '99+' : String(waiting || '');
-  const dot = endedTurns > 0;
-  if (blindSpots.length === 0) return { text: number, tone: 'waiting', title, dot };
+  const icon = { dot: endedTurns > 0, isPaused: paused.length > 0 };
+  if (blindSpots.length === 0) return { text: number, tone: 'waiting', title, ...icon };
   const alarming = settingsProblem || connections.some((connection) => connection.alarming);
-  return { text: number || '!', tone: alarming ? 'alarm' : 'absent', title, dot };
+  return { text: number || '!', tone: alarming ? 'alarm' : 'absent', title, ...icon };
 }
 
 function blindSpotOf({ name, status }: ConnectionView): string[] {

@@ -85,7 +85,11 @@ describe('the badge', () => {
     await rig.configure({ connection: { url: ADDRESS, paused: true } });
     await pass(5_000);
     expect([rig.badge?.text, rig.onScreen.size, rig.decisions]).toEqual(['', 0, []]);
-    expect(rig.badge?.title).toBe('Session Companion\nPaused: Desk');
+    expect(rig.badge).toMatchObject({
+      text: '',
+      title: 'Session Companion\nPaused: Desk',
+      isPaused: true,
+    });
     expect(server.contexts[0].signal.aborted).toBe(true);
   });
 });
