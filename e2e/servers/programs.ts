@@ -9,6 +9,7 @@ const OPENCODE_PLATFORM = PLATFORM.replace('win32', 'windows');
 export const PROGRAMS = {
   'claude-code': { name: '@anthropic-ai/claude-code', version: '2.1.358' },
   codex: { name: '@openai/codex', version: '0.177.3' },
+  copilot: { name: `@github/copilot-${PLATFORM}`, version: '1.0.102' },
   opencode: { name: `opencode-${OPENCODE_PLATFORM}`, version: '1.19.5' },
   kilo: { name: `@kilocode/cli-${OPENCODE_PLATFORM}`, version: '7.7.9' },
   'opencode-2': { name: `@opencode/cli-${PLATFORM}`, version: '2.2.5' },
