@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { chromiumPath } from '../support/chromium';
+import { benchCopilot } from './copilot';
 import { benchHistory } from './history';
 import { benchBoard, benchKeys } from './keys';
 import * as measures from './measures';
@@ -166,6 +167,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
   relay: benchRelay,
   sessions: benchRelayAtRest,
   hooks: benchToolCall,
+  copilot: benchCopilot,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHES);

@@ -1,6 +1,4 @@
 import { spawn } from 'node:child_process';
-import { EventEmitter, once } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from '@playwright/test';
 import { bash } from '../servers/claude-code/calls';
@@ -8,62 +6,27 @@ import { runHeadless } from '../servers/claude-code/headless';
 import { startHook } from '../servers/claude-code/hook';
 import { MANUAL_MODE, prepareClaudeCode } from '../servers/claude-code/real';
 import { RelayClient } from '../servers/relay/client';
-import { Home } from '../servers/relay/home';
-import { serve } from '../servers/serve';
-import { UndebuggedBrowser } from '../support/undebugged';
-import { instrument, productBuild } from './builds';
-import type { benchPanel } from './panel';
+import type { Home } from '../servers/relay/home';
+import {
+  median,
+  type PairedBrowser,
+  type Row,
+  restingCost,
+  row,
+  withHome,
+  withPairedBrowser,
+} from './relay-rig';
 import { clock } from './subject';
-
-type Row = Awaited<ReturnType<typeof benchPanel>>[number];
 
 const SAMPLES = 30;
 /** Twice as long as Chrome keeps an idle worker. `RELAY_IDLE_MINUTES=60` waits the whole hour. */
 const IDLE_MINUTES = Number(process.env.RELAY_IDLE_MINUTES ?? 1.2);
-const REST_MS = 20_000;
 const SESSIONS = 200;
 const WAITING = 50;
 const REQUEST = { tool_name: 'Bash', tool_input: { command: 'make' } };
 
-function median(samples: number[]): number {
-  return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? Number.NaN;
-}
-
-function row(measure: string, value: number, most: number, unit = 'ms'): Row {
-  return {
-    measure,
-    result: `${value.toFixed(1)} ${unit}`,
-    target: `${most} ${unit}`,
-    met: value <= most,
-  };
-}
-
-async function withHome<Result>(work: (home: Home) => Promise<Result>): Promise<Result> {
-  const home = new Home();
-  try {
-    return await work(home);
-  } finally {
-    await home.close();
-  }
-}
-
 /** A real hook process, the relay, and the extension in a browser with no debugger on its worker. */
-async function throughBrowser(home: Home): Promise<Row[]> {
-  const reports = new EventEmitter();
-  const listener = await serve({
-    async handle(request) {
-      const { what, at } = await request.json();
-      reports.emit(what, at);
-      return new Response(null, { status: 204 });
-    },
-  });
-  const next = async (report: string): Promise<number> =>
-    (await once(reports, report, { signal: AbortSignal.timeout(60_000) }))[0];
-  const folder = productBuild();
-  instrument(folder, listener.url);
-  const { url, token } = await RelayClient.pair(await home.setUp());
-  const browser = await UndebuggedBrowser.launch(folder);
-
+async function throughBrowser(home: Home, { browser, next }: PairedBrowser): Promise<Row[]> {
   async function ask(): Promise<{ toBadge: number; repliedAt: Promise<number> }> {
     const [shown, startedAt] = [next('badge 1'), clock()];
     const repliedAt = startHook(home, REQUEST).then(({ stdout }) => {
@@ -96,33 +59,23 @@ async function throughBrowser(home: Home): Promise<Row[]> {
     return pressedAt;
   }
 
-  try {
-    const connections = [{ id: 'relay', kind: 'relay', name: 'Relay', url }];
-    const stored = { settings: { version: 1, connections }, secrets: { relay: token } };
-    await browser.peek((values) => chrome.storage.local.set(values), stored);
-    await expect.poll(async () => (await home.companion('status')).stdout).toContain(', connected');
-    const toBadge: number[] = [];
-    const toReply: number[] = [];
-    while (toBadge.length < SAMPLES) {
-      await setTimeout(500);
-      const request = await ask();
-      const pressedAt = await allow();
-      toBadge.push(request.toBadge);
-      toReply.push((await request.repliedAt) - pressedAt);
-    }
-    await setTimeout(IDLE_MINUTES * 60_000);
-    const afterIdle = await ask();
-    await allow();
-    return [
-      row('Relay: a hook’s start to the badge, median', median(toBadge), 200),
-      row('Relay: a press to the hook’s exit, median', median(toReply), 50),
-      row(`Relay: to the badge after ${IDLE_MINUTES} idle minutes`, afterIdle.toBadge, 1_000),
-    ];
-  } finally {
-    await browser.close();
-    await listener.close();
-    rmSync(folder, { recursive: true });
+  const toBadge: number[] = [];
+  const toReply: number[] = [];
+  while (toBadge.length < SAMPLES) {
+    await setTimeout(500);
+    const request = await ask();
+    const pressedAt = await allow();
+    toBadge.push(request.toBadge);
+    toReply.push((await request.repliedAt) - pressedAt);
   }
+  await setTimeout(IDLE_MINUTES * 60_000);
+  const afterIdle = await ask();
+  await allow();
+  return [
+    row('Relay: a hook’s start to the badge, median', median(toBadge), 200),
+    row('Relay: a press to the hook’s exit, median', median(toReply), 50),
+    row(`Relay: to the badge after ${IDLE_MINUTES} idle minutes`, afterIdle.toBadge, 1_000),
+  ];
 }
 
 /** In the real Claude Code, the time from a model's reply with a call to its next request. */
@@ -180,7 +133,6 @@ async function unattendedRun(home: Home): Promise<Row[]> {
   }
 }
 
-/** Reads `/proc`, so it needs Linux. */
 async function atRest(home: Home): Promise<Row[]> {
   home.write('~/.session-companion/claude-code-plugin/companion/.claude-plugin/plugin.json', {});
   const client = await RelayClient.pair(await home.setUp());
@@ -206,18 +158,10 @@ async function atRest(home: Home): Promise<Row[]> {
         .toHaveLength(Math.min(index + 1, WAITING));
     }
     await expect.poll(() => client.sessions()).toHaveLength(SESSIONS);
-    const read = (file: string): string => readFileSync(`/proc/${home.relayPid()}/${file}`, 'utf8');
-    const cpuMs = (): number => {
-      const [user = 0, system = 0] = read('stat').split(' ').slice(13, 15).map(Number);
-      return (user + system) * 10;
-    };
-    await setTimeout(REST_MS);
-    const before = cpuMs();
-    await setTimeout(REST_MS);
-    const megabytes = Number(/VmRSS:\s+(\d+)/.exec(read('status'))?.[1]) / 1_000;
+    const { megabytes, percentOfCore } = await restingCost(home);
     return [
       row(`Relay: memory with ${SESSIONS} sessions, ${WAITING} waiting`, megabytes, 100, 'MB'),
-      row('Relay: share of a core with those', ((cpuMs() - before) / REST_MS) * 100, 1, '%'),
+      row('Relay: share of a core with those', percentOfCore, 1, '%'),
     ];
   } finally {
     for (const terminal of terminals) terminal.kill();
@@ -236,7 +180,7 @@ export async function benchToolCall(): Promise<Row[]> {
 }
 
 export function benchRelay(): Promise<Row[]> {
-  return withHome(throughBrowser);
+  return withHome((home) => withPairedBrowser(home, (paired) => throughBrowser(home, paired)));
 }
 
 export function benchRelayAtRest(): Promise<Row[]> {

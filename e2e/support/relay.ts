@@ -1,6 +1,7 @@
 import { applyPatch } from 'diff';
 import { prepareClaudeCode } from '../servers/claude-code/real';
 import { prepareCodex } from '../servers/codex/real';
+import { prepareCopilot } from '../servers/copilot/real';
 import { type Json, RelayClient } from '../servers/relay/client';
 import { Home } from '../servers/relay/home';
 import type { RealAgent } from '../servers/relay/real-agent';
@@ -12,6 +13,7 @@ interface Fixtures {
   /** On the home's PATH, and not yet launched. */
   claude: RealAgent;
   codex: RealAgent;
+  copilot: RealAgent;
 }
 
 function agentFixture(prepare: (home: Home) => Promise<RealAgent>) {
@@ -36,6 +38,7 @@ export const test = base.extend<Fixtures>({
   },
   claude: agentFixture(prepareClaudeCode),
   codex: agentFixture(prepareCodex),
+  copilot: agentFixture(prepareCopilot),
 });
 
 /** Sets the relay up, and pairs a client that listens to it. */
@@ -46,11 +49,15 @@ export async function connectClient(home: Home): Promise<RelayClient> {
 }
 
 /** Pastes a pairing link into the options page. */
-export async function pairExtension(extension: Extension, link: string): Promise<void> {
+export async function pairExtension(
+  extension: Extension,
+  link: string,
+  tooltip = 'Nothing waiting',
+): Promise<void> {
   const options = await extension.open('/options.html');
   await options.getByRole('textbox', { name: 'Pairing link' }).fill(link);
   await button(options, 'Pair').click();
-  await expect.poll(() => extension.tooltip()).toContain('Nothing waiting');
+  await expect.poll(() => extension.tooltip()).toContain(tooltip);
   await options.close();
 }
 

@@ -133,6 +133,11 @@ function sign(tokenHash: string, text: string): string {
   return bytesToHex(hmac(sha256, utf8ToBytes(tokenHash), utf8ToBytes(text)));
 }
 
+/** `key` names the request within its session. */
+export function requestIdOf(sessionId: string, key: string): string {
+  return hashOf(`${sessionId}/${key}`).slice(0, 32);
+}
+
 /** The port is part of it, so that a listener on another port cannot pass on the relay's proof. */
 export function proofOf(tokenHash: string, nonce: string, port: number): string {
   return sign(tokenHash, `${port}:${nonce}`);

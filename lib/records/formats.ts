@@ -1,9 +1,13 @@
 import { asRecord, asString } from '@/lib/model/json';
 import { ClaudeTranslator } from './claude-code/translator';
 import { CodexTranslator } from './codex/translator';
+import { AGENT_NAME as COPILOT, sessionIdOf } from './copilot/row';
+import { CopilotTranslator } from './copilot/translator';
 import type { RecordFormat } from './record';
 
 const CODEX_ROWS: unknown[] = ['session_meta', 'event_msg', 'response_item'];
+const COPILOT_ROWS = /^(session|system|user|assistant|tool|permission|subagent)\.|^abort$/;
+const COPILOT_LOG = 'copilot-events';
 
 /** The agents whose records can be imported. */
 export const RECORD_FORMATS: RecordFormat[] = [
@@ -22,5 +26,14 @@ export const RECORD_FORMATS: RecordFormat[] = [
     sessionIdOf: ({ type, payload }) =>
       CODEX_ROWS.includes(type) && asRecord(payload) === payload ? 'rollout' : undefined,
     translator: () => new CodexTranslator(),
+  },
+  {
+    agent: COPILOT,
+    // As in a rollout, only the first row names the session.
+    sessionIdOf: ({ type, parentId, agentId }) =>
+      COPILOT_ROWS.test(String(type)) && parentId !== undefined
+        ? sessionIdOf(COPILOT_LOG, asString(agentId))
+        : undefined,
+    translator: (sessionId) => new CopilotTranslator(COPILOT_LOG, sessionId.split('/')[1]),
   },
 ];

@@ -1,7 +1,14 @@
 #!/usr/bin/env node
+import type { SdkSession } from './copilot/extension';
+
+/** Our Copilot extension loads this program as a library, and calls this. */
+export function serveCopilot(session: SdkSession): void {
+  void import('./copilot/extension').then(({ serveRelay }) => serveRelay(session));
+}
+
 // Claude Code waits for its hooks, so they skip the command line and its libraries.
 if (process.argv[2] === 'claude-code-hook') {
   void import('./claude-code/hook').then(({ runHook }) => runHook());
-} else {
+} else if (require.main === module) {
   void import('./cli/program').then(({ runProgram }) => runProgram());
 }

@@ -1,7 +1,7 @@
 import type { Manifest } from '@/lib/model/connection';
 import { COMMAND, PAIRING_PATH } from '@/lib/protocol/relay';
 
-const AGENTS = ['Claude Code', 'Codex', 'Copilot CLI'];
+const AGENTS = ['Claude Code', 'Codex', 'GitHub Copilot CLI'];
 const INSTRUCTION =
   'It prints a new link. The command is there once you have run “npx <package or git URL> setup”, which also connects this agent.';
 

@@ -1,5 +1,5 @@
 // What a turn did, from the transcripts of the main agent and of the sub-agents that it started.
-import { isAbsolute, relative } from 'node:path';
+
 import type { Step } from '@/lib/model/decoder';
 import { asRecord, asString } from '@/lib/model/json';
 import type { FileChange } from '@/lib/model/request';
@@ -8,6 +8,7 @@ import { type CommandRun, overwritten, type TurnWork, turnWork } from '@/lib/mod
 import { ClaudeTranslator } from '@/lib/records/claude-code/translator';
 import type { RecordEvent } from '@/lib/records/record';
 import { readRecordPage } from '../core/record-pages';
+import { nameIn } from '../core/workspace';
 import { subAgentTranscript } from './transcript';
 
 interface Call extends Pick<Step, 'label' | 'text' | 'failed' | 'denied' | 'childSessionId'> {
@@ -70,11 +71,6 @@ function commandOf({ label, text, failed = false }: Call): CommandRun[] {
   const isShell = label === 'Bash' || label === 'PowerShell';
   const command = isShell && asString(asRecord(parseJson(text ?? '')).command);
   return command ? [{ command, failed }] : [];
-}
-
-function nameIn(folder: string, path: string): string {
-  const route = relative(folder, path);
-  return route.startsWith('..') || isAbsolute(route) ? path : route;
 }
 
 export async function readWork(

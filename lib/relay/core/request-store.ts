@@ -6,7 +6,7 @@ import type { AgentRequest, Answer } from '@/lib/model/request';
 import { RESOLUTION_TEXT, type Resolution, resolutionOf } from '@/lib/model/resolution';
 import { oneLine } from '@/lib/model/text';
 import type { Outcome, RelayEvent, RequestState } from '@/lib/protocol/relay';
-import { hashOf } from '@/lib/protocol/relay';
+import { requestIdOf } from '@/lib/protocol/relay';
 import { BoundedMap } from './bounded-map';
 import { ANSWER_IN_TERMINAL, type Card, terminalCard } from './card';
 import { faultOf } from './check-answer';
@@ -72,7 +72,7 @@ export class RequestStore {
       throw new Error(`The relay holds at most ${MAX_REQUESTS} requests.`);
     }
     const { sessionId, key = crypto.randomUUID(), askedAt = Date.now(), callId, source } = asking;
-    const id = hashOf(`${sessionId}/${key}`).slice(0, 32);
+    const id = requestIdOf(sessionId, key);
     const entry = this.entryOf({ id, sessionId, askedAt }, asking);
     const { request } = entry;
     this.pending.set(id, entry);

@@ -54,7 +54,7 @@ export function titleAfterPrompt(title: string | undefined, prompt: string): str
   return saysEnough ? next : title;
 }
 
-/** Adds the lines of patches and of new files to a total. */
+/** Adds the lines of patches and of new and deleted files to a total. */
 export function countLines(changes: FileChange[], total: Lines = { added: 0, removed: 0 }): Lines {
   const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
   let { added, removed } = total;
@@ -63,8 +63,9 @@ export function countLines(changes: FileChange[], total: Lines = { added: 0, rem
       const hunks = change.patch.slice(Math.max(0, change.patch.search(/^@@/m)));
       added += count(hunks, /(^|\n)\+/g);
       removed += count(hunks, /(^|\n)-/g);
-    } else if (change.before === null) {
+    } else if (change.before === null || change.action === 'delete') {
       added += count(change.after, /[^\n]*\n|[^\n]+/g);
+      removed += count(change.before ?? '', /[^\n]*\n|[^\n]+/g);
     }
   }
   return { added, removed };

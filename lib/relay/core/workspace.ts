@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, isAbsolute, relative } from 'node:path';
 import type { SessionInfo } from '@/lib/model/session';
 import { outputOf } from '../platform/programs';
 
@@ -10,6 +10,12 @@ export const TMUX_WINDOW_FORMAT = '#{session_name}:#{window_index} (#{window_nam
 
 export function describeFolder(folder: string): SessionInfo {
   return { project: basename(folder), facts: { Folder: folder } };
+}
+
+/** A file inside the folder is named from there. */
+export function nameIn(folder: string, path: string): string {
+  const route = relative(folder, path);
+  return route.startsWith('..') || isAbsolute(route) ? path : route;
 }
 
 export function branchOf(folder: string): Promise<string | undefined> {

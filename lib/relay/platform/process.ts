@@ -18,7 +18,7 @@ function procStat(pid: number): string[] | undefined {
 
 function ps(pid: number, column: string): string | undefined {
   const env = { PATH: process.env.PATH, LC_ALL: 'C', TZ: 'UTC' };
-  const args = ['-o', `${column}=`, '-p', String(pid)];
+  const args = ['-ww', '-o', `${column}=`, '-p', String(pid)];
   return spawnSync('ps', args, { env, encoding: 'utf8', timeout: 1_000 }).stdout?.trim();
 }
 
@@ -37,6 +37,21 @@ export function isRunning(pid: number): boolean {
 /** False if the process has ended, even where another now has its id. Windows cannot tell that. */
 export function isSameProcess(pid: number, start: string | undefined): boolean {
   return isRunning(pid) && (start === undefined || (startOf(pid) ?? start) === start);
+}
+
+/** A process's program, whatever name started it, and its arguments. Only Linux keeps an argument with spaces whole. */
+export function commandLineOf(pid: number): string[] {
+  if (process.platform === 'linux') {
+    const [, ...args] =
+      orUndefined(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.split('\0') ?? [];
+    return [orUndefined(() => readlinkSync(`/proc/${pid}/exe`)) ?? '', ...args];
+  }
+  if (process.platform !== 'win32') return `${ps(pid, 'ucomm')} ${ps(pid, 'args')}`.split(' ');
+  const query = `(Get-CimInstance Win32_Process -Filter ProcessId=${pid}).CommandLine`;
+  const options = { encoding: 'utf8', timeout: 5_000, windowsHide: true } as const;
+  return (
+    spawnSync('powershell', ['-NoProfile', '-Command', query], options).stdout?.split(/\s+/) ?? []
+  );
 }
 
 /** The device of a process's terminal, such as `/dev/pts/3`. */
