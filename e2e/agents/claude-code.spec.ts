@@ -37,6 +37,8 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
   ];
   const write = (file: string) => call('Write', { file_path: home.path(file), content: 'new\n' });
   for (const file of ['a', 'b', 'c', 'd']) home.write(`${file}.txt`, 'one\ntwo\none\n');
+  home.write('crlf.txt', 'say “one”\r\ntwo\r\n');
+  home.write('mixed.txt', 'host = a\nport = 80\n\nhost = a\r\nport = 80\r\n');
 
   const changes = {
     'an edit': ['Edit a file', edit('a.txt', { old_string: 'two', new_string: '$& 2' })],
@@ -45,6 +47,18 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
       edit('b.txt', { old_string: 'one', new_string: '1', replace_all: true }),
     ],
     'a deleted line': ['Edit a file', edit('c.txt', { old_string: 'two', new_string: '' })],
+    'a line among CRLF and curly quotes': [
+      'Edit a file',
+      edit('crlf.txt', { old_string: 'say "one"\ntwo', new_string: 'say "1"\nnew\ntwo' }),
+    ],
+    'an edit across mixed line endings': [
+      'Edit a file',
+      edit('mixed.txt', {
+        old_string: 'host = a\nport = 80',
+        new_string: 'host = b\nport = 81',
+        replace_all: true,
+      }),
+    ],
     'a new file': ['Create a file', [write('new.txt')]],
     'a write over a file': ['Edit a file', [read('d.txt'), write('d.txt')]],
     'a write outside': ['Create a file', [write('~/outside.txt')]],
@@ -63,6 +77,26 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
       await client.expectEnding();
     });
   }
+
+  await test.step('a cell of a notebook', async () => {
+    const cells = [
+      { id: 'load', cell_type: 'code', source: ['df = load()'], outputs: [], metadata: {} },
+    ];
+    home.write(
+      'sales.ipynb',
+      JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 }),
+    );
+    const input = {
+      notebook_path: home.path('sales.ipynb'),
+      cell_id: 'load',
+      new_source: 'df = 1',
+    };
+    await claude.ask('Change the cell', read('sales.ipynb'), call('NotebookEdit', input));
+    const details = [{ before: 'df = load()\n', after: 'df = 1\n' }, { label: 'Cell' }];
+    await client.answer(await client.expectRequests({ details }), 'Allow once');
+    await client.expectEnding();
+    expect(JSON.parse(home.read('sales.ipynb') ?? '').cells).toMatchObject([{ source: 'df = 1' }]);
+  });
 
   await test.step('a read through a link', async () => {
     home.write('~/diary.txt', 'Dear diary');

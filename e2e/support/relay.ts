@@ -67,7 +67,10 @@ export function promisedFiles(home: Home, request: Json): Record<string, string 
   for (const change of request.details.filter((detail: Json) => detail.path)) {
     const before = home.read(change.path);
     if (change.type === 'change') expect(change.before ?? undefined).toBe(before);
-    const after = change.type === 'change' ? change.after : applyPatch(before ?? '', change.patch);
+    const after =
+      change.type === 'change'
+        ? change.after
+        : applyPatch(before ?? '', change.patch, { autoConvertLineEndings: false });
     files[change.path] = undefined;
     if (change.action !== 'delete') files[change.movedTo ?? change.path] = after;
   }

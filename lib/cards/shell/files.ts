@@ -31,7 +31,16 @@ export function filesOf([name = '', ...args]: string[]): FileUse[] {
   if (READERS.test(name)) return as('reads', operands);
   if (WRITERS.test(name)) return as('writes', operands);
   if (REMOVERS.test(name)) return as('removes', operands);
-  if (COPIERS.test(name)) return [...as('reads', sources), ...as('writes', last)];
+  // The key with which a copy signs in is not among the files that it sends.
+  const keys = name === 'scp' ? valuesOf(/^-i$/, args) : valuesOf(/^-e$/, args);
+  if (COPIERS.test(name))
+    return [
+      ...as(
+        'reads',
+        sources.filter((path) => !keys.includes(path)),
+      ),
+      ...as('writes', last),
+    ];
   if (MOVERS.test(name)) return as('writes', operands);
   if (FILTERS.test(name)) {
     const isInPlace = !/grep|rg|ag/.test(name) && args.some((arg) => /^-([a-z]?i|-in-p)/.test(arg));

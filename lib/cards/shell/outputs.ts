@@ -16,6 +16,10 @@ export function outputOf(words: string[], stdin: PipeData = {}): PipeData {
     (/^(get-childitem|gci|ls|dir)$/.test(name) && args.some((arg) => /^-(R$|[Rr]ec)/.test(arg)));
   return {
     text: textOf(name, args, stdin),
+    // What a server replies is not the secret that it was sent.
+    isSecret:
+      !downloads(words) &&
+      (stdin.isSecret || (/^(printenv|env|set)$/.test(name) && args.length === 0)),
     isDownload: stdin.isDownload || downloads(words),
     isFileTree: stdin.isFileTree || listsTree,
   };

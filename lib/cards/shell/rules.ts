@@ -123,6 +123,8 @@ const RULES: Record<string, Rule[]> = {
     { run: 'git reflog expire|delete', unless: DRY_RUN_OR_N },
     { run: 'git gc', with: /^--prune=(now|all)$/ },
     { run: 'git filter-branch|filter-repo', unless: DRY_RUN },
+    { run: 'git-filter-repo|bfg', unless: /^--(dry-run|help|analyze)$/ },
+    { run: 'git rebase', with: /^(-i|--(interactive|root|onto|skip))$/ },
   ],
   [DROPS_DATA]: [
     { run: SQL_CLIENTS, when: queryMatches(SQL_DROP) },
@@ -164,7 +166,6 @@ const RULES: Record<string, Rule[]> = {
     { run: 'sudo|sudoedit|doas|su|pkexec|run0|runuser|runas|gsudo|setcap' },
     { run: 'start-process|start|saps', with: /^(-verb:)?runas$/i },
     { run: 'chmod', with: /^([ugoa]*[+=][rwx]*s[rwx]*|0?[2467][0-7]{3})$/ },
-    { run: 'chmod', with: /^(0?777|[ao]\+r?wx?)$/, when: (args) => args.includes('-R') },
     { run: 'docker|podman run|exec', with: /^--privileged(=true)?$/ },
   ],
   'Tears down infrastructure': [
@@ -189,6 +190,37 @@ const RULES: Record<string, Rule[]> = {
     { run: 'terraform|tofu state rm', unless: DRY_RUN },
     { run: 'pulumi stack rm' },
     { run: 'remove-azresourcegroup|remove-azvm|remove-vm', unless: DRY_RUN },
+  ],
+  'Opens access': [
+    { run: 'chmod', with: /^(0?[0-7]{2}[2367]|[ug]*[ao][ugo]*[+=]r?w[xX]?)$/ },
+    { run: 'aws', with: /^(--acl=)?public-read(-write)?$|^(--cidr=)?0\.0\.0\.0\/0$/ },
+    { run: 'gsutil|gcloud', with: /\ball(Authenticated)?Users\b/i },
+    { run: 'gh repo edit', with: /^(--visibility=)?public$/ },
+    { run: 'ufw disable' },
+  ],
+  Publishes: [
+    {
+      run: 'npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|hatch|flit|pdm|vsce|jsr publish',
+      unless: DRY_RUN,
+    },
+    { run: 'yarn npm publish', unless: DRY_RUN },
+    { run: 'twine upload' },
+    { run: 'gem|nuget|docker|podman|helm push' },
+    { run: 'dotnet nuget push' },
+    { run: 'docker buildx|build', with: /^--push$/ },
+    {
+      run: 'gradle|gradlew|mvn|mvnw',
+      with: /^(deploy|(.*:)?publish(?!.*Local$)\w*)$/,
+      unless: DRY_RUN,
+    },
+    { run: 'gh release create', unless: /^(-d|--draft)$/ },
+  ],
+  'Sends secrets': [
+    {
+      run: 'curl|wget|http|xh|nc|ncat|socat|ssh|mail',
+      when: (_, { isSecret }) => Boolean(isSecret),
+    },
+    { run: 'scp|rsync', with: /^[^/]{2,}:/, when: (_, { isSecret }) => Boolean(isSecret) },
   ],
   'Stops the machine': [
     {

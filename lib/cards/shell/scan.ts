@@ -1,4 +1,5 @@
 import { isNetworkPath, resolvePath } from '../paths';
+import { holdsSecrets } from '../sensitive-files';
 import { parseBash } from './bash';
 import { type FileUse, filesOf } from './files';
 import { readInlineCode } from './inline-code';
@@ -86,7 +87,8 @@ class Scan implements Findings {
 
   #command(command: Command, piped?: PipeData): PipeData {
     const nested = this.#pipelines(command.nested, piped);
-    const stdin = command.stdin === undefined ? piped : { text: command.stdin };
+    const given = command.stdin === undefined ? piped : { text: command.stdin };
+    const stdin = command.files?.some(readsSecrets) ? { ...given, isSecret: true } : given;
     for (const file of command.files ?? []) this.#noteFile(file);
     if (command.words.length === 0) return nested;
     const output = merge([this.#run(command.words, stdin, nested), { ...nested, text: undefined }]);
@@ -102,16 +104,18 @@ class Scan implements Findings {
   ): PipeData {
     this.#spend(WORK_PER_COMMAND + args.length);
     const words = [programName(path), ...args];
-    const input = { ...stdin, isFileTree: stdin?.isFileTree || substituted.isFileTree };
+    const files = filesOf(words);
+    const isSecret = stdin?.isSecret || files.some(readsSecrets);
+    const input = { ...stdin, isSecret, isFileTree: stdin?.isFileTree || substituted.isFileTree };
     for (const danger of matchRules(words, input)) this.dangers.add(danger);
     for (const caution of cautionsOf(words)) this.cautions.add(caution);
-    for (const file of filesOf(words)) this.#noteFile(file);
+    for (const file of files) this.#noteFile(file);
     if (/^(cd|pushd|set-location)$/.test(words[0] ?? ''))
       this.#folder = this.#resolve(args.at(-1) ?? '~');
 
     if (EXPANSION.test(path)) this.#unknownCode(substituted);
     else if (/[\\/]|\.\w+$/.test(path)) this.#file(path, substituted);
-    const output = outputOf(words, stdin);
+    const output = outputOf(words, { ...stdin, isSecret });
     if (downloads(words) || (output.isDownload && words[0] === 'tee'))
       for (const arg of args) this.#noteDownload(arg);
 
@@ -182,10 +186,15 @@ class Scan implements Findings {
   }
 }
 
+function readsSecrets({ path, mode }: FileUse): boolean {
+  return mode === 'reads' && holdsSecrets(path);
+}
+
 function merge(outputs: (PipeData | undefined)[]): PipeData {
   const texts = outputs.flatMap((it) => it?.text ?? []);
   return {
     text: texts.length > 0 ? texts.join('\n') : undefined,
+    isSecret: outputs.some((it) => it?.isSecret),
     isDownload: outputs.some((it) => it?.isDownload),
     isFileTree: outputs.some((it) => it?.isFileTree),
   };

@@ -26,6 +26,8 @@ export interface PipeData {
   /** Its text, if the command line spells it out. */
   text?: string;
   isDownload?: boolean;
+  /** It is the environment, or comes from a file that holds secrets. */
+  isSecret?: boolean;
   /** It names the files of a whole directory tree. */
   isFileTree?: boolean;
 }

@@ -21,7 +21,7 @@ export function wordsAfter(pattern: string, [program, ...args]: string[]): strin
   let index = 0;
   for (const names of subcommands) {
     for (; !names.includes(args[index]?.toLowerCase() ?? ''); index++) {
-      const isOption = args[index]?.startsWith('-') || /^-[^=]+$/.test(args[index - 1] ?? '');
+      const isOption = /^[-+]/.test(args[index] ?? '') || /^-[^=]+$/.test(args[index - 1] ?? '');
       if (!isOption) return undefined;
     }
     index++;
