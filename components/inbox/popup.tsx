@@ -55,7 +55,7 @@ export function Popup({ inbox, isWide, staysOpen }: Props): JSX.Element {
     return () => listening.abort();
   }, [inbox, view]);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (painted || view === 'Sessions') inbox.declare({ wantsSessions: true });
   }, [inbox, painted, view]);
 

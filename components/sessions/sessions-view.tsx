@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { call, type InboxClient } from '@/lib/browser/page/inbox-client';
 import { count, wholeNumber } from '@/lib/model/text';
+import { useAfterFirstPaint } from '../inbox/use-after-first-paint';
 import { WhenVisible } from '../ui/when-visible';
 import { type Entry, entriesOf, holdRows, type Row, rowsOf } from './board';
 import { SessionDetails } from './session-details';
@@ -12,6 +13,8 @@ import { type OpenSession, useOpenSession } from './use-open-session';
 import '../lists/lists.css';
 import './sessions.css';
 
+/** Enough to fill the popup. The rest of the page is drawn after the first paint. */
+const FIRST_ROWS = 12;
 /** More rows are drawn as the end comes into view. */
 const PAGE = 40;
 
@@ -40,8 +43,9 @@ export function SessionsView({ inbox, reveal }: Props): JSX.Element {
   const [isWriting, setWriting] = useState(false);
   const { open, setOpen, toggle } = useOpenSession(inbox, entries);
   const rows = useRows(entries, query, open, isPointed || (isWriting && open !== undefined));
+  const painted = useAfterFirstPaint(sessions !== undefined);
   const limit = Math.max(
-    paged,
+    painted ? paged : FIRST_ROWS,
     rows.findIndex(({ entry }) => entry.view.key === open?.entry.view.key) + 1,
   );
   useBoardKeys(board);
@@ -102,7 +106,7 @@ export function SessionsView({ inbox, reveal }: Props): JSX.Element {
       >
         {rows.slice(0, limit).map(renderRow)}
       </ul>
-      {rows.length > limit && (
+      {painted && rows.length > limit && (
         <WhenVisible key={limit} onVisible={() => setPaged(limit + PAGE)}>
           {wholeNumber(rows.length - limit)} more
         </WhenVisible>

@@ -51,26 +51,29 @@ export async function benchKeys(): Rows {
   return rows;
 }
 
-/** Notes when the first card or row has been drawn, and the longest task. Tasks under 50 ms go unreported. */
+/** Notes how long the first card and the first row take, and the longest task. Tasks under 50 ms go unreported. */
 const WATCH = `
   self.longest = 0;
   new PerformanceObserver((list) => {
     for (const { duration } of list.getEntries()) self.longest = Math.max(self.longest, duration);
   }).observe({ type: 'longtask' });
-  self.drawn = new Promise((resolve) => {
+  const drawn = (selector) => new Promise((resolve) => {
     new MutationObserver((_, observer) => {
-      if (!document.querySelector('article, [data-session]')) return;
+      if (!document.querySelector(selector)) return;
       observer.disconnect();
       requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
     }).observe(document, { childList: true, subtree: true });
-  });`;
+  });
+  self.toCard = drawn('article');
+  self.toRows = drawn('[data-session]').then((at) => at - (self.clickedAt ?? 0));
+  addEventListener('click', ({ timeStamp }) => { self.clickedAt = timeStamp; }, true);`;
 
 async function useBoard(page: Page, talos: Talos): Promise<void> {
   for (let step = 0; step < 100; step++) await page.keyboard.press('ArrowDown');
   talos.start('Late').say('Working on it.');
   await page.keyboard.press('/');
   await page.keyboard.type('task 77', { delay: 100 });
-  await page.getByRole('searchbox').clear();
+  await page.locator('[type=search]').clear();
   await setTimeout(1_000);
 }
 
@@ -85,28 +88,34 @@ export function benchBoard(): Rows {
     await extension.context.addInitScript(WATCH);
     await setTimeout(5_000);
 
-    const times = { inbox: [] as number[], board: [] as number[] };
+    const times = { inbox: [] as number[], tab: [] as number[], link: [] as number[] };
     let longest = 0;
     for (let round = 0; round < OPENINGS; round++) {
-      for (const view of ['inbox', 'board'] as const) {
-        const page = await extension.open(`/popup.html?${view === 'board' ? 'session' : 'window'}`);
-        times[view].push(await page.evaluate('drawn'));
-        if (view === 'board' && round === 0) await useBoard(page, talos);
-        await setTimeout(500);
-        if (view === 'board') longest = Math.max(longest, await page.evaluate('longest'));
-        await page.close();
-      }
+      const page = await extension.open('/popup.html?window');
+      times.inbox.push(await page.evaluate('toCard'));
+      await setTimeout(1_000);
+      await page.evaluate('longest = 0');
+      await page.locator('[role=tab]', { hasText: 'Sessions' }).click();
+      times.tab.push(await page.evaluate('toRows'));
+      await (round === 0 ? useBoard(page, talos) : setTimeout(500));
+      longest = Math.max(longest, await page.evaluate('longest'));
+      await page.close();
+
+      const linked = await extension.open('/popup.html?session');
+      times.link.push(await linked.evaluate('toRows'));
+      await linked.close();
     }
-    const [inbox, board] = [times.inbox, times.board].map(
-      (samples) => samples.sort((a, b) => a - b)[OPENINGS >> 1],
-    );
+    const median = (samples: number[]): number => samples.sort((a, b) => a - b)[OPENINGS >> 1];
+    const [inbox, tab, link] = [times.inbox, times.tab, times.link].map(median);
+    const against = (how: string, ms: number) => ({
+      measure: `Opening a board of 1,000 sessions ${how}, against an inbox of 50, median`,
+      result: `${ms.toFixed(0)} ms; ${inbox.toFixed(0)} ms; ${(ms / inbox).toFixed(2)} times`,
+      target: '1 times',
+      met: ms <= inbox,
+    });
     return [
-      {
-        measure: 'Opening a board of 1,000 sessions against an inbox of 50 requests, median',
-        result: `${board.toFixed(0)} ms; ${inbox.toFixed(0)} ms; ${(board / inbox).toFixed(2)} times`,
-        target: '1 times',
-        met: board <= inbox,
-      },
+      against('by its tab', tab),
+      against('in a new page', link),
       {
         measure: 'Longest task while that board opens, scrolls and is searched',
         result: longest ? `${longest.toFixed(0)} ms` : 'under 50 ms',
