@@ -1,25 +1,20 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect } from '@playwright/test';
 import { prepareClaudeCode } from '../servers/claude-code/real';
-import { RelayClient } from '../servers/relay/client';
-import { Home } from '../servers/relay/home';
+import type { RealAgent } from '../servers/relay/real-agent';
 import { LAST_MESSAGE } from '../servers/relay/script';
-import { type Attached, UndebuggedBrowser } from '../support/undebugged';
-import type { benchPanel } from './panel';
+import type { Attached, UndebuggedBrowser } from '../support/undebugged';
+import { median, type Row, row, withHome, withPairedBrowser } from './relay-rig';
 import { clock, type Subject, withSubject } from './subject';
-
-type Row = Awaited<ReturnType<typeof benchPanel>>[number];
 
 const SAMPLES = 7;
 const REST_MS = 2_000;
 const LARGE = { files: 200, lines: 100 };
 const PAGE_OF_MARKDOWN = `## Summary\n\n${'- Changed **one** `thing`, as [the guide](https://example.com) asks.\n'.repeat(45)}`;
 
-function row(measure: string, samples: number[], most: number): Row {
-  const sorted = samples.toSorted((a, b) => a - b);
-  const [median = Number.NaN, worst = Number.NaN] = [sorted[sorted.length >> 1], sorted.at(-1)];
-  const result = `${median.toFixed(0)} ms; at worst ${worst.toFixed(0)} ms`;
-  return { measure: `${measure}, median`, result, target: `${most} ms`, met: median <= most };
+function rowOf(measure: string, samples: number[], most: number): Row {
+  const { result, ...rest } = row(`${measure}, median`, median(samples), most);
+  return { ...rest, result: `${result}; at worst ${Math.max(...samples).toFixed(0)} ms` };
 }
 
 async function openPage(browser: UndebuggedBrowser, path: string): Promise<Attached> {
@@ -48,10 +43,7 @@ function longestTask(page: Attached): Promise<number> {
 }
 
 /** The real Claude Code, the relay and an open inbox. Each reply starts the next turn. */
-export async function benchReplies(): Promise<Row[]> {
-  const home = new Home();
-  const claude = await prepareClaudeCode(home);
-  const browser = await UndebuggedBrowser.launch();
+async function replies(claude: RealAgent, browser: UndebuggedBrowser): Promise<Row[]> {
   const [toCard, toModel] = [[] as number[], [] as number[]];
   let [sentAt, endedAt] = [0, 0];
   async function model(): Promise<typeof LAST_MESSAGE> {
@@ -61,39 +53,29 @@ export async function benchReplies(): Promise<Row[]> {
     return LAST_MESSAGE;
   }
 
-  try {
-    const { url, token } = await RelayClient.pair(await home.setUp());
-    const connections = [{ id: 'relay', kind: 'relay', name: 'Relay', url }];
-    const stored = { settings: { version: 1, connections }, secrets: { relay: token } };
-    await browser.peek((values) => chrome.storage.local.set(values), stored);
-    const inbox = await openPage(browser, '/popup.html?window');
-    await claude.launch();
-    await claude.ask('Begin', model);
-    for (let sample = 0; sample < SAMPLES; sample++) {
-      toCard.push((await shownAt(inbox, '.turn')) - endedAt);
-      await shownAt(inbox, '.turn textarea');
-      await setTimeout(REST_MS);
-      const text = `Go on with step ${sample}`;
-      claude.scripts.add(text, [model]);
-      await inbox.run(() => document.querySelector('textarea')?.focus());
-      await browser.send('Input.insertText', { text }, inbox.sessionId);
-      sentAt = clock();
-      await browser.send(
-        'Input.dispatchKeyEvent',
-        { type: 'keyDown', key: 'Enter' },
-        inbox.sessionId,
-      );
-      await shownAt(inbox, '.empty');
-    }
-    await shownAt(inbox, '.turn');
-  } finally {
-    await browser.close();
-    await claude.close();
-    await home.close();
+  const inbox = await openPage(browser, '/popup.html?window');
+  await claude.launch();
+  await claude.ask('Begin', model);
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    toCard.push((await shownAt(inbox, '.turn')) - endedAt);
+    await shownAt(inbox, '.turn textarea');
+    await setTimeout(REST_MS);
+    const text = `Go on with step ${sample}`;
+    claude.scripts.add(text, [model]);
+    await inbox.run(() => document.querySelector('textarea')?.focus());
+    await browser.send('Input.insertText', { text }, inbox.sessionId);
+    sentAt = clock();
+    await browser.send(
+      'Input.dispatchKeyEvent',
+      { type: 'keyDown', key: 'Enter' },
+      inbox.sessionId,
+    );
+    await shownAt(inbox, '.empty');
   }
+  await shownAt(inbox, '.turn');
   return [
-    row('Claude Code: the model’s last word to the turn’s card', toCard, 1_000),
-    row('Claude Code: Enter on a reply to the model’s request', toModel, 500),
+    rowOf('Claude Code: the model’s last word to the turn’s card', toCard, 1_000),
+    rowOf('Claude Code: Enter on a reply to the model’s request', toModel, 500),
   ];
 }
 
@@ -132,9 +114,9 @@ async function largeReview({ browser, stream }: Subject): Promise<Row[]> {
     await browser.closeTarget(review);
   }
   return [
-    row('200 files, 20,000 lines: opening the inbox, Changes and a diff', card, 1_000),
-    row('200 files, 20,000 lines: opening the tab', tab, 1_000),
-    row('200 files, 20,000 lines: the longest task of either', tasks, 100),
+    rowOf('200 files, 20,000 lines: opening the inbox, Changes and a diff', card, 1_000),
+    rowOf('200 files, 20,000 lines: opening the tab', tab, 1_000),
+    rowOf('200 files, 20,000 lines: the longest task of either', tasks, 100),
   ];
 }
 
@@ -162,7 +144,7 @@ async function manyTurns({ talos, browser, probe, connect }: Subject): Promise<R
     await browser.closeTarget(popup);
     await setTimeout(REST_MS);
   }
-  return [row('100 waiting turns: processor time to open the popup', samples, 1_000)];
+  return [rowOf('100 waiting turns: processor time to open the popup', samples, 1_000)];
 }
 
 export async function benchTurns(): Promise<Row[]> {
@@ -170,4 +152,11 @@ export async function benchTurns(): Promise<Row[]> {
     ...(await withSubject('product', largeReview)),
     ...(await withSubject('product', manyTurns)),
   ];
+}
+
+export function benchReplies(): Promise<Row[]> {
+  return withHome(async (home) => {
+    const claude = await prepareClaudeCode(home);
+    return withPairedBrowser(home, ({ browser }) => replies(claude, browser)).finally(claude.close);
+  });
 }

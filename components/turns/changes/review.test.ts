@@ -13,7 +13,7 @@ const patch = (path: string, before: string, after: string, context = 1): FileCh
   patch: createPatch(path, before, after, undefined, undefined, { context }),
 });
 const filesAfter = async (...changes: FileChange[]) =>
-  (await reviewOf(turnWork(changes, []), '/work/shop')).files;
+  (await reviewOf(turnWork(changes, []))).files;
 
 test('any edits of one file show as their net change, at the lines that the file has in the end', async () => {
   const edit = fc.record({ at: fc.nat(30), remove: fc.nat(3), add: fc.nat(3), context: fc.nat(3) });
@@ -42,17 +42,17 @@ test('any edits of one file show as their net change, at the lines that the file
   );
 });
 
-test('a file that was made, edited and moved is one new file, named from the project', async () => {
+test('a file that was made, edited and moved is one new file', async () => {
   expect(
     await filesAfter(
-      { type: 'change', path: '/work/shop/b.ts', before: null, after: 'one\ntwo\n' },
-      { ...patch('b.ts', 'one\ntwo\n', 'one\n2\n'), movedTo: '/work/shop/c.ts' },
+      { type: 'change', path: 'b.ts', before: null, after: 'one\ntwo\n' },
+      { ...patch('b.ts', 'one\ntwo\n', 'one\n2\n'), movedTo: 'c.ts' },
       patch('c.ts', 'one\n2\n', 'one\n2\n3\n'),
-      patch('/work/shopping/a.ts', 'a\n', 'b\n'),
+      patch('a/a.ts', 'a\n', 'b\n'),
     ),
   ).toMatchObject([
     { path: 'b.ts', movedTo: 'c.ts', action: 'create', added: 3, removed: 0 },
-    { path: '/work/shopping/a.ts', added: 1, removed: 1 },
+    { path: 'a/a.ts', added: 1, removed: 1 },
   ]);
 });
 

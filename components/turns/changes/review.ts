@@ -22,12 +22,6 @@ export interface Review extends LineCounts {
 
 const note = (text: string): Line => ({ kind: 'note', text });
 
-/** A file inside the project is named from there. */
-function shortPath(path: string, project = ''): string {
-  const isInside = /[\\/]/.test(project) && path.startsWith(project);
-  return (isInside && /^[\\/](.+)/s.exec(path.slice(project.length))?.[1]) || path;
-}
-
 /** Where a file is after the turn. The folder has its last separator. */
 export function placeOf({ path, movedTo = path }: ChangedFile): { folder: string; name: string } {
   const start = Math.max(movedTo.lastIndexOf('/'), movedTo.lastIndexOf('\\')) + 1;
@@ -63,14 +57,13 @@ function merged(edits: [ChangedFile, ...ChangedFile[]]): ReviewedFile {
 }
 
 /** Compares the files a few at a time, so that the page goes on responding. */
-export async function reviewOf(work: TurnWork, project?: string): Promise<Review> {
+export async function reviewOf(work: TurnWork): Promise<Review> {
   const slices = new TimeSlices();
   const histories = new Set<[ChangedFile, ...ChangedFile[]]>();
   const byPresentPath = new Map<string, [ChangedFile, ...ChangedFile[]]>();
   for (const change of work.changes) {
-    for (const file of filesOf(change)) {
-      const path = shortPath(file.path, project);
-      const edit = { ...file, path, movedTo: file.movedTo && shortPath(file.movedTo, project) };
+    for (const edit of filesOf(change)) {
+      const { path } = edit;
       const history = byPresentPath.get(path) ?? [edit];
       if (histories.has(history)) history.push(edit);
       histories.add(history);
@@ -82,7 +75,7 @@ export async function reviewOf(work: TurnWork, project?: string): Promise<Review
 
   const files = work.omitted.map(
     (path): ReviewedFile => ({
-      path: shortPath(path, project),
+      path,
       lines: [],
       added: 0,
       removed: 0,

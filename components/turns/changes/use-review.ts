@@ -6,10 +6,10 @@ import { type Review, reviewOf } from './review';
 export type ReviewState =
   { phase: 'reading' } | { phase: 'failed'; error: string } | { phase: 'read'; review: Review };
 
-async function read({ key, source }: EndedTurn): Promise<ReviewState> {
+async function read(key: string): Promise<ReviewState> {
   const result = await call('readWork', key).catch(() => ({ error: 'The extension restarted.' }));
   if ('error' in result) return { phase: 'failed', error: result.error };
-  return { phase: 'read', review: await reviewOf(result.work, source.project) };
+  return { phase: 'read', review: await reviewOf(result.work) };
 }
 
 /** Reads a turn's work once it `isWanted`. Also gives the function that reads it again. */
@@ -20,7 +20,7 @@ export function useReview(turn: EndedTurn, isWanted = true): [ReviewState, () =>
   // A sub-agent that ends in the background may have changed more.
   useEffect(() => {
     let isCurrent = true;
-    if (isWanted) void read(turn).then((next) => isCurrent && setState(next));
+    if (isWanted) void read(turn.key).then((next) => isCurrent && setState(next));
     return () => {
       isCurrent = false;
     };
