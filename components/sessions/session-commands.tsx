@@ -73,11 +73,25 @@ export function SessionCommands({
 
   return (
     <>
-      {session.queue?.map(({ id, text, commands }) => (
+      {session.queue?.map(({ id, text: queued, commands, undelivered }) => (
         <div key={id} class="queued row">
           <p dir="auto">
-            <span class="tag neutral">Queued</span> <VisibleText text={text} />
+            <span class={undelivered ? 'tag caution' : 'tag neutral'}>
+              {undelivered ? 'Not delivered' : 'Queued'}
+            </span>{' '}
+            <VisibleText text={queued} />
           </p>
+          {undelivered && !text.includes(queued) && (
+            <button
+              type="button"
+              title="The turn ended before the agent read this."
+              onClick={() =>
+                edit({ text: `${text}\n${queued}`.trimStart(), attemptId: crypto.randomUUID() })
+              }
+            >
+              Edit and send again
+            </button>
+          )}
           {commands.map((command) => button(command, id))}
         </div>
       ))}

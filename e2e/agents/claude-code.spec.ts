@@ -340,6 +340,6 @@ test('Claude Code is answered from the popup', async ({ claude, home, extension 
       call('Read', { file_path }),
       call('Edit', { file_path, old_string: 'hello', new_string: 'goodbye' }),
     ],
-    question: QUESTION,
+    question: [QUESTION],
   });
 });

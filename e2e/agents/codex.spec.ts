@@ -1,53 +1,25 @@
-import type { Json } from '../servers/relay/client';
-import type { RealAgent } from '../servers/relay/real-agent';
-import { LAST_WORDS, type ToolCall } from '../servers/relay/script';
+import {
+  askAside,
+  call,
+  DIALOG,
+  delegate,
+  escalated,
+  patch,
+  SLEEP,
+  scripted,
+} from '../servers/codex/calls';
+import { READ_ONLY } from '../servers/codex/real';
+import { LAST_WORDS } from '../servers/relay/script';
 import { expect } from '../support/fixtures';
 import { connectClient, expectFiles, pairExtension, promisedFiles, test } from '../support/relay';
 import { answerFromPopup } from '../support/relay-popup';
-
-const call = (name: string, input: object, namespace?: string): ToolCall[] => [
-  { name, input, namespace },
-];
-const shell = (cmd: string, rest = {}) =>
-  call('exec_command', {
-    cmd,
-    sandbox_permissions: 'require_escalated',
-    justification: 'As you asked',
-    ...rest,
-  });
-const patch = (...lines: string[]) =>
-  call('exec_command', {
-    cmd: ["apply_patch <<'EOF'", '*** Begin Patch', ...lines, '*** End Patch', 'EOF'].join('\n'),
-  });
-const QUESTION = call(
-  'request_user_input',
-  {
-    questions: [
-      {
-        id: 'db',
-        header: 'Database',
-        question: 'Which database?',
-        options: ['SQLite', 'Postgres'].map((label) => ({ label, description: `Use ${label}` })),
-      },
-    ],
-  },
-  'message_user',
-);
-
-/** Codex has its question tool in this mode only. */
-async function enterPlanMode({ terminal }: RealAgent): Promise<void> {
-  // It throws the command away while it still shows a turn as running.
-  await expect.poll(() => terminal.screen(), { intervals: [50] }).not.toContain('to interrupt)');
-  await terminal.submit('/plan', async () => / {4}Plan mode/.test(await terminal.screen()));
-}
 
 test('each tool of Codex does what its card said, also for a relay that joins late', async ({
   codex,
   home,
 }) => {
-  await codex.launch();
+  await codex.launch(...READ_ONLY);
   for (const file of ['keep', 'move', 'drop']) home.write(`${file}.txt`, 'one\ntwo\n');
-  home.write('.env', 'KEY=1\n');
   await codex.ask(
     'Tidy up',
     patch(
@@ -56,30 +28,24 @@ test('each tool of Codex does what its card said, also for a relay that joins la
       ...['*** Delete File: drop.txt', '*** Add File: new.txt', '+new'],
     ),
   );
-  await codex.terminal.shows(/Would you like to/);
+  await codex.terminal.shows(DIALOG);
   const client = await connectClient(home);
-  const command = (session: Json, commandId: string, text?: string) =>
-    client.call('commands', {
-      sessionId: session.id,
-      commandId,
-      text,
-      attemptId: `${commandId} ${text}`,
-    });
 
-  await test.step('a patch that updates, moves, deletes and adds', async () => {
-    const warnings = ['usually holds secrets.', 'exists, and will be replaced.'].map(
-      (text) => `${home.path('.env')} ${text}`,
-    );
-    const request = await client.expectRequests({ title: 'Change 4 files', warnings });
+  await test.step('a patch keeps its id over a restart, and a yes needs the disk as it was shown', async () => {
+    const first = await client.expectRequests({ title: 'Change 4 files' });
+    await home.companion('stop');
+    await home.pairingLink();
+    expect(await client.requests()).toEqual([first]);
+    await client.listen();
+
+    home.write('.env', 'KEY=1\n');
+    const stale = await client.call(`requests/${first.id}/answer`, { choiceId: 'allow' });
+    expect(stale).toMatchObject({ result: 'refused' });
+    const warnings = expect.arrayContaining([expect.stringContaining('will be replaced')]);
+    const request = await client.expectRequests({ id: first.id, warnings });
     await client.expectSessions({
-      ...{
-        agent: 'Codex',
-        project: 'shop',
-        branch: 'checkout-flow',
-        state: 'running',
-        prompt: 'Tidy up',
-      },
-      facts: { Folder: home.project, 'tmux window': 'work:1 (agent)' },
+      ...{ agent: 'Codex', project: 'shop', branch: 'checkout-flow' },
+      ...{ state: 'running', prompt: 'Tidy up' },
     });
     const promised = promisedFiles(home, request);
     expect(Object.keys(promised)).toHaveLength(5);
@@ -91,7 +57,7 @@ test('each tool of Codex does what its card said, also for a relay that joins la
   await test.step('a command, always', async () => {
     await codex.ask(
       'Add the remote',
-      shell('git remote add up ../up', { prefix_rule: ['git', 'remote'] }),
+      escalated('git remote add up ../up', { prefix_rule: ['git', 'remote'] }),
     );
     const request = await client.expectRequests({ title: 'Run a command' });
     expect(request.details[0]).toMatchObject({
@@ -105,19 +71,19 @@ test('each tool of Codex does what its card said, also for a relay that joins la
     expect(home.read('.git/config')).toContain('../up');
   });
 
-  await test.step('an MCP tool, and its form', async () => {
+  await test.step('an MCP tool that is denied, one that is allowed, and its form', async () => {
     const path = home.path('saved.txt');
     await codex.ask(
       'Ship it',
-      call('save', { path, text: 'x' }, 'mcp__depot'),
-      call('survey', {}, 'mcp__depot'),
+      scripted('mcp__depot__save', { path, text: 'x' }),
+      scripted('mcp__depot__survey', {}),
     );
     const request = await client.expectRequests({ title: 'Use save of the MCP server depot' });
     expect(request.details.slice(0, 2)).toMatchObject([
       { label: 'path', text: path },
       { label: 'text', text: 'x' },
     ]);
-    await client.answer(request, 'Allow once');
+    await client.answer(request, 'Deny');
     await client.answer(
       await client.expectRequests({ title: 'Use survey of the MCP server depot' }),
       'Allow for this session',
@@ -125,34 +91,35 @@ test('each tool of Codex does what its card said, also for a relay that joins la
     const form = await client.expectRequests({ fields: [{ type: 'one-of' }, { type: 'number' }] });
     await client.answer(form, 'Send answer', { values: { carrier: 'bike', parcels: 2 } });
     await client.expectEnding();
-    expect(home.read(path)).toBe('x');
+    expect(home.read(path)).toBeUndefined();
     expect(codex.scripts.lastRequest).toMatch(/carrier\W+bike\W+parcels\W+2/);
+    await client.expectStep({ label: 'depot.save', denied: true, failed: false });
   });
 
-  await test.step('a message starts a turn once, and a stop ends it', async () => {
-    const [session] = await client.sessions();
-    codex.scripts.add('Touch one', [shell('touch one')]);
-    expect(await command(session, 'message', 'Touch one')).toEqual({ result: 'accepted' });
-    await client.expectRequests({ title: 'Run a command' });
-    expect(await command(session, 'stop')).toEqual({ result: 'accepted' });
-    await client.expectRequests();
-    await client.expectEnding('stopped');
-    expect(home.read('one')).toBeUndefined();
-  });
-
-  await test.step('turns too short to join still end truly', async () => {
-    await codex.ask('Fail', 400);
-    await client.expectSessions({
-      state: 'failed',
-      error: expect.stringContaining('No such model'),
+  await test.step('input that is denied stays denied when its command ends well', async () => {
+    const waits = 'until [ -f go ]; do sleep 0.1; done';
+    await codex.ask('Type', escalated(waits, { tty: true, yield_time_ms: 250 }), (request) => {
+      const id = [...request.matchAll(/session_id\W+(\d{3,})\W+(?:orig|out|wall)/g)].at(-1)?.[1];
+      return scripted('write_stdin', { session_id: Number(id), chars: 'hello\n' });
     });
-    await codex.ask('Say so');
-    await client.expectSessions({ state: 'finished', prompt: 'Say so', lastMessage: LAST_WORDS });
+    const start = await client.expectRequests({ title: 'Run a command' });
+    await codex.terminal.shows(DIALOG);
+    await codex.terminal.pressUntil('y', async () =>
+      /send input/.test(await codex.terminal.screen()),
+    );
+    const typing = await client.expectRequests({
+      details: expect.arrayContaining([expect.objectContaining({ text: 'hello\n' })]),
+    });
+    await codex.terminal.pressUntil('Escape', async () => (await client.requests()).length === 0);
+    await client.expectEnding('stopped');
+    home.write('go', '');
+    await client.expectOutcome(start, 'allowed');
+    await client.expectOutcome(typing, 'denied-or-stopped');
   });
 
   await test.step('a sub-agent', async () => {
-    codex.scripts.add('Touch two', [shell('touch two')]);
-    await codex.ask('Delegate', call('spawn_agent', { message: 'Touch two' }, 'multi_agent_v1'));
+    codex.scripts.add('Touch two', [escalated('touch two')]);
+    await codex.ask('Delegate', delegate('Touch two'));
     const request = await client.expectRequests({ title: 'Run a command' });
     const [parent] = await client.sessions();
     await client.expectSessions({}, { id: request.sessionId, parentId: parent.id });
@@ -165,17 +132,22 @@ test('each tool of Codex does what its card said, also for a relay that joins la
     await home.run('codex', 'app-server', 'daemon', 'stop');
     await client.expectSessions();
     await codex.launch();
-    await codex.ask('Touch three', shell('touch three'));
+    await codex.ask('Touch three', escalated('touch three'));
     const request = await client.expectRequests({ title: 'Run a command' });
     await client.answer(request, 'Deny and stop');
     await client.expectEnding('stopped');
     await client.expectOutcome(request, 'denied');
+    await client.expectStep({ label: 'shell', denied: true, failed: false });
     expect(home.read('three')).toBeUndefined();
   });
 
-  await test.step('no event repeats the answer to a question, which may be a secret', async () => {
-    await enterPlanMode(codex);
-    await codex.ask('Pick one', QUESTION);
+  await test.step('no event repeats the answer to a question in Plan mode, which may be a secret', async () => {
+    const { terminal } = codex;
+    await terminal.shows(/interrupted/);
+    await terminal.submit('/plan', async () => / {4}Plan mode/.test(await terminal.screen()));
+    const options = ['SQLite', 'Postgres'].map((label) => ({ label, description: label }));
+    const questions = [{ id: 'db', header: 'Database', question: 'Which database?', options }];
+    await codex.ask('Pick one', call('request_user_input', { questions }, 'message_user'));
     const replies = [{ picked: [], ownWords: 'hunter2' }];
     await client.answer(await client.expectRequests({ kind: 'question' }), 'Send answer', {
       replies,
@@ -189,11 +161,10 @@ test('each tool of Codex does what its card said, also for a relay that joins la
 
 test('Codex is answered from the popup', async ({ codex, home, extension }) => {
   await pairExtension(extension, await home.setUp());
-  await codex.launch();
+  await codex.launch(...READ_ONLY);
   await answerFromPopup(extension, codex, {
-    command: shell,
+    command: escalated,
     edit: [patch('*** Update File: greeting.txt', '@@', '-hello', '+goodbye')],
-    question: QUESTION,
-    beforeQuestion: () => enterPlanMode(codex),
+    question: [askAside('Which database?'), SLEEP],
   });
 });

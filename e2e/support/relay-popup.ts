@@ -10,8 +10,7 @@ interface Asks {
   /** Turns “hello” in greeting.txt into “goodbye”. */
   edit: Reply[];
   /** “Which database?”, with the option “Postgres”. */
-  question: Reply;
-  beforeQuestion?(): Promise<void>;
+  question: Reply[];
 }
 
 /** What a person does with any terminal agent, on the real popup. */
@@ -68,12 +67,11 @@ export async function answerFromPopup(
   });
 
   await test.step('a question is answered', async () => {
-    await asks.beforeQuestion?.();
-    await agent.ask('Pick one', asks.question);
+    await agent.ask('Pick one', ...asks.question);
     await card.getByRole('radio', { name: 'Postgres' }).check();
     await answer(card, 'Send answer');
     await finished();
-    expect(scripts.lastRequest).toMatch(/(database\?|answers)\W+Postgres/);
+    expect(scripts.lastRequest).toMatch(/(database\?|answers?)\W+Postgres/);
   });
 
   await test.step('the session has a row, and a transcript', async () => {

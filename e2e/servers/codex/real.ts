@@ -7,6 +7,11 @@ import { Scripts } from '../relay/script';
 import { MCP_SERVER, Terminal } from '../relay/terminal';
 import { responsesApi } from './scripted-model';
 
+/** The status line, which names the model once a session is open. */
+export const READY = /GPT-\S+ \w+ · /;
+/** By default Codex edits the project's files without asking. */
+export const READ_ONLY = ['--sandbox', 'read-only'];
+
 export function codexBinary(): string {
   const modules = modulesOf('codex');
   const vendor = join(modules, `@openai/codex-${process.platform}-${process.arch}/vendor`);
@@ -15,11 +20,8 @@ export function codexBinary(): string {
 
 function configOf(home: Home, modelUrl: string): string {
   return `
-model = "scripted"
 model_provider = "test"
 model_providers.test = { name = "Test", base_url = "${modelUrl}/v1", env_key = "TEST_KEY", wire_api = "responses" }
-sandbox_mode = "read-only"
-approval_policy = "on-request"
 projects."${home.project}".trust_level = "trusted"
 mcp_servers.depot = { command = "${process.execPath}", args = ["${MCP_SERVER}"] }
 
@@ -32,7 +34,7 @@ features = { apps = false, plugins = false }
 `;
 }
 
-/** Puts Codex on the home's PATH. Its first launch starts its daemon. */
+/** Puts Codex on the home's PATH. It has its default model and settings. Its first launch starts its daemon. */
 export async function prepareCodex(home: Home): Promise<RealAgent> {
   const binary = codexBinary();
   const scripts = new Scripts();
@@ -44,9 +46,9 @@ export async function prepareCodex(home: Home): Promise<RealAgent> {
     updater: { autoUpdateEnabled: false },
     shutdownGraceSeconds: 1,
   });
-  const launch = async (): Promise<void> => {
-    await terminal.launch(binary);
-    await terminal.shows(/scripted default/);
+  const launch = async (...args: string[]): Promise<void> => {
+    await terminal.launch(binary, ...args);
+    await terminal.shows(READY);
   };
   const close = async (): Promise<void> => {
     await terminal.close();

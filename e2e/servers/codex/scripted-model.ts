@@ -4,13 +4,16 @@ import { eventStream, LAST_MESSAGE, type ModelMessage, type Scripts } from '../r
 interface Item {
   type?: string;
   role?: string;
-  content?: { text?: string }[];
+  content?: { text?: string; encrypted_content?: string }[];
 }
 
 /** Calls that follow one another are one reply. */
 function messagesOf(input: Item[]): (string[] | null)[] {
+  const isCall = (item?: Item): boolean => item?.type?.endsWith('_call') ?? false;
   return input.map(({ type, role, content = [] }, index) => {
-    if (type === 'function_call' && input[index - 1]?.type !== type) return null;
+    if (isCall({ type }) && !isCall(input[index - 1])) return null;
+    // A sub-agent's task, which only a real model server would encrypt.
+    if (type === 'agent_message') return content.map((part) => part.encrypted_content ?? '');
     return role === 'user' ? content.map(({ text }) => text ?? '') : [];
   });
 }
@@ -27,7 +30,9 @@ function itemsOf({ thinking, text, calls = [] }: ModelMessage): object[] {
   }
   for (const { name, namespace, input } of calls) {
     const call = { type: 'function_call', call_id: `call_${randomUUID()}`, name, namespace };
-    items.push({ ...call, arguments: JSON.stringify(input) });
+    // The default model runs commands and edits from a script, which is no JSON.
+    if ('script' in input) items.push({ ...call, type: 'custom_tool_call', input: input.script });
+    else items.push({ ...call, arguments: JSON.stringify(input) });
   }
   return items;
 }
@@ -37,6 +42,7 @@ export async function responsesApi(scripts: Scripts, request: Request): Promise<
   if (new URL(request.url).pathname !== '/v1/responses') return new Response(null, { status: 404 });
   const text = await request.text();
   const body = JSON.parse(text);
+  scripts.lastHeaders = request.headers;
   // A request with a format is for a title.
   const reply = body.text?.format ? LAST_MESSAGE : await scripts.next(messagesOf(body.input), text);
   if (typeof reply === 'number') {

@@ -69,6 +69,13 @@ export class RelayClient {
       .toBe(state);
   }
 
+  /** Waits until some event has had such a step. */
+  async expectStep(step: object): Promise<void> {
+    await expect
+      .poll(() => this.events.flatMap(({ steps = [] }) => steps), { intervals: [25] })
+      .toContainEqual(expect.objectContaining(step));
+  }
+
   /** Picks the choice with this label, and expects the agent to take it. */
   async answer(request: Json, label: string, rest: object = {}): Promise<void> {
     const choiceId = request.choices.find((choice: Json) => choice.label === label)?.id;

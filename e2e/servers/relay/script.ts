@@ -26,6 +26,7 @@ export const LAST_MESSAGE: ModelMessage = { text: LAST_WORDS };
 export class Scripts {
   /** The body of the latest request that followed a script. */
   lastRequest = '';
+  lastHeaders?: Headers;
   endedTurns = 0;
   /** False for a gateway that drops the verdicts of Claude Code's auto mode. */
   judgesCalls = true;

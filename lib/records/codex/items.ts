@@ -11,6 +11,7 @@ import {
 import type { FileChange } from '@/lib/model/request';
 import { describeCall } from '../describe-call';
 import type { RecordEvent } from '../record';
+import { plainMessage } from './question-reply';
 
 export const ChangesSchema = v.array(
   v.object({
@@ -64,6 +65,10 @@ function toolOf(
       const childSessionId = asString(asArray(item.receiverThreadIds)[0]);
       return { label: asString(item.tool), input: { description: item.prompt }, childSessionId };
     }
+    case 'subAgentActivity': {
+      const input = { description: `${item.agentPath} ${item.kind}` };
+      return { label: 'sub-agent', input, childSessionId: asString(item.agentThreadId) };
+    }
     default:
       return { label: asString(type), input: fields };
   }
@@ -77,7 +82,7 @@ export function describeItem(item: JsonRecord, hasEnded: boolean): Omit<RecordEv
     case 'agentMessage':
     case 'plan': {
       const label = item.type === 'userMessage' ? 'user' : 'assistant';
-      const text = asString(item.text) ?? textOf(item.content);
+      const text = asString(item.text) ?? plainMessage(textOf(item.content));
       const steps: Step[] = [{ ...step, kind: 'message', label, text }];
       return { family: 'text', summary: text || 'Message started', steps };
     }
@@ -92,6 +97,10 @@ export function describeItem(item: JsonRecord, hasEnded: boolean): Omit<RecordEv
     }
     default: {
       const { input, ...tool } = toolOf(item);
+      // An MCP call has no status for a denial.
+      const isDenied =
+        item.status === 'declined' ||
+        /^user (rejected|cancelled) MCP tool call/.test(`${asRecord(item.error).message}`);
       const call: Step = {
         ...step,
         ...tool,
@@ -99,8 +108,8 @@ export function describeItem(item: JsonRecord, hasEnded: boolean): Omit<RecordEv
         text: JSON.stringify(input),
         exitCode: asNumber(item.exitCode),
         durationMs: asNumber(item.durationMs),
-        failed: item.status === 'failed',
-        denied: item.status === 'declined' || undefined,
+        failed: item.status === 'failed' && !isDenied,
+        denied: isDenied || undefined,
         byUser: item.source === 'userShell' || undefined,
       };
       const changes = v.is(ChangesSchema, item.changes) ? fileChanges(item.changes) : undefined;

@@ -6,5 +6,5 @@ export const codex: Agent = {
   name: 'Codex',
   program: 'codex',
   profile: { variable: 'CODEX_HOME', folder: '.codex' },
-  watch: (hub) => new CodexWatcher(hub),
+  watch: (hub, profiles) => new CodexWatcher(hub, profiles),
 };

@@ -1,147 +1,113 @@
-import { EventEmitter, once } from 'node:events';
-import { asRecord, asString, type JsonRecord } from '@/lib/model/json';
-import type { Resolution } from '@/lib/model/resolution';
 import { BoundedMap } from '../core/bounded-map';
-import { prose, readCard, terminalCard } from '../core/card';
-import type { Hub } from '../core/hub';
-import { CARD_READERS } from './cards';
+import { ANSWER_IN_TERMINAL, type Card, prose, readCard, terminalCard } from '../core/card';
+import type { Asking, Content, RequestStore } from '../core/request-store';
+import { cardOf } from './cards';
+import { asyncQuestionCard, type Outgoing, proposedPlanCard } from './cards/asides';
 import type { Reply } from './cards/decisions';
-import type { Message, Rpc } from './rpc';
+import type { Dismissals } from './dismissals';
+import { type Ask, type AskEffect, startsItem } from './state/asks';
+import type { Item, ServerRequest } from './wire';
 
-const CONFIRM_TIMEOUT_MS = 5_000;
-/** A thread that waits has sent its request by now, if it is one that we know. */
-const REQUEST_OVERDUE_MS = 2_000;
+const MAX_REMEMBERED = 500;
 const SUB_AGENT_HINT =
   'The dialog for a sub-agent stays up after an answer from here. A key pressed in it changes nothing.';
 
-export interface ThreadContext {
-  id: string;
-  folder: string;
+/** The way back to a thread that the relay has joined. */
+export interface Responder {
+  /** False for a thread that only its parent may write to. */
   takesInput: boolean;
-  isSubAgent: boolean;
+  /** Resolves to false if the request was over. */
+  answer(request: ServerRequest, reply: Reply): Promise<boolean>;
+  send(message: Outgoing): Promise<void>;
 }
 
-/** The requests of one thread. */
+export interface Asker {
+  id: string;
+  isSubAgent: boolean;
+  isUnattended: boolean;
+  folder(): string;
+  /** Absent for a thread outside the daemon. */
+  responder?: Responder;
+  dismissals: Dismissals;
+  onAnswered(key: string): void;
+}
+
+type Origin = Pick<Asking<never>, 'askedAt' | 'callId' | 'source'>;
+
+function originOf(ask: Ask): Origin {
+  if (ask.kind === 'unknown') return {};
+  if (ask.kind !== 'request') return { askedAt: ask.at };
+  const { method, params } = ask.request;
+  return {
+    askedAt: params.startedAtMs ?? undefined,
+    callId: (startsItem(ask.request) && params.itemId) || undefined,
+    source: { type: method, raw: params },
+  };
+}
+
+/** Keeps the hub's requests in step with what one thread asks. */
 export class ThreadRequests {
-  /** Our ids, by Codex's, which are small numbers that only hold for this connection. */
-  private readonly open = new Map<unknown, string>();
-  private readonly resolved = new BoundedMap<unknown, true>(200);
-  private readonly resolutions = new EventEmitter();
-  /** The items under way, and the approval that each has asked for. */
-  private readonly items = new Map<unknown, { item: JsonRecord; approvalId?: string }>();
-  private held: Promise<unknown> = Promise.resolve();
-  private isWaiting = false;
-  private overdue?: NodeJS.Timeout;
-  /** The request that stands for one that we cannot read. */
-  private unknownId?: string;
+  /** The hub's id of each ask, also of those that have ended, since a verdict can come later. */
+  private readonly ids = new BoundedMap<string, string>(MAX_REMEMBERED);
 
   constructor(
-    private readonly hub: Hub,
-    private readonly rpc: Rpc,
-    private readonly thread: ThreadContext,
+    private readonly store: RequestStore,
+    private readonly asker: Asker,
   ) {}
 
-  /** Requests wait for this, because their cards need what it reads. */
-  holdUntil(ready: Promise<unknown>): void {
-    this.held = ready.catch(() => {});
+  apply(effect: AskEffect): void {
+    const id = this.ids.get('ask' in effect ? effect.ask.key : effect.key);
+    if (effect.type === 'open') this.open(effect.ask);
+    if (!id) return;
+    if (effect.type === 'revise') this.store.replace(id, this.contentOf(effect.ask));
+    if (effect.type === 'close') this.store.settle(id, effect.resolution);
+    if (effect.type === 'verdict') this.store.confirm(id, effect.resolution);
   }
 
-  onRequest(message: Message): void {
-    void this.held.then(() => this.add(message));
+  private open(ask: Ask): void {
+    const { id: sessionId, isSubAgent, isUnattended, dismissals } = this.asker;
+    const { key, kind } = ask;
+    // No terminal puts these to a person for a sub-agent or a script.
+    const isAside = kind === 'question' || kind === 'plan';
+    if (isAside && (isSubAgent || isUnattended || dismissals.has(key))) return;
+    const { id } = this.store.open({ sessionId, key, ...originOf(ask), ...this.contentOf(ask) });
+    this.ids.set(key, id);
   }
 
-  onNotification({ method, params }: Message): void {
-    const item = asRecord(params.item);
-    if (method === 'serverRequest/resolved') this.onResolved(params.requestId);
-    if (method === 'item/started') this.items.set(item.id, { ...this.items.get(item.id), item });
-    if (method === 'item/completed') {
-      const approvalId = this.items.get(item.id)?.approvalId;
-      const resolution = resolutionOf(item);
-      if (approvalId && resolution) this.hub.requests.confirm(approvalId, resolution);
-      this.items.delete(item.id);
+  private contentOf(ask: Ask): Content<unknown> {
+    if (ask.kind === 'unknown') return { card: terminalCard('Codex is asking in its terminal') };
+    const { responder, dismissals, onAnswered } = this.asker;
+    if (ask.kind === 'request') {
+      const redraw = (): Card<Reply> => this.requestCard(ask.request, ask.item);
+      const deliver = async (reply: Reply): Promise<boolean> => {
+        const isTaken = (await responder?.answer(ask.request, reply)) ?? false;
+        if (isTaken) onAnswered(ask.key);
+        return isTaken;
+      };
+      return { card: redraw(), redraw, deliver };
     }
-    if (method === 'turn/completed') this.items.clear();
+    const card =
+      ask.kind === 'plan'
+        ? proposedPlanCard(ask.text)
+        : asyncQuestionCard(ask.item, ask.unanswered);
+    if (!responder?.takesInput)
+      return { card: { ...card, details: [], options: [], unanswerable: ANSWER_IN_TERMINAL } };
+    const deliver = async (message: Outgoing | undefined): Promise<boolean> => {
+      if (message) await responder.send(message);
+      else dismissals.add(ask.key);
+      onAnswered(ask.key);
+      return true;
+    };
+    return { card, deliver };
   }
 
-  onWaiting(isWaiting: boolean): void {
-    this.isWaiting = isWaiting;
-    this.reviewUnknown();
-  }
-
-  closeAll(): void {
-    clearTimeout(this.overdue);
-    for (const id of this.open.values()) this.hub.requests.settle(id, 'withdrawn');
-    this.open.clear();
-  }
-
-  private add(message: Message): void {
-    const { id, method, params } = message;
-    const read = CARD_READERS.get(method);
-    // An unknown request gets no reply at all, and each subscription sends the open ones again.
-    if (!read || this.open.has(id) || this.resolved.has(id)) return;
-    const { folder, takesInput, isSubAgent } = this.thread;
-    const entry = this.items.get(params.itemId);
+  private requestCard({ method, params }: ServerRequest, item: Item | undefined): Card<Reply> {
+    const { isSubAgent, responder, folder } = this.asker;
     // Only an environment other than this machine is worth a line on the card.
     const fields = params.environmentId === 'local' ? { ...params, environmentId: null } : params;
-    const context = { item: entry?.item, folder, takesInput };
-    const card = readCard('Codex', params, () => read(fields, context));
-    card.stepId = asString(params.turnId);
-    if (isSubAgent) card.details.push(...prose('In the terminal', SUB_AGENT_HINT));
-    const request = this.hub.requests.open({
-      sessionId: this.thread.id,
-      card,
-      callId: asString(params.itemId),
-      source: { type: method, raw: params },
-      deliver: (reply) => this.deliver(message, reply),
-    });
-    this.open.set(id, request.id);
-    if (entry && request.kind === 'approval') entry.approvalId = request.id;
-    this.reviewUnknown();
+    const context = { item, folder: folder(), takesInput: responder?.takesInput ?? false };
+    const card = readCard('Codex', params, () => cardOf(method, fields, context));
+    const hint = prose('In the terminal', isSubAgent ? SUB_AGENT_HINT : undefined);
+    return { ...card, stepId: params.turnId ?? undefined, details: [...card.details, ...hint] };
   }
-
-  private async deliver({ id, params }: Message, { result, note }: Reply): Promise<boolean> {
-    if (note?.trim() && this.open.has(id)) {
-      const input = [{ type: 'text', text: note }];
-      await this.rpc.call('turn/steer', {
-        threadId: this.thread.id,
-        expectedTurnId: params.turnId,
-        input,
-      });
-    }
-    if (!this.open.has(id)) return false;
-    this.rpc.reply(id, result);
-    const signal = AbortSignal.timeout(CONFIRM_TIMEOUT_MS);
-    await once(this.resolutions, `resolved ${id}`, { signal }).catch(() => {
-      throw new Error('Codex has not confirmed the answer.');
-    });
-    return true;
-  }
-
-  private onResolved(codexId: unknown): void {
-    const id = this.open.get(codexId);
-    this.open.delete(codexId);
-    this.resolved.set(codexId, true);
-    this.resolutions.emit(`resolved ${codexId}`);
-    if (id) this.hub.requests.settle(id);
-    this.reviewUnknown();
-  }
-
-  private reviewUnknown(): void {
-    clearTimeout(this.overdue);
-    if (this.isWaiting && this.open.size === 0) {
-      this.overdue = setTimeout(() => {
-        const card = terminalCard('Codex is asking in its terminal');
-        this.unknownId ??= this.hub.requests.open({ sessionId: this.thread.id, card }).id;
-      }, REQUEST_OVERDUE_MS);
-    } else if (this.unknownId) {
-      this.hub.requests.settle(this.unknownId);
-      this.unknownId = undefined;
-    }
-  }
-}
-
-/** Only the item tells how its approval ended. A failure without an exit code may be either. */
-function resolutionOf({ status, exitCode }: JsonRecord): Resolution | undefined {
-  if (status === 'declined') return 'denied-or-stopped';
-  return status === 'completed' || typeof exitCode === 'number' ? 'allowed' : undefined;
 }

@@ -1,69 +1,56 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { count } from '@/lib/model/text';
 import type { AgentWatcher } from '../agent';
 import type { Hub } from '../core/hub';
-import { messageOf } from '../core/refusal';
-import { DaemonConnection } from './rpc';
-import { Threads } from './threads';
+import { STATE_FOLDER } from '../state/paths';
+import type { Profile } from './conversation';
+import { DaemonWatch } from './daemon/daemon-watch';
+import { dismissalsIn } from './dismissals';
+import { OutsideThreads } from './outside-threads';
 
-const RETRY_MS = 500;
-/** A daemon that is starting or stopping fails a try or two. */
-const FAILURES_TO_REPORT = 3;
+const REVIEW_MS = 1_000;
 
-/** Joins Codex's daemon whenever it runs. It never starts one, which would inherit our environment. */
+interface Watched {
+  daemon: DaemonWatch;
+  outside: OutsideThreads;
+}
+
+function watchProfile(profile: Profile): Watched {
+  const daemon: DaemonWatch = new DaemonWatch(profile, (id) => outside.release(id));
+  const outside = new OutsideThreads(profile, (id) => daemon.threads?.has(id) ?? false);
+  const review = (): Promise<void> =>
+    outside.review().catch((error) => console.error(`Could not read Codex's sessions: ${error}`));
+  const firstReview = review();
+  profile.hub.awaitFirstRead(firstReview);
+  void firstReview.then(async () => {
+    for (;;) await setTimeout(REVIEW_MS, undefined, { ref: false }).then(review);
+  });
+  return { daemon, outside };
+}
+
+/** Each profile has a daemon of its own, and may have threads that run outside it. */
 export class CodexWatcher implements AgentWatcher {
-  private threads?: Threads;
-  private problem?: string;
+  private readonly watched: Watched[];
 
-  constructor(private readonly hub: Hub) {
-    void this.run();
+  constructor(hub: Hub, profiles: string[]) {
+    const dismissals = dismissalsIn(STATE_FOLDER);
+    // Two names for one folder would list each thread twice.
+    const folders = profiles.map((path) => (existsSync(path) ? realpathSync.native(path) : path));
+    this.watched = [...new Set(folders)].map((folder) => watchProfile({ hub, folder, dismissals }));
   }
 
   status(): string {
-    if (this.threads) return `connected, and ${count(this.threads.size, 'session')} can be seen.`;
-    return this.problem ?? 'its daemon is not running. Start “codex”, and the relay joins it.';
-  }
-
-  private async run(): Promise<void> {
-    const home = process.env.CODEX_HOME || join(homedir(), '.codex');
-    const link = join(home, 'app-server-control/app-server-control.sock');
-    for (let failures = 0; ; await setTimeout(RETRY_MS, undefined, { ref: false })) {
-      try {
-        // The link's own path may be too long for a socket.
-        if (existsSync(link)) await this.join(realpathSync(link));
-        failures = 0;
-        this.report(undefined);
-      } catch (error) {
-        const isStale = (error as NodeJS.ErrnoException).code === 'ECONNREFUSED';
-        failures = isStale ? 0 : failures + 1;
-        const problem = `Codex is running, but the relay cannot join it. Answer it in the terminal. ${messageOf(error)}`;
-        this.report(failures >= FAILURES_TO_REPORT ? problem : undefined);
-      }
-    }
-  }
-
-  /** Resolves when the daemon goes. */
-  private async join(socket: string): Promise<void> {
-    const connection = new DaemonConnection(socket, (message) => threads.onMessage(message));
-    const threads = new Threads(this.hub, connection);
-    try {
-      await connection.initialize();
-      await threads.load();
-      this.threads = threads;
-      this.report(undefined);
-      await connection.closed;
-    } finally {
-      this.threads = undefined;
-      connection.close();
-      threads.closeAll();
-    }
-  }
-
-  private report(problem: string | undefined): void {
-    this.problem = problem;
-    this.hub.setProblem('Codex', problem);
+    const joined = this.watched.flatMap(({ daemon }) => daemon.threads ?? []);
+    const problems = this.watched.flatMap(({ daemon }) => daemon.problem ?? []);
+    const seen = joined.reduce((sum, { size }) => sum + size, 0);
+    const lines =
+      joined.length > 0 ? [`connected, and ${count(seen, 'session')} can be seen.`] : [];
+    lines.push(...problems);
+    if (lines.length === 0)
+      lines.push('its daemon is not running. Start “codex”, and the relay joins it.');
+    for (const reason of this.watched.flatMap(({ outside }) => outside.reasons()))
+      lines.push(`The relay cannot see or answer the approvals of a Codex ${reason}.`);
+    return lines.join(' ');
   }
 }

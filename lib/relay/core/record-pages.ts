@@ -20,7 +20,7 @@ interface Line {
 }
 
 /** The lines before `end`, last first. The first is what follows the last newline, if only ''. */
-async function* linesBefore(file: FileHandle, end: number): AsyncGenerator<Line> {
+export async function* linesBefore(file: FileHandle, end: number): AsyncGenerator<Line> {
   const chunk = Buffer.alloc(READ_BYTES);
   let parts: Buffer[] = [];
   let lineEnd = end;

@@ -30,7 +30,7 @@ export function otherParams(params: JsonRecord, shown: string[]): Detail[] {
 
 const text = v.nullish(v.string());
 
-const CommandSchema = v.object({
+export const CommandSchema = v.object({
   kind: v.nullish(v.string(), 'command'),
   command: text,
   cwd: text,
@@ -73,8 +73,10 @@ export function commandCard(params: JsonRecord, context: CardContext): Card<Repl
   };
 }
 
+export const FileChangeSchema = v.object({ reason: text, grantRoot: text });
+
 export function fileChangeCard(params: JsonRecord, context: CardContext): Card<Reply> {
-  const { reason, grantRoot } = v.parse(v.object({ reason: text, grantRoot: text }), params);
+  const { reason, grantRoot } = v.parse(FileChangeSchema, params);
   // The request has no diff. Without the item's, this throws, and the terminal has to answer.
   const changes = fileChanges(v.parse(ChangesSchema, context.item?.changes));
   const details = [
@@ -88,7 +90,7 @@ export function fileChangeCard(params: JsonRecord, context: CardContext): Card<R
   };
 }
 
-const PermissionsSchema = v.object({ permissions: v.looseObject({}), reason: text });
+export const PermissionsSchema = v.object({ permissions: v.looseObject({}), reason: text });
 
 export function permissionsCard(params: JsonRecord, { takesInput }: CardContext): Card<Reply> {
   const { permissions, reason } = v.parse(PermissionsSchema, params);

@@ -12,7 +12,7 @@ import { type CardContext, otherParams } from './approvals';
 import { allowForSession, deny, option, type Reply } from './decisions';
 
 const flag = v.nullish(v.boolean(), false);
-const QuestionsSchema = v.array(
+export const QuestionsSchema = v.array(
   v.object({
     id: v.string(),
     header: v.optional(v.string()),
@@ -42,7 +42,7 @@ export function userInputCard(params: JsonRecord): Card<Reply> {
   };
 }
 
-const ElicitationSchema = v.object({
+export const ElicitationSchema = v.object({
   serverName: v.string(),
   mode: v.literal('form'),
   message: v.string(),
