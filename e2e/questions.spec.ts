@@ -116,6 +116,13 @@ test('odd questions are shown as written, and a secret is masked and never store
       { picked: [], ownWords: 'hunter2' },
     ]);
   expect(JSON.stringify(await extension.stored())).toMatch(/^(?!.*hunter2).*Same/);
+
+  const elsewhere = { ...questions({}), choices: [], unanswerable: 'Answer in its terminal.' };
+  await inbox.update({ put: [waitingFor('Watched', elsewhere)] });
+  await expect(page.getByRole('article', { name: 'Watched' })).toBeFocused();
+  await page.keyboard.press('1');
+  await expect(page.getByRole('status')).toContainText('Ignored');
+  await expect(page.locator('article :is(input, textarea):is(:enabled, :checked)')).toHaveCount(0);
 });
 
 test('a form shows a field once its condition holds, and checks its pattern', async ({

@@ -7,6 +7,7 @@ import { VisibleText } from '../content/visible-text';
 import { GoToTerminal } from '../turns/go-to-terminal';
 import { IconButton } from '../ui/icon';
 import { report } from '../ui/status-line';
+import { takesInput } from './body/answer';
 import { CardContext } from './card-context';
 import { CardHeading, sessionName } from './card-heading';
 import { Choices } from './choices';
@@ -38,7 +39,9 @@ export function RequestCard({ waiting, continues, children }: Props): JSX.Elemen
     takesText: request.kind !== 'approval',
     dangers: waiting.dangers,
     form:
-      request.kind === 'question' ? { questions: request.questions, draft: form.draft } : undefined,
+      request.kind === 'question' && takesInput(request)
+        ? { questions: request.questions, draft: form.draft }
+        : undefined,
     edit: form.edit,
   });
   const session = { connectionId, sessionId: request.sessionId };

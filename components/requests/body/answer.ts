@@ -9,6 +9,12 @@ export interface DraftProps {
   edit(change: Draft): void;
   /** An attempt to send has been made, so what is still missing is pointed out. */
   tried: boolean;
+  /** The request has no button that would send what is entered, so nothing can be. */
+  disabled?: boolean;
+}
+
+export function takesInput({ choices }: AgentRequest): boolean {
+  return choices.some(({ role }) => role === 'accept');
 }
 
 export function tooLong(text: string, maxLength = Infinity): string | undefined {

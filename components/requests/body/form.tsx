@@ -15,6 +15,7 @@ export function FormEntry({
   draft,
   edit,
   tried,
+  disabled,
 }: DraftProps & { field: FormField }): JSX.Element {
   const id = useId();
   const entry = entryOf(field, draft.entries);
@@ -25,6 +26,7 @@ export function FormEntry({
   const set = (value: Entry): void => edit({ entries: { ...draft.entries, [field.key]: value } });
   const shared = {
     id,
+    disabled,
     'aria-describedby': `${id}-hint ${id}-fault`,
     'aria-invalid': Boolean(fault),
   };
@@ -97,6 +99,7 @@ export function FormEntry({
           <input
             type={single ? 'radio' : 'checkbox'}
             name={id}
+            disabled={disabled}
             checked={picked.includes(value)}
             onChange={() => set(single ? [value] : toggled(value))}
           />

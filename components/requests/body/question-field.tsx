@@ -8,7 +8,7 @@ import { draftReply, isEmpty, replyTo, withPick, withWords } from './replies';
 import { TextBox } from './text-box';
 
 export function QuestionField(props: DraftProps & { question: Question }): JSX.Element {
-  const { question, draft, edit, tried } = props;
+  const { question, draft, edit, tried, disabled } = props;
   const id = useId();
   const { positions, ownWords: typed } = draftReply(question, draft);
   const reply = replyTo(question, draft);
@@ -34,6 +34,7 @@ export function QuestionField(props: DraftProps & { question: Question }): JSX.E
           <input
             type={question.multiple ? 'checkbox' : 'radio'}
             name={id}
+            disabled={disabled}
             checked={positions.includes(index)}
             aria-label={label.trim() || `Option ${index + 1}`}
             aria-describedby={`${id}-${index}`}
@@ -45,7 +46,7 @@ export function QuestionField(props: DraftProps & { question: Question }): JSX.E
               <span class="tag good">Recommended</span>
             )}
           </span>
-          {index < 9 && <kbd>{index + 1}</kbd>}
+          {index < 9 && !disabled && <kbd>{index + 1}</kbd>}
           <span id={`${id}-${index}`} class="option-notes hint prose" dir="auto">
             <VisibleText text={description ?? ''} />
             {preview && (
@@ -62,6 +63,7 @@ export function QuestionField(props: DraftProps & { question: Question }): JSX.E
           value={typed}
           fault={tooLong(reply.ownWords, question.maxLength)}
           secret={question.secret}
+          disabled={disabled}
           enterSends
           onInput={(ownWords) => edit({ replies: withWords(question, draft, ownWords) })}
         />

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { AgentRequest } from '@/lib/model/request';
 import { Markdown } from '../../content/markdown';
 import { VisibleText } from '../../content/visible-text';
-import type { DraftProps } from './answer';
+import { type DraftProps, takesInput } from './answer';
 import { FormEntry, PageToVisit } from './form';
 import { shownFields } from './form-values';
 import { QuestionField } from './question-field';
@@ -11,9 +11,10 @@ import { TextBox } from './text-box';
 /** The part of a card that differs with the kind of request. */
 export function RequestBody({
   request,
-  ...form
+  ...props
 }: DraftProps & { request: AgentRequest }): JSX.Element | null {
-  const { draft, edit, tried } = form;
+  const form = { ...props, disabled: !takesInput(request) };
+  const { draft, edit, tried, disabled } = form;
   switch (request.kind) {
     case 'approval':
       return null;
@@ -45,6 +46,7 @@ export function RequestBody({
           <TextBox
             label="Result"
             rows={3}
+            disabled={disabled}
             value={draft.result ?? ''}
             fault={tried && !draft.result?.trim() ? 'Enter the result.' : undefined}
             onInput={(result) => edit({ result })}
@@ -52,6 +54,7 @@ export function RequestBody({
           <label class="option" data-optional>
             <input
               type="checkbox"
+              disabled={disabled}
               checked={draft.isError ?? false}
               onChange={() => edit({ isError: !draft.isError })}
             />

@@ -12,7 +12,7 @@ interface Props {
   enterSends?: boolean;
   /** Masks what is typed. */
   secret?: boolean;
-  readOnly?: boolean;
+  disabled?: boolean;
   onInput(text: string): void;
 }
 
@@ -23,7 +23,7 @@ export function TextBox(props: Props): JSX.Element {
   const shared = {
     value,
     placeholder,
-    readOnly: props.readOnly,
+    disabled: props.disabled,
     'aria-label': label,
     'aria-invalid': Boolean(fault),
     'aria-describedby': fault && faultId,

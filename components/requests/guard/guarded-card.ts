@@ -54,7 +54,7 @@ export function describe(card: GuardedCard, button = buttonsOf(card)[0]): Card {
     dangers: traits.dangers,
     form: traits.form,
     actions: actionsOf(card),
-    hasBox: element.querySelector(TEXT_BOXES) !== null,
+    hasBox: element.querySelector(`:is(${TEXT_BOXES}):enabled`) !== null,
     canJoinBatch: element.querySelector('[data-select]') !== null,
     unseen: unshown.some(({ fold }) => !fold) ? 'text' : unshown[0] && 'folds',
     isOutOfView: !isWriting && button && !isInFrame(button),
