@@ -72,9 +72,10 @@ test('after setup, all that release 1.1.0 stored opens whole, and its pairing ho
   const relay = stored.settings.connections[1];
   const panel = await extension.open(`/panel.html?connection=${relay.id}&session=one`);
   await expect(panel.getByRole('row', { name: 'UserPromptSubmit' })).toBeVisible();
-  expect(eventsOf(await downloadedText(panel, 'Export'))).toEqual(
-    eventsOf(read('events-export.jsonl')),
-  );
+  const logged = eventsOf(await downloadedText(panel, 'Export'));
+  const events = eventsOf(read('events-export.jsonl'));
+  // A mark for the time in between may follow them.
+  expect(logged.slice(0, events.length)).toEqual(events);
 
   await inbox.bringToFront();
   const hook = openSession(home, 'two')(bash('make'));
