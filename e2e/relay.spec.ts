@@ -200,7 +200,9 @@ test('the command runs under a long home, and says what is wrong', async () => {
     expect((await home.companion('install', 'claude-code')).stderr).toContain(
       'no “claude” is on the PATH',
     );
-    expect((await home.companion('install', 'emacs')).stderr).toContain('claude-code or codex');
+    expect((await home.companion('install', 'emacs')).stderr).toContain(
+      'claude-code, codex or copilot',
+    );
     expect((await home.companion('serve', '--port', '80a')).stderr).toContain('whole number');
 
     const client = await connectClient(home);

@@ -15,11 +15,11 @@ export function AgentChecks({ setup }: { setup?: ServerSetup }): JSX.Element | n
       <ul class="agent-checks plain-list" aria-label="Agents" aria-live="polite">
         {agents.map(({ name, isSeen }) => (
           <li key={name}>
-            <b>{name}</b>
+            <span>{name}</span>
             <span class={`tag ${isSeen ? 'good' : 'neutral'}`}>
               {isSeen ? 'Seen' : 'Not seen yet'}
             </span>
-            {!isSeen && <span class="muted">Start a new session of it.</span>}
+            {!isSeen && <span class="muted">Start a session to confirm it.</span>}
           </li>
         ))}
       </ul>

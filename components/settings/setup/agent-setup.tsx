@@ -22,7 +22,7 @@ export function AgentSetup({ manifests, views, isFirstRun }: Props): JSX.Element
     <Section title={isFirstRun ? 'Get started' : 'Add an agent'}>
       <Offers />
       <ol class="steps plain-list box">
-        <Step title="Paste the link that setup printed">
+        <Step title="Paste the link from your terminal">
           <PairingForm manifests={manifests} takesFocus={isFirstRun} />
           <AgentChecks setup={views.find(({ id }) => id === justPaired.value)?.setup} />
           <AgentChoice manifests={manifests} />

@@ -45,6 +45,6 @@ export function readStatus(profile: string, pid: number): Status | undefined {
 }
 
 /** A process that was killed leaves its file behind, and its id may be given to another. */
-export function isLive({ pid, procStart }: Status): boolean {
-  return isSameProcess(pid, procStart);
+export function isLive({ pid, procStart, startedAt }: Status): boolean {
+  return isSameProcess(pid, procStart, startedAt);
 }

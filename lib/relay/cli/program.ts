@@ -10,7 +10,9 @@ import { setup } from './setup';
 import { status } from './status';
 import { uninstall } from './uninstall';
 
-const AGENT_IDS = agents.map(({ id }) => id).join(' or ');
+const AGENT_IDS = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
+  agents.map(({ id }) => id),
+);
 
 function readPort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);

@@ -22,6 +22,13 @@ function ps(pid: number, column: string): string | undefined {
   return spawnSync('ps', args, { env, encoding: 'utf8', timeout: 1_000 }).stdout?.trim();
 }
 
+/** The words that a script prints. */
+function powershell(script: string): string[] {
+  const options = { encoding: 'utf8', timeout: 5_000, windowsHide: true } as const;
+  const { stdout } = spawnSync('powershell', ['-NoProfile', '-Command', script], options);
+  return stdout?.split(/\s+/) ?? [];
+}
+
 /** When a process began, in the system's own notation. With the id, it names a process for good. */
 export function startOf(pid: number): string | undefined {
   if (process.platform === 'linux') return procStat(pid)?.[19];
@@ -34,9 +41,35 @@ export function isRunning(pid: number): boolean {
   return orUndefined(() => process.kill(pid, 0)) ?? false;
 }
 
-/** False if the process has ended, even where another now has its id. Windows cannot tell that. */
-export function isSameProcess(pid: number, start: string | undefined): boolean {
-  return isRunning(pid) && (start === undefined || (startOf(pid) ?? start) === start);
+/** Windows counts in steps of 100 ns from the year 1601. */
+function epochMsOf(fileTime: number): number {
+  return fileTime / 10_000 + Date.UTC(1601, 0);
+}
+
+let windowsStarts: Map<number, number> | undefined;
+
+/** In epoch milliseconds. PowerShell is slow, so it is asked once, for all processes. */
+function startOnWindows(pid: number): number | undefined {
+  windowsStarts ??= new Map(
+    powershell(
+      "Get-Process | Where-Object StartTime | ForEach-Object { '{0}:{1}' -f $_.Id, $_.StartTime.ToFileTimeUtc() }",
+    ).map((word) => {
+      const [id, fileTime] = word.split(':');
+      return [Number(id), epochMsOf(Number(fileTime))];
+    }),
+  );
+  return windowsStarts.get(pid);
+}
+
+/**
+ * False if the process has ended, even where another now has its id. `start` is its `startOf`.
+ * Windows goes by `aliveAt`, a time at which the process is known to have run.
+ */
+export function isSameProcess(pid: number, start: string | undefined, aliveAt: number): boolean {
+  if (!isRunning(pid)) return false;
+  if (process.platform !== 'win32') return start === undefined || (startOf(pid) || start) === start;
+  // Of a process that ran during this relay's life, the relay sees the end itself.
+  return aliveAt > performance.timeOrigin || (startOnWindows(pid) ?? 0) <= aliveAt;
 }
 
 /** A process's program, whatever name started it, and its arguments. Only Linux keeps an argument with spaces whole. */
@@ -47,11 +80,7 @@ export function commandLineOf(pid: number): string[] {
     return [orUndefined(() => readlinkSync(`/proc/${pid}/exe`)) ?? '', ...args];
   }
   if (process.platform !== 'win32') return `${ps(pid, 'ucomm')} ${ps(pid, 'args')}`.split(' ');
-  const query = `(Get-CimInstance Win32_Process -Filter ProcessId=${pid}).CommandLine`;
-  const options = { encoding: 'utf8', timeout: 5_000, windowsHide: true } as const;
-  return (
-    spawnSync('powershell', ['-NoProfile', '-Command', query], options).stdout?.split(/\s+/) ?? []
-  );
+  return powershell(`(Get-CimInstance Win32_Process -Filter ProcessId=${pid}).CommandLine`);
 }
 
 /** The device of a process's terminal, such as `/dev/pts/3`. */

@@ -1,16 +1,12 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Plugin } from '../../agent';
 import { isRunning } from '../../platform/process';
 import { NEWER_EVENTS } from '../hook-events';
+import { statusPids } from '../status-file';
 import { hasPluginFiles, MARKETPLACE_FOLDER, removePluginFiles, writePluginFiles } from './files';
 import { entriesIn, register, reportsLoadError, settingsFile, unregister } from './registration';
 
-/** Each session keeps a status file that is named after its process. */
 function hasOpenSession(profile: string): boolean {
-  const folder = join(profile, 'sessions');
-  const files = existsSync(folder) ? readdirSync(folder) : [];
-  return files.some((file) => /^\d+\.json$/.test(file) && isRunning(Number.parseInt(file, 10)));
+  return statusPids(profile).some(isRunning);
 }
 
 export const plugin: Plugin = {

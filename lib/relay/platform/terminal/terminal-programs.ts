@@ -16,7 +16,8 @@ const ITERM_SCRIPT = `on run {device}
           select w
           select t
           select s
-          return activate
+          activate
+          return
         end if
       end repeat
     end repeat
@@ -30,7 +31,8 @@ const TERMINAL_APP_SCRIPT = `on run {device}
       if tty of t is device then
         set selected of t to true
         set index of w to 1
-        return activate
+        activate
+        return
       end if
     end repeat
   end repeat

@@ -56,7 +56,7 @@ export class TmuxPane {
 
   /** tmux answers within milliseconds, and waiting for it keeps a session's events in order. */
   private run(...args: string[]): string {
-    const options = { encoding: 'utf8', timeout: 1_000 } as const;
+    const options = { encoding: 'utf8', timeout: 1_000, windowsHide: true } as const;
     return spawnSync('tmux', ['-u', '-S', this.socket, ...args], options).stdout ?? '';
   }
 }
