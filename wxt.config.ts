@@ -16,14 +16,6 @@ export default defineConfig({
   modules: ['@wxt-dev/webextension-polyfill'],
   manifestVersion: 3,
   zip: { excludeSources: ['test-results/**'] },
-  hooks: {
-    // Built with the other pages, the popup would load a score of shared chunks, at 3 ms each.
-    'entrypoints:grouped'(_wxt, groups) {
-      const pages = groups.find(Array.isArray) ?? [];
-      const popup = pages.findIndex(({ type }) => type === 'popup');
-      if (popup >= 0) groups.push(pages.splice(popup, 1));
-    },
-  },
   vite: () => ({
     build: {
       target: ['chrome132', 'firefox142'],

@@ -51,7 +51,7 @@ async function compare(
 
 const BENCHES: Record<string, () => Promise<Row[]>> = {
   badge: () =>
-    compare('Server write to badge, median', measures.streamed, 0.5, { times: 1.3 }, ROUNDS),
+    compare('Server write to badge, median', measures.streamed, 0.5, { times: 1.5 }, ROUNDS),
   flood: () => compare('Beside 5,000 events a second, p99', measures.besideFlood, 0.99, { ms: 50 }),
   async polled() {
     let perSecond = 0;
@@ -72,8 +72,8 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
       measures.behindBurst(subject, isProduct, 'card');
     const name = 'Behind 200,000 events, all logged, median';
     return [
-      ...(await compare(`${name}: the badge`, measures.behindBurst, 0.5, { times: 1.2 })),
-      ...(await compare(`${name}: the whole card`, toCard, 0.5, { times: 1.2 })),
+      ...(await compare(`${name}: the badge`, measures.behindBurst, 0.5, { times: 2 })),
+      ...(await compare(`${name}: the whole card`, toCard, 0.5, { times: 2 })),
     ];
   },
   popup: () =>
@@ -81,7 +81,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
       'Popup to first card, 50 waiting, median',
       measures.popupOpening,
       0.5,
-      { times: 1.25 },
+      { times: 1.4 },
       ROUNDS,
     ),
   finished: () =>

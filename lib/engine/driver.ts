@@ -94,7 +94,7 @@ export interface DriverContext extends Access {
   session(sessionId: string): Omit<Session, 'commands'> | undefined;
   /** The `seq` of the last event of a session that was applied, or 0. */
   cursor(sessionId: string): number;
-  /** Whether the stream with this key is open, past its replay, and not behind a burst. */
+  /** Whether the stream with this key is open, and past its replay. */
   isLive(streamKey: string): boolean;
   /** The sessions that someone is looking at. */
   watched(): string[];

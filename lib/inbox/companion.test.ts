@@ -180,24 +180,6 @@ describe('the worker’s life', () => {
 });
 
 describe('under load', () => {
-  it('checks for requests while a burst is read, and not for a fast talker', async () => {
-    const { rig, server } = await scriptedRig();
-    await pass(1_000);
-    server.state.requests = [approval('a')];
-    const talk = async (events: number) => {
-      for (let tick = 0; tick < 20; tick++) {
-        for (let index = 0; index < events; index++) server.emit({});
-        await pass(20);
-      }
-    };
-    await talk(200);
-    expect(rig.badge?.text).toBe('');
-    const { checks } = server;
-    await talk(2_000);
-    expect(rig.badge?.text).toBe('1');
-    expect(server.checks - checks).toBeLessThanOrEqual(8);
-  });
-
   it('writes History in a few steps while requests keep ending, and loses none', async () => {
     const { rig, server } = await scriptedRig();
     const sizes = new Set<number>();

@@ -3,7 +3,6 @@ import { ServerError } from '@/lib/stream/server-error';
 import { sleep } from '@/lib/stream/timing';
 import type { StreamSpec } from '../driver';
 import type { LogicalClock } from '../logical-clock';
-import { BurstDetector } from './burst-detector';
 import type { StreamPool } from './stream-pool';
 
 /** Lets the stream whose slot is taken close first, so that the server never sees one too many. */
@@ -18,7 +17,6 @@ export interface Stream {
   openedAt?: number;
   /** Open, and past its replay. */
   isLive: boolean;
-  bursts?: BurstDetector;
   /** Its last failure, until it opens again. */
   drop?: { error: ServerError; at: number; time: number; count: number };
 }
@@ -29,7 +27,6 @@ export interface StreamsDeps {
   cursor(sessionId: string): number;
   onOpen(stream: Stream, isReconnect: boolean): void;
   onFrame(stream: Stream, frame: Parameters<StreamListener['onFrame']>[0]): void;
-  onBurst(): void;
   onClose(stream: Stream, dropped: boolean): void;
 }
 
@@ -68,8 +65,7 @@ export class Streams {
   }
 
   isLive(key: string): boolean {
-    const { isLive = false, bursts } = this.#streams.get(key) ?? {};
-    return isLive && !bursts?.isBursting;
+    return this.#streams.get(key)?.isLive ?? false;
   }
 
   has(sessionId: string): boolean {
@@ -100,8 +96,7 @@ export class Streams {
 
   async #run(spec: StreamSpec, signal: AbortSignal): Promise<void> {
     const { deps } = this;
-    const bursts = new BurstDetector(deps.onBurst);
-    const stream: Stream = { spec, bursts, isLive: false, drop: this.#streams.get(spec.key)?.drop };
+    const stream: Stream = { spec, isLive: false, drop: this.#streams.get(spec.key)?.drop };
     const close = (error?: ServerError): void => {
       const { drop, openedAt } = stream;
       const at = drop?.at ?? deps.clock.tick();
@@ -129,10 +124,7 @@ export class Streams {
         deps.onOpen(stream, hasOpened);
         hasOpened = true;
       },
-      onFrame(frame) {
-        if (stream.isLive) bursts.count();
-        deps.onFrame(stream, frame);
-      },
+      onFrame: (frame) => deps.onFrame(stream, frame),
       onDrop: close,
     });
     if (!signal.aborted)
