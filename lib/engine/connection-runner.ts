@@ -1,7 +1,6 @@
 import type { Cause, Connection } from '@/lib/model/connection';
 import type { Delivery } from '@/lib/model/delivery';
 import { type ConnectionView, requestKey, type SettledRequest } from '@/lib/model/inbox';
-import { SERVER_EVENTS } from '@/lib/model/logged-event';
 import type { SendResult } from '@/lib/model/request';
 import type { SavedTurns, Turn } from '@/lib/model/saved-turns';
 import { FOCUS_COMMAND } from '@/lib/model/session';
@@ -17,14 +16,13 @@ import { failureOf } from './commands/order';
 import type { Change, EngineDeps } from './deps';
 import type { Notice } from './driver';
 import { DriverHost, type SavedDriver } from './driver-host';
+import { labelLog } from './log-labels';
 import { AnswerSender } from './requests/answer-sender';
 import { restoreRequests, saveRequests } from './requests/checkpoint';
 import type { Entry } from './requests/entry';
-import { decisionOf, takenAnswer } from './requests/outcome';
 import type { ResolvedConnection } from './resolved-connection';
 import { ServerState } from './server-state';
 import { restoreSessions } from './sessions/checkpoint';
-import type { TrackedSession } from './sessions/tracked-session';
 import { TurnMarks } from './turns/turn-marks';
 import { Turns, type TurnsReview } from './turns/turns';
 import { Views } from './views';
@@ -114,7 +112,7 @@ export class ConnectionRunner {
     const isRenamed = connection.name !== this.connection.name;
     this.connection = connection;
     this.#label = backend?.manifest.label;
-    this.#labelLog(isRenamed ? [...this.state.sessions.all.values()] : []);
+    labelLog(this.deps.log, connection, isRenamed ? [...this.state.sessions.all.values()] : []);
     const setup = JSON.stringify([paused, options, resolved.problem ?? resolved.secret]);
     if (setup === this.#setup) return;
     this.#setup = setup;
@@ -136,7 +134,7 @@ export class ConnectionRunner {
         access,
         this.state,
         this.deps,
-        () => this.turns.waiting.lackingWords(Date.now()),
+        () => this.turns.waiting.justEnded(Date.now()),
         this.#savedDriver,
       );
     } catch (error) {
@@ -229,17 +227,13 @@ export class ConnectionRunner {
     const changed = sessions.takeChanged();
     this.views.invalidate(changed);
     this.turns.refresh(changed, this.#host?.hasChecked ?? false, now);
-    this.#labelLog(changed);
+    labelLog(this.deps.log, this.connection, changed);
     for (const entry of [...requests.all(), ...requests.closed.unrecorded])
       entry.source = this.views.source(entry.request.sessionId) ?? entry.source;
     this.answers.explainClosed();
     const settled = requests.closed
       .takeFinal((sessionId) => this.answers.isAnswering(sessionId))
-      .filter(({ isDuplicate }) => !isDuplicate)
-      .map((entry) => {
-        const waiting = this.views.waiting(entry);
-        return { waiting, decision: decisionOf(entry, waiting.source), answer: takenAnswer(entry) };
-      });
+      .flatMap((entry) => (entry.isDuplicate ? [] : this.views.settled(entry)));
     const times = [...this.turns.waiting.dueTimes(), ...requests.closed.recordTimes().values()];
     return {
       settled,
@@ -279,24 +273,15 @@ export class ConnectionRunner {
   async #write(write: (host: DriverHost) => Promise<Delivery>): Promise<Delivery> {
     const host = this.#host;
     if (!host) return { result: 'not-sent', message: NOT_RUNNING };
-    const { posts } = host;
+    const { count } = host.poster;
     try {
       return await write(host);
     } catch (error) {
-      const result = host.posts === posts ? 'not-sent' : 'unknown';
+      const result = host.poster.count === count ? 'not-sent' : 'unknown';
       return { result, message: problemOf(error).message };
     } finally {
       host.recheck();
     }
-  }
-
-  #labelLog(sessions: TrackedSession[]): void {
-    const { id: connectionId, kind, name: server } = this.connection;
-    const label = (sessionId: string, title: string, parentId?: string): void =>
-      this.deps.log.label({ connectionId, sessionId }, { kind, server, title, parentId });
-    label(SERVER_EVENTS, 'Server events');
-    for (const { id, info } of sessions)
-      if (info) label(id, info.title?.slice(0, 200) || id, info.parentId);
   }
 
   #changed(change: Change): void {

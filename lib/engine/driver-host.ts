@@ -5,21 +5,13 @@ import { sameJson } from '@/lib/model/same-json';
 import { type Poller, poll } from '@/lib/stream/poller';
 import { problemOf } from '@/lib/stream/server-error';
 import type { EngineDeps } from './deps';
-import type {
-  Access,
-  Backend,
-  Driver,
-  DriverContext,
-  Notice,
-  Read,
-  Snapshot,
-  Update,
-} from './driver';
+import type { Access, Backend, Driver, Notice, Read, Snapshot, Update } from './driver';
+import { driverContext } from './driver-context';
 import { EventReader } from './event-reader';
 import { Health } from './health';
 import { HistoryReads } from './history-reads';
 import type { ServerState } from './server-state';
-import { sendPost } from './transport/post';
+import { Poster } from './transport/post';
 import { type QueuedRead, ReadQueue, type SavedReads } from './transport/read-queue';
 import { STREAMS_PER_ORIGIN } from './transport/stream-pool';
 import { type Stream, Streams } from './transport/streams';
@@ -33,8 +25,7 @@ export interface SavedDriver {
 export class DriverHost {
   readonly driver: Driver;
   readonly streams: Streams;
-  /** How many writes have been handed to the network. */
-  posts = 0;
+  readonly poster: Poster;
   /** Undefined until the first check. */
   notices?: Notice[];
   setup?: Snapshot['setup'];
@@ -44,8 +35,6 @@ export class DriverHost {
   readonly #history: HistoryReads;
   readonly #poller: Poller;
   readonly #health: Health;
-  /** The sessions whose answer under way holds a secret, which must stay out of the log. */
-  readonly #sendingSecret = new Set<string>();
   #presence: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -65,8 +54,6 @@ export class DriverHost {
       cursor: (sessionId) => sessions.cursorOf(sessionId),
       onOpen: (stream, isReconnect) => this.#guard(() => this.#onOpen(stream, isReconnect)),
       onFrame: (stream, frame) => this.#events.fromStream(stream, frame),
-      // A check finds a request sooner than reading up to it does.
-      onBurst: () => this.#poller.recheck(),
       onClose: (stream, dropped) => this.#onClose(stream, dropped),
     });
     this.#events = new EventReader({
@@ -79,7 +66,15 @@ export class DriverHost {
       onMissed: (sessionId) => this.#history.onMissed(sessionId),
       onFault: (error) => this.#onFault(error),
     });
-    this.driver = backend.connect(this.#context(access, saved.checkpoint));
+    this.poster = new Poster(deps.postFromTab, (sessionId, event) => this.#log(sessionId, event));
+    this.driver = backend.connect(
+      driverContext(state, deps, {
+        ...{ ...access, signal, checkpoint: saved.checkpoint, streams: this.streams },
+        replay: (sessionId, frames) =>
+          void (signal.aborted || this.#events.fromHistory(sessionId, frames)),
+        post: (post) => this.poster.post(post),
+      }),
+    );
     this.#reads = new ReadQueue(
       {
         signal,
@@ -141,48 +136,12 @@ export class DriverHost {
     return this.#read(() => this.driver.checkRequest(request, sent));
   }
 
-  async respond(request: AgentRequest, answer: Answer): Promise<Delivery> {
-    if (request.kind === 'question' && request.questions.some(({ secret }) => secret))
-      this.#sendingSecret.add(request.sessionId);
-    try {
-      return await this.driver.respond(request, answer);
-    } finally {
-      this.#sendingSecret.delete(request.sessionId);
-    }
+  respond(request: AgentRequest, answer: Answer): Promise<Delivery> {
+    return this.poster.answering(request, () => this.driver.respond(request, answer));
   }
 
   save(): SavedDriver {
     return { reads: this.#reads.save(), checkpoint: this.driver.checkpoint?.() };
-  }
-
-  #context(access: Omit<Access, 'fetch'>, checkpoint: unknown): DriverContext {
-    const { state, deps } = this;
-    const { signal } = this.#controller;
-    return {
-      ...access,
-      fetch: state.rateLimit.guard(deps.fetch),
-      signal,
-      checkpoint,
-      requests: (sessionId) =>
-        (sessionId === undefined ? state.requests.all() : state.requests.inSession(sessionId)).map(
-          ({ request }) => request,
-        ),
-      session: (sessionId) => state.summaryOf(sessionId, this.streams.hears(sessionId)),
-      cursor: (sessionId) => state.sessions.cursorOf(sessionId),
-      isLive: (key) => this.streams.isLive(key),
-      watched: () => state.watched,
-      replay: (sessionId, frames) => {
-        if (!signal.aborted) this.#events.fromHistory(sessionId, frames);
-      },
-      post: (post) => {
-        this.posts++;
-        const isSecret = this.#sendingSecret.has(post.sessionId);
-        return sendPost(post, deps.postFromTab, (event) =>
-          this.#log(post.sessionId, isSecret ? { ...event, data: '' } : event),
-        );
-      },
-      saveSecret: (secret) => deps.saveSecret(state.connectionId, secret),
-    };
   }
 
   async #check(): Promise<void> {

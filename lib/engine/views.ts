@@ -1,10 +1,11 @@
-import type { RequestSource, WaitingRequest } from '@/lib/model/inbox';
+import type { RequestSource, SettledRequest, WaitingRequest } from '@/lib/model/inbox';
 import type { AgentRequest } from '@/lib/model/request';
 import type { Session } from '@/lib/model/session';
 import { oneLine, tail } from '@/lib/model/text';
 import type { DriverHost } from './driver-host';
 import { unreadableCard } from './requests/cards';
 import type { Entry } from './requests/entry';
+import { decisionOf, takenAnswer } from './requests/outcome';
 import { attemptsOf, closedAt } from './requests/request-state';
 import type { ServerState } from './server-state';
 import type { TrackedSession } from './sessions/tracked-session';
@@ -67,6 +68,11 @@ export class Views {
       source: this.sourceOf(entry),
       unconfirmed: unconfirmed && !sending ? true : undefined,
     };
+  }
+
+  settled(entry: Entry): SettledRequest {
+    const waiting = this.waiting(entry);
+    return { waiting, decision: decisionOf(entry, waiting.source), answer: takenAnswer(entry) };
   }
 
   sourceOf({ request: { sessionId }, source }: Entry): RequestSource {

@@ -12,7 +12,8 @@ import { RequestAlerts, type SavedAlerts } from './alerts/request-alerts';
 import { StatusAlerts } from './alerts/status-alerts';
 import { type SavedTurnAlerts, TurnAlerts } from './alerts/turn-alerts';
 import { type Badge, badgeFor } from './badge';
-import { Inbox, type SavedInbox } from './inbox';
+import { Inbox } from './inbox';
+import type { SavedInbox } from './saved-inbox';
 
 const STAY_AWAKE_MS = 15 * 60_000;
 /** The browser stops a worker after 30 s without a call to an extension API. */

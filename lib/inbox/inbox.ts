@@ -1,5 +1,3 @@
-import { dangersOf } from '@/lib/cards/shell/dangers';
-import type { RequestsCheckpoint, SessionsCheckpoint } from '@/lib/engine/checkpoints';
 import { resultOf } from '@/lib/engine/commands/order';
 import { ConnectionRunner, type RunnerReview } from '@/lib/engine/connection-runner';
 import type { Change, EngineDeps } from '@/lib/engine/deps';
@@ -15,12 +13,14 @@ import {
   sessionKey,
   type WaitingRequest,
 } from '@/lib/model/inbox';
-import type { AgentRequest, Answer, SendResult } from '@/lib/model/request';
-import type { SavedTurns, Turn } from '@/lib/model/saved-turns';
+import type { Answer, SendResult } from '@/lib/model/request';
+import type { Turn } from '@/lib/model/saved-turns';
 import type { CommandCall, SessionRef } from '@/lib/model/session';
 import type { WorkResult } from '@/lib/model/turn-work';
+import { withDangers } from './dangers';
 import { markDuplicates } from './duplicates';
 import { checkSeen, type SeenRequest, seenRequests } from './last-seen';
+import { type SavedInbox, serverKey } from './saved-inbox';
 
 /** `storage.session` holds 10 MB, and counts some characters twice. This is for each checkpoint. */
 const CHECKPOINT_CHARACTERS = 1_500_000;
@@ -28,27 +28,12 @@ const CHECKPOINT_CHARACTERS = 1_500_000;
 const REMOVED: SendResult = { status: 'failed', message: 'This server was removed.' };
 const TURN_GONE = { status: 'gone', message: 'This turn no longer waits.' } as const;
 
-/** Keyed by `serverKey`, so that no request or session carries over when an address is edited. */
-export interface SavedInbox {
-  requests: Record<string, RequestsCheckpoint>;
-  sessions: Record<string, SessionsCheckpoint>;
-  /** Outlives the browser. */
-  seen: Record<string, SeenRequest[]>;
-  /** Outlives the browser, and an edit of the address: it is keyed by the connection's id. */
-  turns: Record<string, SavedTurns>;
-}
-
-function serverKey({ id, kind, url }: Connection): string {
-  return JSON.stringify([id, kind, url]);
-}
-
 /** Runs the connections, and merges what they report. */
 export class Inbox {
   #runners = new Map<string, ConnectionRunner>();
   /** Removed or re-addressed while an answer was on its way, and kept until History has it. */
   readonly #retired = new Set<ConnectionRunner>();
   readonly #unchecked = new WeakMap<ConnectionRunner, SeenRequest[]>();
-  readonly #dangers = new WeakMap<AgentRequest['details'], string[]>();
   #watched: SessionRef[] = [];
   #hasUnsavedRemoval = false;
 
@@ -106,7 +91,7 @@ export class Inbox {
   waiting(): WaitingRequest[] {
     return this.#all
       .flatMap((runner) =>
-        runner.entries().map((entry) => this.#withDangers(runner.views.waiting(entry))),
+        runner.entries().map((entry) => withDangers(runner.views.waiting(entry))),
       )
       .sort((a, b) => a.since - b.since);
   }
@@ -144,7 +129,7 @@ export class Inbox {
       if (!runner.answers.isAnswering() && nextAt === Infinity) this.#retired.delete(runner);
       const marked = settled.map(({ waiting, ...rest }) => ({
         ...rest,
-        waiting: waiting && this.#withDangers(waiting),
+        waiting: waiting && withDangers(waiting),
       }));
       return { settled: [...seen.settled, ...marked], ended, drafts, nextAt };
     });
@@ -270,13 +255,6 @@ export class Inbox {
       unchecked.map((request) => ({ ...request, isUnchecked: true })),
     );
     return runner;
-  }
-
-  #withDangers(waiting: WaitingRequest): WaitingRequest {
-    const { request } = waiting;
-    const dangers = this.#dangers.get(request.details) ?? dangersOf(request);
-    this.#dangers.set(request.details, dangers);
-    return dangers.length > 0 ? { ...waiting, dangers } : waiting;
   }
 
   #sessionViews(pick: (runner: ConnectionRunner) => Iterable<TrackedSession>): SessionView[] {

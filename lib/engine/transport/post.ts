@@ -1,4 +1,5 @@
 import type { LoggedEvent } from '@/lib/model/logged-event';
+import type { AgentRequest } from '@/lib/model/request';
 import { parseJson } from '@/lib/model/text';
 import { exchange } from '@/lib/stream/http';
 import { problemOf } from '@/lib/stream/server-error';
@@ -50,18 +51,40 @@ async function send(
   }
 }
 
-/** Sends a write, and logs both sides of it. Never rejects. */
-export async function sendPost(
-  post: Post,
-  fromTab: PostFromTab,
-  log: (event: LoggedEvent) => void,
-): Promise<PostReply> {
-  const body = JSON.stringify(post.body);
-  const name = `${post.method ?? 'POST'} ${new URL(post.url).pathname}`;
-  log({ origin: 'sent', at: Date.now(), name, data: body ?? '' });
-  const reply = await send(post, body, fromTab);
-  const [status, data] =
-    reply.result === 'replied' ? [reply.status, reply.text] : ['failed', reply.message];
-  log({ origin: 'reply', at: Date.now(), name: String(status), data });
-  return reply;
+/** Sends one driver's writes, and logs both sides of each. */
+export class Poster {
+  /** How many writes have been handed to the network. */
+  count = 0;
+  /** The sessions whose answer under way holds a secret, which must stay out of the log. */
+  readonly #sendingSecret = new Set<string>();
+
+  constructor(
+    private readonly fromTab: PostFromTab,
+    private readonly log: (sessionId: string, event: LoggedEvent) => void,
+  ) {}
+
+  /** Never rejects. */
+  async post(post: Post): Promise<PostReply> {
+    const isSecret = this.#sendingSecret.has(post.sessionId);
+    const log = (origin: 'sent' | 'reply', name: string, data = ''): void =>
+      this.log(post.sessionId, { origin, at: Date.now(), name, data: isSecret ? '' : data });
+    const body = JSON.stringify(post.body);
+    this.count++;
+    log('sent', `${post.method ?? 'POST'} ${new URL(post.url).pathname}`, body);
+    const reply = await send(post, body, this.fromTab);
+    if (reply.result === 'replied') log('reply', String(reply.status), reply.text);
+    else log('reply', 'failed', reply.message);
+    return reply;
+  }
+
+  /** Runs the writes that answer a request. They are logged without their text if it asks for a secret. */
+  async answering<Result>(request: AgentRequest, write: () => Promise<Result>): Promise<Result> {
+    if (request.kind === 'question' && request.questions.some(({ secret }) => secret))
+      this.#sendingSecret.add(request.sessionId);
+    try {
+      return await write();
+    } finally {
+      this.#sendingSecret.delete(request.sessionId);
+    }
+  }
 }

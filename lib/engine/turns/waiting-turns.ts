@@ -12,8 +12,7 @@ import { hasEnded, isAtRest, isSurelyTurn } from './turn-state';
  */
 const REST_MS = { finished: 400, failed: 1_500, background: 3_000 };
 const MAX_TURNS = 500;
-/** Some turns have no message at all, and each start of the worker must not look for one. */
-const READ_AGAIN_WITHIN_MS = 5 * 60_000;
+const JUST_ENDED_MS = 2 * 60_000;
 
 /** What a session says of its latest turn. */
 export type TurnDetails = Omit<Turn, 'key' | 'ending' | 'endedAt' | 'isRead'> & {
@@ -128,17 +127,13 @@ export class WaitingTurns {
     }
   }
 
-  /** The sessions whose turn has just ended with nothing to show. A worker may have died reading it. */
-  lackingWords(now: number): string[] {
-    const { sessions } = this.deps;
-    const ending = [...sessions.recent].filter(
-      ({ turn, progress }) => hasEnded(turn) && !progress.message,
-    );
-    const waiting = this.visible().filter(({ sessionId, message, error }) => {
-      const concludedAt = sessions.marks.get(sessionId)?.concludedAt ?? 0;
-      return !message && !error && now - concludedAt < READ_AGAIN_WITHIN_MS;
-    });
-    return [...ending.map(({ id }) => id), ...waiting.map(({ sessionId }) => sessionId)];
+  /** The sessions whose turn ended moments ago. The last driver may have died while reading it. */
+  justEnded(now: number): string[] {
+    const { recent, marks } = this.deps.sessions;
+    const ending = [...recent].filter(({ turn }) => hasEnded(turn)).map(({ id }) => id);
+    const isRecent = (id: string): boolean =>
+      now - (marks.get(id)?.concludedAt ?? 0) < JUST_ENDED_MS;
+    return [...ending, ...[...this.#turns.keys()].filter(isRecent)];
   }
 
   save(): Pick<SavedTurns, 'waiting' | 'closed'> {
