@@ -110,6 +110,11 @@ export class StandInSession {
   }
 
   finish(text = 'Done.'): void {
+    // A message that waited behind the step gets a reply of its own before the turn ends.
+    if (this.messages.at(-1)?.info.role === 'user') {
+      this.#complete(this.#reply(), { finish: 'stop' });
+      this.#add('assistant');
+    }
     const reply = this.#reply();
     this.#put(reply, { type: 'text', text, time: { start: Date.now(), end: Date.now() } });
     this.#complete(reply, { finish: 'stop' });

@@ -27,7 +27,7 @@ import { createPost, type Post } from './post';
 import { RequestFinder } from './requests/request-finder';
 import { slotOf } from './requests/request-reader';
 import { addedDetails, queueInfo } from './sessions/details';
-import { readHistory } from './sessions/history';
+import { endingIn, readHistory } from './sessions/history';
 import { findMessage } from './sessions/messages';
 import {
   flaggedKinds,
@@ -149,8 +149,8 @@ export class TalosDriver implements Driver<TalosEvent> {
   }
 
   async history(sessionId: string, afterSeq?: number): Promise<Update> {
-    await readHistory(this.context, this.#api, sessionId, afterSeq);
-    return {};
+    const ending = endingIn(await readHistory(this.context, this.#api, sessionId, afterSeq));
+    return ending && this.#list.get(sessionId) ? { sessions: [{ ...ending, id: sessionId }] } : {};
   }
 
   async checkRequest(request: AgentRequest, sent?: Answer): Promise<Update> {

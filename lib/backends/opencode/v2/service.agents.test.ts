@@ -192,7 +192,7 @@ test('a session takes a stop, and a message once, and a queued one can be remove
   await until(() => expect(rig.decisions).toMatchObject([{ decision: 'Withdrawn' }]));
 
   const send = () => rig.command(id, 'message', { text: 'Try later', attemptId: 'reply' });
-  expect([await send(), await send()]).toEqual([{ status: 'done' }, { status: 'done' }]);
+  expect([await send(), await send()]).toEqual(Array(2).fill({ status: 'done', message: 'Sent.' }));
   await until(() =>
     expect(rig.session(id)).toMatchObject({ state: 'finished', lastMessage: 'Heard: Try later' }),
   );

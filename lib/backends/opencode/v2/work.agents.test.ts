@@ -43,3 +43,22 @@ test('a turn’s work is what its own calls and its sub-agents’ did', async ()
     { command: 'pwd', failed: false },
   ]);
 });
+
+test('a row has its figures, and a turn that ends while the browser is closed takes a reply', async () => {
+  const { service, rig, start, ended } = await setUp();
+  const id = await start(shell('true'));
+  const figures = { model: 'scripted', context: { used: 1_200, size: 100_000 } };
+  await until(() => expect(rig.session(id)).toMatchObject({ ...figures, state: 'finished' }));
+  await until(() => expect(rig.saved.get('turns')).toContain('"ending"'));
+
+  rig.kill();
+  const startedAt = Date.now();
+  await service.call(`/api/session/${id}/prompt`, { text: 'Unseen' });
+  await expect.poll(() => ended(id), { timeout: 30_000 }).toContain('Heard: Unseen');
+  await rig.restartBrowser();
+  await until(() => expect(rig.inbox.turns()).toMatchObject([{ message: 'Heard: Unseen' }]));
+  const [turn] = rig.inbox.turns();
+  expect(turn.startedAt).toBeGreaterThanOrEqual(startedAt);
+  expect(await rig.inbox.reply(turn.key, 'Go on')).toMatchObject({ status: 'done' });
+  await until(() => expect(rig.inbox.turns()).toMatchObject([{ message: 'Heard: Go on' }]));
+});

@@ -68,7 +68,7 @@ export class SessionList {
         listed.isEndingUnread = !isRunning(row) && listed.turnEventAt === undefined;
       if (confirms) listed.turnEventAt = undefined;
       if (!known || hasChanged || confirms) {
-        const info = { ...this.#describe(row), ...this.#startOf(known?.row, row, now) };
+        const info = { ...this.#describe(row, listed), ...this.#startOf(known?.row, row, now) };
         const isStopped =
           known && info.state === 'finished' && this.#wasTreeStopped(known.row, now);
         sessions.push(isStopped ? { ...info, state: 'stopped' } : info);
@@ -119,13 +119,16 @@ export class SessionList {
     };
   }
 
-  #describe(row: Row): NonNullable<Update['sessions']>[number] {
+  #describe(row: Row, { isEndingUnread }: ListedSession): NonNullable<Update['sessions']>[number] {
     const { sessionId: id } = row;
     const { usage, ...info } = describeRow(row);
     const known = this.context.session(id);
     const cost = usage?.cost ?? known?.usage?.cost;
     // A session that runs only through its sub-agents has begun no new turn.
     if (info.activity) info.lastMessage = known?.lastMessage;
+    // A whole turn fell between two lists, so the last words that are known are an earlier turn's.
+    const isMissed = known && !isActive(known.state) && known.updatedAt !== info.updatedAt;
+    if (isMissed && isEndingUnread && !info.activity) info.lastMessage = '';
     // TALOS has no address for one session.
     return {
       ...info,

@@ -31,7 +31,7 @@ export interface CommandPress extends Press {
   text?: string;
   /** One of its writes reached the server. */
   hasArrived?: boolean;
-  /** A notification was on screen once it had its result. */
+  /** Its result raised a notification. */
   wasAnnounced?: boolean;
   /** Its worker lived on for long enough to settle its draft. */
   hadTime?: boolean;

@@ -17,6 +17,7 @@ export class Talker {
   #lastMessage?: { text: string; send(): Promise<SendResult> };
   #hasConnected = false;
   #kills = 0;
+  #announced = 0;
 
   constructor(
     private readonly rig: Rig,
@@ -128,7 +129,10 @@ export class Talker {
     this.presses.push(press);
     void send().then((result) => {
       if (press.wasCutOff) return;
-      Object.assign(press, { result, wasAnnounced: this.rig.onScreen.delete(alertId) });
+      const alerts = this.rig.alerted.filter((id) => id === alertId).length;
+      const wasAnnounced = result.status !== 'done' && alerts > this.#announced;
+      this.#announced += Number(wasAnnounced);
+      Object.assign(press, { result, wasAnnounced });
       setTimeout(() => Object.assign(press, { hadTime: kills === this.#kills }), DRAFT_SETTLES_MS);
     });
   }

@@ -206,7 +206,7 @@ test("the second API's questions are answered too", async () => {
 test("stopping a parent withdraws its sub-agent's request", async () => {
   const id = await server.start('Parent', script(task(write('orphan.txt', 'no'))));
   const card = await live.card(await childOf(id));
-  expect(await live.command(id, 'stop')).toEqual(DONE);
+  expect(await live.command(id, 'stop')).toMatchObject(DONE);
   await live.reaches(card.sessionId, { state: 'stopped' });
   expect([live.cards, exists('orphan.txt')]).toEqual([[], false]);
 });
@@ -215,10 +215,10 @@ test.each(['first', 'second'])('stop and message work in the %s API', async (api
   const text = script(write(`${api}.txt`, 'no'));
   const id = await (api === 'first' ? server.start('Commands', text) : server.startV2(text));
   const card = await live.card(id);
-  expect(await live.command(id, 'stop')).toEqual(DONE);
+  expect(await live.command(id, 'stop')).toMatchObject(DONE);
   await live.reaches(id, { state: 'stopped' });
   const late = await observe();
-  expect(await late.command(id, 'message', { text: 'Go on' })).toEqual(DONE);
+  expect(await late.command(id, 'message', { text: 'Go on' })).toMatchObject(DONE);
   await live.reaches(id, { state: 'finished', ...said('Go on') });
   expect([late.badges.some(({ text }) => text === '1'), exists(`${api}.txt`)]).toEqual([
     false,

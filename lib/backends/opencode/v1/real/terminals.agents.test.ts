@@ -35,7 +35,9 @@ test('three terminals that share a home come and go behind one connection', asyn
 
   // This worker never saw the session run, and goes by the folder that each terminal was started in.
   const late = await new Observer(first, { ports }).online();
-  expect(await late.command(ids[1], 'message', { text: script(bash('touch more')) })).toEqual(DONE);
+  expect(await late.command(ids[1], 'message', { text: script(bash('touch more')) })).toMatchObject(
+    DONE,
+  );
   await live.card(ids[1]);
   const waiting = terminals.map((terminal) =>
     terminal.call<object[]>(`/permission?directory=${second.project}`),

@@ -300,7 +300,7 @@ test('a command that is allowed unasked raises no card, and a message keeps the 
 
   const id = await server.start('Settings', 'Hello', { agent: 'plan', model, variant: 'careful' });
   await live.reaches(id, { state: 'finished', prompt: 'Hello' });
-  expect(await live.command(id, 'message', { text: 'Again' })).toEqual(DONE);
+  expect(await live.command(id, 'message', { text: 'Again' })).toMatchObject(DONE);
   await live.reaches(id, { state: 'finished', prompt: 'Again' });
   const [reply] = await server.call<object[]>(`/session/${id}/message?limit=1`);
   expect(reply).toMatchObject({ info: { ...model, agent: 'plan', variant: 'careful' } });
@@ -325,6 +325,6 @@ test('failures and retries are shown with their reasons, whether or not they wer
     await observer.reaches(unknown, { state: 'failed', error: 'Model not found: local/nope.' });
     await observer.reaches(limited, { state: 'retrying', error: 'Slow down' });
   }
-  expect(await live.command(limited, 'stop')).toEqual(DONE);
+  expect(await live.command(limited, 'stop')).toMatchObject(DONE);
   await live.reaches(limited, { state: 'stopped' });
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type RealOpenCode, startOpenCode } from '@/e2e/servers/opencode/real';
 import { bash, patch, script, task, write } from '@/e2e/servers/opencode/scripted-model';
-import { Observer, PATIENCE } from '../testing/observer';
+import { Observer, PATIENCE, said } from '../testing/observer';
 
 let server: RealOpenCode;
 
@@ -68,4 +68,27 @@ test('so is that of a session on the second API', async () => {
     ],
     commands: [{ command: 'exit 3', failed: true }],
   });
+});
+
+test('a row has its figures, and a turn that ends while the browser is closed takes a reply', async () => {
+  const [observer, witness] = [
+    await new Observer(server).online(),
+    await new Observer(server).online(),
+  ];
+  const turns = () => observer.inbox.turns().filter(({ sessionId }) => sessionId === id);
+  const id = await server.start('Figures', script(bash('true')));
+  await expect.poll(turns, PATIENCE).toHaveLength(1);
+
+  observer.kill();
+  const startedAt = Date.now();
+  await server.prompt(id, 'Unseen');
+  await witness.reaches(id, { ...said('Unseen'), state: 'finished' });
+  await observer.restartBrowser();
+  await expect
+    .poll(turns, PATIENCE)
+    .toMatchObject([{ message: expect.stringContaining('Unseen') }]);
+  await observer.reaches(id, { model: 'scripted', context: { used: 1_200, size: 100_000 } });
+  expect(turns()[0].startedAt).toBeGreaterThanOrEqual(startedAt);
+  expect(await observer.inbox.reply(turns()[0].key, 'Go on')).toMatchObject({ status: 'done' });
+  await expect.poll(turns, PATIENCE).toMatchObject([{ message: expect.stringContaining('Go on') }]);
 });

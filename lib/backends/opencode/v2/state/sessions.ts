@@ -43,7 +43,8 @@ export function sessionOf(raw: SessionFields, isRunning: boolean): ListedSession
     title: asString(raw.title),
     project: asString(fieldsOf(raw.location).directory),
     state: isRunning ? 'running' : restingState(raw),
-    lastTurn: isRunning ? undefined : String(busy),
+    // A turn that begins between our two lists looks stopped, so its real end must be news.
+    lastTurn: isRunning ? undefined : [busy, idle].join(),
     updatedAt: asNumber(updated),
     usage: usageOf(raw),
     model: asString(fieldsOf(raw.model).id),
