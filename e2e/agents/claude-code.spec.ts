@@ -61,6 +61,7 @@ test('each tool of Claude Code does what its card said', async ({ claude, home }
     ],
     'a new file': ['Create a file', [write('new.txt')]],
     'a write over a file': ['Edit a file', [read('d.txt'), write('d.txt')]],
+    'a write over CRLF': ['Edit a file', [read('crlf.txt'), write('crlf.txt')]],
     'a write outside': ['Create a file', [write('~/outside.txt')]],
   } as const;
   for (const [name, [title, replies]] of Object.entries(changes)) {

@@ -5,10 +5,12 @@ import { otherFields } from '@/lib/cards/details';
 import { questionCard } from '@/lib/cards/input-cards';
 import type { ReportedRequest } from '@/lib/engine/driver';
 import { reportRequest } from '@/lib/engine/report';
-import { asRecord, type JsonRecord } from '@/lib/model/json';
+import { asRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
 import { permissionContent } from '../../cards/permission';
+import type { SchemaOf } from '../../fields';
 import type { Call } from '../events/calls';
+import type { AskFields, Sdk } from '../published';
 import type { Ask } from './ask';
 import { changesIn } from './changes';
 
@@ -21,17 +23,20 @@ const KNOWN_KEYS = [
 const SELF_CONTAINED = /^(read|list|glob|grep|webfetch|websearch|skill|doom_loop)$/;
 
 const text = v.nullish(v.string());
-const OptionSchema = v.looseObject({ label: v.string(), description: text });
+const OptionSchema = v.looseObject({
+  label: v.string(),
+  description: text,
+} satisfies SchemaOf<Sdk.QuestionOption>);
 const QuestionSchema = v.looseObject({
   question: v.string(),
   header: text,
   options: v.nullish(v.array(OptionSchema), []),
   multiple: v.nullish(v.boolean(), false),
   custom: v.nullish(v.boolean(), true),
-});
+} satisfies SchemaOf<Sdk.QuestionInfo>);
 
 /** Nothing is trimmed or merged: the model gets back the very labels that it wrote. */
-function questionContent(raw: JsonRecord): CardContent {
+function questionContent(raw: AskFields): CardContent {
   const { success, output } = v.safeParse(
     v.pipe(v.array(QuestionSchema), v.nonEmpty()),
     raw.questions,
