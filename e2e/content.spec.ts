@@ -1,5 +1,7 @@
 import type { Locator } from '@playwright/test';
-import { button, card, expect, expectAccessible, test } from './support/fixtures';
+import { OpenCode2Simulator } from './servers/opencode-2/simulator';
+import { serve } from './servers/serve';
+import { answer, button, card, expect, expectAccessible, test } from './support/fixtures';
 import { edit } from './support/requests';
 
 const STAGES = [
@@ -137,4 +139,27 @@ test('plans and diffs that would take minutes to work out are shown plainly, and
   await stopped;
   await expect(popup.getByRole('heading', { name: 'Steps' })).toBeVisible();
   await expect(card(popup, 'Tangled').locator('.unformatted')).toContainText('The end');
+});
+
+test('a change of many files shows them by twenties, and warns at once of one that is hidden', async ({
+  extension,
+}) => {
+  const service = new OpenCode2Simulator();
+  const { url, close } = await serve(service);
+  const resources = [...Array.from({ length: 22 }, (_, index) => `f${index}.ts`), '.env'];
+  const files = resources.map((file) => ({ file, patch: '@@ -1 +1 @@\n-a\n+b\n' }));
+  service
+    .create('Many')
+    .ask('patch', {}, { action: 'edit', resources, save: [], metadata: { files } });
+  await extension.configure([
+    { id: 'code', kind: 'opencode', name: 'Code', url, secret: service.auth.password },
+  ]);
+  const many = card(await extension.open('/popup.html'), 'Many');
+  await expect(many.locator('.diff')).toHaveCount(20);
+  await expect(many).toContainText('.env usually holds secrets');
+  await expect(gap(many, '3 more files hidden')).not.toHaveClass(/harmless/);
+  await gap(many, '3 more files hidden').click();
+  await expect(many.locator('.diff')).toHaveCount(23);
+  await answer(many, 'Allow once');
+  await close();
 });

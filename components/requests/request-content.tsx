@@ -7,7 +7,7 @@ import { VisibleText } from '../content/visible-text';
 import { Icon } from '../ui/icon';
 import { WebLink } from '../ui/web-link';
 import type { DraftProps } from './body/answer';
-import { DetailView } from './body/detail-view';
+import { DetailList } from './body/detail-view';
 import { Loading } from './body/loading';
 import { RequestBody } from './body/request-body';
 import { Consequence } from './choices';
@@ -35,9 +35,7 @@ export function RequestContent(props: DraftProps & { waiting: ListedRequest }): 
         <Loading onVisible={() => loadWhole(key)} />
       ) : (
         <>
-          {request.details.map((detail, index) => (
-            <DetailView key={index} detail={detail} />
-          ))}
+          <DetailList details={request.details} />
           <RequestBody request={request} {...form} />
         </>
       )}

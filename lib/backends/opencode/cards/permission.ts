@@ -51,7 +51,8 @@ function read(permission: Permission): Reading & { repeats?: string[] } {
   const known = called?.actions[0]?.type === 'tool' ? undefined : called;
   // The model reaches MCP tools from a script, and their arguments are in `metadata.input`.
   const { code: script, ...input } = call?.name === 'execute' ? call.input : {};
-  const fields = Object.entries(script ? input : (call?.input ?? {}));
+  const given = script && typeof metadata.input === 'object' ? metadata.input : undefined;
+  const fields = Object.entries(script ? { ...input, ...given } : (call?.input ?? {}));
   const rest = Object.fromEntries(fields.filter(([, value]) => value !== subject));
   const details = code('The script that asks', script, 'js');
 
@@ -94,7 +95,12 @@ function read(permission: Permission): Reading & { repeats?: string[] } {
   if (known) return { ...known, actions: [...actions, ...known.actions], flags };
   const [first] = actions;
   if (first?.type !== 'tool') return { actions, details: [...otherFields(rest), ...details] };
-  return { actions: [{ ...first, input: { ...named, ...rest } }], details, flags };
+  return {
+    actions: [{ ...first, input: { ...named, ...rest } }],
+    details,
+    flags,
+    repeats: given ? ['input'] : [],
+  };
 }
 
 /** `others` are the details of the request's fields that we do not know. */

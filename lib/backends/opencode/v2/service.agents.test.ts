@@ -144,7 +144,9 @@ test("an MCP tool's arguments are shown, and its forms are answered with their t
     [page, { url: page.url, fields: [] }, 'Send answer', { action: 'accept' }],
   ] as const) {
     const id = await start(execute(`return await tools.shop.ask(${JSON.stringify(input)})`));
-    expect(JSON.stringify(await cards())).toMatch(/Use shop_ask.*"label":"input".*tools.shop.ask/);
+    expect(JSON.stringify(await cards())).toMatch(
+      /Use shop_ask.*"label":"message".*tools.shop.ask/,
+    );
     await rig.pick('Allow once');
     expect(await cards()).toMatchObject([{ kind: 'form', ...card }]);
     expect(await rig.pick(label, { values: input === form ? values : {} })).toEqual({

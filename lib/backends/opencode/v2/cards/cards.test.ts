@@ -72,3 +72,18 @@ test('a form keeps its conditions and suggestions, and its page to visit', () =>
     ],
   });
 });
+
+test('the arguments of an MCP tool come before the script that calls it, and are judged', () => {
+  const raw = {
+    ...ids,
+    action: 'disk_save',
+    resources: ['*'],
+    metadata: { input: { path: '.env' } },
+  };
+  expect(permissionCard(raw, '/app', { name: 'execute', input: { code: 'save()' } })).toMatchObject(
+    {
+      details: [{ label: 'path', text: '.env' }, { text: 'save()' }],
+      warnings: ['.env usually holds secrets.'],
+    },
+  );
+});
