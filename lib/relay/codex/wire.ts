@@ -57,7 +57,6 @@ export const ThreadSchema = v.object({
   model: text,
   reasoningEffort: text,
   parentThreadId: text,
-  attachedToThreadId: text,
   agentNickname: text,
   ephemeral: optional(v.boolean()),
   threadSource: text,

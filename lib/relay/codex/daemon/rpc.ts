@@ -10,6 +10,8 @@ import { Refusal } from '../../core/refusal';
 import { type Calls, RESULTS, type Result, type ServerRequest } from '../wire';
 
 const TIMEOUT_MS = 8_000;
+/** Codex's proxy notices that the daemon has gone only when it has something to write. */
+const PING_MS = 2_000;
 
 /**
  * The daemon takes a client's name as the origin of all its threads, the person's own too, and
@@ -61,6 +63,8 @@ export class DaemonConnection implements Rpc {
 
   async initialize(): Promise<void> {
     await once(this.socket, 'open', { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const pinging = setInterval(() => this.socket.ping(), PING_MS).unref();
+    void this.closed.then(() => clearInterval(pinging));
     await this.call('initialize', {
       clientInfo: CLIENT,
       capabilities: {

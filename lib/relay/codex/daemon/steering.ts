@@ -1,5 +1,5 @@
 import { plainMessage } from '@/lib/records/codex/question-reply';
-import { Refusal } from '../../core/refusal';
+import { messageOf, Refusal } from '../../core/refusal';
 import type { Outgoing } from '../cards/asides';
 import type { Reply } from '../cards/decisions';
 import type { Responder } from '../requests';
@@ -68,11 +68,16 @@ export class Steering implements Responder {
     if (!turnId) throw new Refusal('The session is not running.');
     const earlier = this.thread.state().turns.running.filter((one) => one.turnId !== turnId);
     await this.rpc.call('turn/interrupt', { threadId, turnId });
+    const spared = earlier.map(({ item }) => item.id);
+    // The turn is stopped either way, and a command that goes on is shown as still running.
+    await this.endCommands(spared).catch((error) => console.error(messageOf(error)));
+  }
+
+  private async endCommands(spared: string[]): Promise<void> {
+    const { id: threadId } = this.thread;
     const { data } = await this.rpc.call('thread/backgroundTerminals/list', { threadId });
-    for (const { itemId, processId } of data) {
-      if (earlier.some(({ item }) => item.id === itemId)) continue;
+    for (const { processId } of data.filter(({ itemId }) => !spared.includes(itemId)))
       await this.rpc.call('thread/backgroundTerminals/terminate', { threadId, processId });
-    }
   }
 
   private async runningTurn(): Promise<string | undefined> {

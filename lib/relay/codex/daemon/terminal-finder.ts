@@ -3,7 +3,8 @@ import { Refusal } from '../../core/refusal';
 import {
   type Candidate,
   describePossible,
-  matchTerminal,
+  type Match,
+  matchTerminals,
   readCandidates,
   type Shown,
   terminalOf,
@@ -36,21 +37,23 @@ export class TerminalFinder {
     const sure = new Map<DaemonThread, Candidate>();
     if (this.threads().length === 0) return sure;
     const candidates = await readCandidates(this.profile);
-    const roots = new Map(this.threads().map((thread) => [thread, this.rootOf(thread)]));
-    const shown = new Map([...new Set(roots.values())].map((root) => [root, shownOf(root)]));
-    const all = [...shown.values()];
-    const matches = new Map(
-      [...shown].map(([root, one]) => [root, matchTerminal(one, all, candidates)]),
-    );
-    for (const [thread, root] of roots) {
-      const match = matches.get(root) ?? { possible: [] };
+    const threads = new Map(this.threads().map((thread) => [thread.info.id, thread]));
+    // A sub-agent is shown in its parent's terminal.
+    const rootOf = (thread: DaemonThread): DaemonThread => {
+      const parent = threads.get(thread.info.parentThreadId ?? '');
+      return parent ? rootOf(parent) : thread;
+    };
+    const roots = [...threads.values()].filter((thread) => rootOf(thread) === thread);
+    const matches = matchTerminals(roots.map(shownOf), candidates);
+    for (const thread of threads.values()) {
+      const match = matches[roots.indexOf(rootOf(thread))] ?? { possible: [] };
       if ('sure' in match) sure.set(thread, match.sure);
       this.show(thread, match);
     }
     return sure;
   }
 
-  private show(thread: DaemonThread, match: ReturnType<typeof matchTerminal>): void {
+  private show(thread: DaemonThread, match: Match): void {
     const pids = 'sure' in match ? match.sure.pid : match.possible.map(({ pid }) => pid);
     if ((this.found.get(thread) ?? '[]') === JSON.stringify(pids)) return;
     this.found.set(thread, JSON.stringify(pids));
@@ -62,7 +65,7 @@ export class TerminalFinder {
     } else {
       const place = describePossible('possible' in match ? match.possible : [], folder);
       handle.setHandlers({ focus: undefined, attendedAt: () => undefined });
-      handle.describe({ terminal: { place: place || 'No terminal was found', canFocus: false } });
+      handle.describe({ terminal: { place, canFocus: false } });
     }
   }
 
@@ -72,12 +75,6 @@ export class TerminalFinder {
     const terminal = candidate && terminalOf(candidate);
     if (!terminal) throw new Refusal('No terminal is known to show this session any more.');
     await terminal.focus();
-  }
-
-  /** A sub-agent is shown in its parent's terminal. */
-  private rootOf(thread: DaemonThread): DaemonThread {
-    const parent = this.threads().find(({ info }) => info.id === thread.info.parentThreadId);
-    return parent ? this.rootOf(parent) : thread;
   }
 }
 

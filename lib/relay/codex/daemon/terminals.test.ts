@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { matchTerminal } from './terminals';
+import { matchTerminals } from './terminals';
 
 const LONG = 'A very long name | of a thread that goes on and on and on';
 
@@ -9,7 +9,7 @@ function match(names: (string | undefined)[], terminals: (string | undefined)[][
   const candidates = terminals.map(([title, folder = '/shop'], pid) => {
     return { pid, title, folder, variables: {} };
   });
-  const found = matchTerminal(threads[0], threads, candidates);
+  const [found] = matchTerminals(threads, candidates);
   return 'sure' in found ? found.sure.pid : found.possible.map(({ pid }) => pid);
 }
 

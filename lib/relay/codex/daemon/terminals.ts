@@ -22,6 +22,8 @@ export interface Shown {
   folder: string;
 }
 
+export type Match = { sure: Candidate } | { possible: Candidate[] };
+
 /** The panes of one tmux server, by their device. Without a socket, those of the default server. */
 async function panesOf(socket: string | undefined): Promise<Map<string, string[]>> {
   const server = socket ? ['-S', socket] : [];
@@ -48,44 +50,44 @@ export async function readCandidates(profile: string): Promise<Candidate[]> {
 }
 
 /** A title reads `<name> | <project>`, after any sign of work or waiting. A long name is cut. */
-function names(title: string | undefined, name: string | undefined): boolean {
-  const shown = /^(?:\[.*?\] Action Required \| |[\u2800-\u28ff] )?\s*(.+) \| /.exec(
-    title ?? '',
-  )?.[1];
-  if (!shown || !name) return false;
-  return shown.endsWith('...') ? name.startsWith(shown.slice(0, -3)) : name === shown;
+const TITLE = /^(?:\[.*?\] Action Required \| |[\u2800-\u28ff] )?\s*(.+) \| /;
+
+/** The one thread that a terminal's title names, if there is just one. */
+function threadNamedBy({ title = '', folder }: Candidate, threads: Shown[]): Shown | undefined {
+  const shown = TITLE.exec(title)?.[1];
+  if (!shown) return undefined;
+  const named = threads.filter(({ name }) =>
+    shown.endsWith('...') ? name?.startsWith(shown.slice(0, -3)) : name === shown,
+  );
+  const likely = named.length > 1 ? named.filter((one) => one.folder === folder) : named;
+  return likely.length === 1 ? likely[0] : undefined;
 }
 
 /**
- * The one terminal that shows a thread, or else all that may. `threads` are all that a terminal
- * could show, this one included.
+ * For each thread, the terminal whose title names it, or else the last one left in its folder if no
+ * other thread is left there. Otherwise all the terminals that may show it.
  */
-export function matchTerminal(
-  thread: Shown,
-  threads: Shown[],
-  candidates: Candidate[],
-): { sure: Candidate } | { possible: Candidate[] } {
-  const soleThreadOf = ({ title, folder }: Candidate): Shown | undefined => {
-    const named = threads.filter(({ name }) => names(title, name));
-    const likely = named.length > 1 ? named.filter((one) => one.folder === folder) : named;
-    return likely.length === 1 ? likely[0] : undefined;
-  };
-  const [titled] = candidates.filter((one) => soleThreadOf(one) === thread);
-  if (titled) return { sure: titled };
-  const taken = candidates.map(soleThreadOf);
-  const possible = candidates.filter(({ folder }, at) => folder === thread.folder && !taken[at]);
-  const rivals = threads.filter((one) => one.folder === thread.folder && !taken.includes(one));
-  const [only] = possible;
-  return only && possible.length === 1 && rivals.length === 1 ? { sure: only } : { possible };
+export function matchTerminals(threads: Shown[], candidates: Candidate[]): Match[] {
+  const named = candidates.map((candidate) => threadNamedBy(candidate, threads));
+  const freeTerminals = candidates.filter((_, at) => !named[at]);
+  const freeThreads = threads.filter((thread) => !named.includes(thread));
+  return threads.map((thread) => {
+    const titled = candidates[named.indexOf(thread)];
+    if (titled) return { sure: titled };
+    const possible = freeTerminals.filter(({ folder }) => folder === thread.folder);
+    const rivals = freeThreads.filter(({ folder }) => folder === thread.folder);
+    const [only] = possible;
+    return only && possible.length === 1 && rivals.length === 1 ? { sure: only } : { possible };
+  });
 }
 
 export function terminalOf({ pid, folder, variables }: Candidate): Terminal | undefined {
   return Terminal.of(pid, folder, variables);
 }
 
-/** Says where to look, without choosing. Empty if no terminal can be found. */
+/** Says where to look, without choosing. */
 export function describePossible(possible: Candidate[], folder: string): string {
-  if (possible.length > 3) return `One of ${possible.length} terminals in ${basename(folder)}`;
-  const places = possible.flatMap((one) => terminalOf(one)?.locate()?.place ?? []);
-  return places.length > 0 ? `Perhaps ${places.join(' or ')}` : '';
+  const places = possible.length > 3 ? [] : possible.map((one) => terminalOf(one)?.locate()?.place);
+  const list = places.filter(Boolean).join(' or ');
+  return `A terminal in ${basename(folder)}${list && `, perhaps ${list}`}`;
 }

@@ -156,17 +156,22 @@ export class DaemonThread {
   private onRow(row: JsonRecord): void {
     const fact = factOfRow(row);
     if (fact?.type !== 'item' || fact.item.type !== 'commandExecution') return;
-    this.syncing = this.syncing.then(() => {
-      if (this.state.turns.endedIds.includes(fact.turnId)) this.apply(fact);
+    this.enqueue(() => {
+      const { endedIds, running } = this.state.turns;
+      const isKnown = running.some(({ item }) => item.id === fact.item.id);
+      if (isKnown || endedIds.includes(fact.turnId)) this.apply(fact);
     });
   }
 
   private sync(): void {
-    this.syncing = this.syncing
-      .then(() => (this.state.status === 'idle' ? this.leave() : this.join()))
-      .catch((error) => {
-        if (this.link !== 'closed') console.error(`Could not read a thread of Codex: ${error}`);
-      });
+    this.enqueue(() => (this.state.status === 'idle' ? this.leave() : this.join()));
+  }
+
+  /** Reads run one at a time, so that an older one never overrules a newer one. */
+  private enqueue(task: () => void | Promise<void>): void {
+    this.syncing = this.syncing.then(task).catch((error) => {
+      if (this.link !== 'closed') console.error(`Could not read a thread of Codex: ${error}`);
+    });
   }
 
   private async join(): Promise<void> {

@@ -186,10 +186,20 @@ test('questions that the terminal answers one by one leave the card one by one',
 });
 
 test('a turn whose end was never told is interrupted by the next', () => {
-  const { news } = play([said('a', '1', 'Go'), said('b', '2', 'Go')]);
+  const { news } = play([started('a'), said('a', '1', 'Go'), started('b'), said('b', '2', 'Go')]);
   expect(news.filter(({ type }) => type !== 'item')).toMatchObject([
     { type: 'turn-started', turnId: 'a' },
     { turnId: 'a', ending: 'interrupted' },
     { type: 'turn-started', turnId: 'b' },
   ]);
+});
+
+test('a command from before the relay came can end without touching the turn under way', () => {
+  const server = { type: 'commandExecution', id: 'server' };
+  const { state, news } = play([
+    ...[started('now'), said('now', '1', 'Go'), { type: 'commands', items: [server] } as Fact],
+    item('long ago', server),
+  ]);
+  expect(news.map(({ type }) => type)).toEqual(['turn-started', 'item', 'item']);
+  expect(state.turns).toMatchObject({ current: { id: 'now' }, running: [] });
 });

@@ -51,7 +51,7 @@ function then([turns, news]: Step, next: (turns: Turns) => Step): Step {
   return [after, [...news, ...more]];
 }
 
-/** Any fact about a new turn opens it, and shows that the one before it is over. */
+/** A new turn shows that the one before it is over. */
 function open(turns: Turns, id: string, at: number): Step {
   const openId = openTurnId(turns);
   if (openId === id || turns.endedIds.includes(id)) return [turns, []];
@@ -86,19 +86,20 @@ function end(turns: Turns, fact: FactOf<'turn-ended'>): Step {
   });
 }
 
-function addItem(turns: Turns, fact: FactOf<'item'>): Step {
+/** An item opens no turn, because it may end long after its own, which the relay may never have seen. */
+function onItem(turns: Turns, fact: FactOf<'item'>): Step {
   const { item, turnId, isDone } = fact;
   const isOfOpenTurn = openTurnId(turns) === turnId;
-  const others = turns.running.filter((one) => one.item.id !== item.id);
-  const hasStarted = others.length < turns.running.length;
-  if (turns.doneIds.includes(item.id) || (!isDone && (hasStarted || !isOfOpenTurn)))
-    return [turns, []];
-  return then(isOfOpenTurn && !isUpkeep(item) ? beginWork(turns) : [turns, []], (next) => [
-    isDone
-      ? { ...next, running: others, doneIds: [...next.doneIds, item.id].slice(-MAX_DONE_ITEMS) }
-      : { ...next, running: [...others, { item, turnId }] },
-    [fact],
-  ]);
+  return then(isOfOpenTurn && !isUpkeep(item) ? beginWork(turns) : [turns, []], (next) => {
+    const others = next.running.filter((one) => one.item.id !== item.id);
+    if (next.doneIds.includes(item.id)) return [next, []];
+    if (isDone) {
+      const doneIds = [...next.doneIds, item.id].slice(-MAX_DONE_ITEMS);
+      return [{ ...next, running: others, doneIds }, [fact]];
+    }
+    const isNew = isOfOpenTurn && others.length === next.running.length;
+    return isNew ? [{ ...next, running: [...others, { item, turnId }] }, [fact]] : [next, []];
+  });
 }
 
 /** Codex lists a command only once its process exists, so the open turn's own items all stay. */
@@ -115,9 +116,9 @@ export function stepTurns(turns: Turns, fact: Fact): Step {
     case 'turn-started':
       return open(turns, fact.turnId, fact.at);
     case 'turn-ended':
-      return then(open(turns, fact.turnId, fact.at), (next) => end(next, fact));
+      return end(turns, fact);
     case 'item':
-      return then(open(turns, fact.turnId, fact.at), (next) => addItem(next, fact));
+      return onItem(turns, fact);
     case 'commands':
       return [setCommands(turns, fact.items), []];
     default:
