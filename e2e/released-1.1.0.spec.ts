@@ -1,7 +1,9 @@
+import { cpSync } from 'node:fs';
 import { bash, openSession } from './servers/claude-code/installed-hook';
 import type { Home } from './servers/relay/home';
 import { serve } from './servers/serve';
 import { Proposal } from './servers/talos/proposal';
+import { CHROME_BUILD } from './support/chromium';
 import { downloadedText } from './support/downloads';
 import { Extension } from './support/extension';
 import { answer, expect } from './support/fixtures';
@@ -46,21 +48,18 @@ test('after setup, all that release 1.1.0 stored opens whole, and its pairing ho
 
   // An earlier version in a folder of the user's own, to which Chrome ties the data.
   const [folder, profile] = [home.path('~/Downloads/companion'), home.path('~/chrome')];
-  const manifest = { manifest_version: 3, name: 'Session Companion', version: RELEASE };
-  home.write(`${folder}/manifest.json`, {
-    ...manifest,
-    permissions: ['storage'],
-    background: { service_worker: 'old.js' },
-  });
-  home.write(`${folder}/old.js`, '');
+  cpSync(CHROME_BUILD, folder, { recursive: true });
+  const manifest = () => JSON.parse(home.read(`${folder}/manifest.json`) ?? '');
+  home.write(`${folder}/manifest.json`, { ...manifest(), version: RELEASE });
   const old = await Extension.launch({ folder, profile });
-  await old.store(stored);
   await restoreEventLog(old, RELEASE);
+  await old.store(stored);
   await old.close();
 
   const setup = await home.companion('setup', '--extension', folder);
   expect(setup).toMatchObject({ code: 0, stdout: expect.stringContaining('stay paired') });
   expect(home.read('~/.claude/settings.json')).toBe(claudeSettings);
+  expect(manifest().version).not.toBe(RELEASE);
   const extension = await Extension.launch({ folder, profile });
   await extension.open(talos.signInLink());
   const inbox = await extension.open('/popup.html?window');

@@ -81,6 +81,15 @@ test('one command, one folder and one paste lead to a first answer, and one comm
       `Browser ${(await tokens())[0].split('.')[0]}`,
     ]);
   });
+
+  await test.step('a later pairing is announced, and remembered beyond this run of the browser', async () => {
+    await RelayClient.pair(await home.pairingLink());
+    const notice = [expect.stringMatching(/^notice:.*paired/)];
+    await expect.poll(() => extension.notifications()).toEqual(notice);
+    await expect
+      .poll(async () => (await extension.stored()).announced)
+      .toMatchObject({ ids: notice });
+  });
   await extension.close();
 
   const pid = home.relayPid();

@@ -21,13 +21,13 @@ export function extensionFolder(): ExtensionFolder {
 /** Keeps the extension in `path` from now on. It must be new, empty or an earlier copy. */
 export function chooseExtensionFolder(path: string): void {
   if (path === extensionFolder().path) return;
-  const isEmpty = !existsSync(path) || readdirSync(path).length === 0;
-  if (!isEmpty && !extensionVersionIn(path)) {
+  const isNew = !existsSync(path);
+  if (!isNew && readdirSync(path).length > 0 && !extensionVersionIn(path)) {
     throw new Error(
       `${path} holds other files. Name the folder that chrome://extensions shows under “Loaded from”, or a new one.`,
     );
   }
-  updateConfig({ extension: { path, isOwn: isEmpty || path === DEFAULT_FOLDER.path } });
+  updateConfig({ extension: { path, isOwn: isNew || path === DEFAULT_FOLDER.path } });
 }
 
 function filesIn(folder: string): string[] {
