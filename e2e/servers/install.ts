@@ -15,6 +15,8 @@ function install(id: ProgramId): void {
   const staging = mkdtempSync(`${folder}-`);
   try {
     const flags = ['--prefix=.', '--ignore-scripts', '--no-audit', '--no-fund'];
+    // The SDK would bring a second copy of Claude Code, and only its types are wanted.
+    if (id === 'claude-code-types') flags.push('--omit=optional', '--legacy-peer-deps');
     execFileSync('npm', ['install', ...flags, `${name}@${version}`], {
       cwd: staging,
       stdio: 'inherit',

@@ -8,6 +8,7 @@ const OPENCODE_PLATFORM = PLATFORM.replace('win32', 'windows');
 /** The real agents that the tests run, each pinned to one version. */
 export const PROGRAMS = {
   'claude-code': { name: '@anthropic-ai/claude-code', version: '2.1.358' },
+  'claude-code-types': { name: '@anthropic-ai/claude-agent-sdk', version: '0.3.358' },
   codex: { name: '@openai/codex', version: '0.177.3' },
   copilot: { name: `@github/copilot-${PLATFORM}`, version: '1.0.102' },
   opencode: { name: `opencode-${OPENCODE_PLATFORM}`, version: '1.19.5' },

@@ -3,6 +3,7 @@ import type { FileChange } from '@/lib/model/request';
 import type { SessionInfo, Usage } from '@/lib/model/session';
 import type { RecordEvent } from '@/lib/records/record';
 import { countLines, titleAfterPrompt } from '../core/session-summary';
+import type { HookInput } from './hook-message';
 
 export type Details = Pick<SessionInfo, 'title' | 'model' | 'context' | 'lines' | 'usage'>;
 
@@ -46,8 +47,8 @@ export class SessionDetails {
     this.titles.prompt = titleAfterPrompt(this.titles.prompt, prompt);
   }
 
-  onHook(input: JsonRecord): void {
-    this.size = asNumber(asRecord(input.context_window).context_window_size) ?? this.size;
+  onHook(input: HookInput): void {
+    this.size = input.context_window?.context_window_size ?? this.size;
   }
 
   onCost(cost: number): void {

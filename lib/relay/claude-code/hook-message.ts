@@ -2,7 +2,16 @@ import * as v from 'valibot';
 
 const text = v.fallback(v.optional(v.string()), undefined);
 
-const InputSchema = v.looseObject({
+const TaskSchema = v.object({
+  id: text,
+  type: text,
+  status: text,
+  command: text,
+  description: text,
+});
+
+/** The fields that are read of any event. The rest are kept for the card and the inspector. */
+export const InputSchema = v.looseObject({
   hook_event_name: v.string(),
   session_id: v.string(),
   cwd: v.string(),
@@ -12,6 +21,18 @@ const InputSchema = v.looseObject({
   permission_mode: text,
   tool_name: text,
   transcript_path: text,
+  tool_input: v.optional(v.unknown()),
+  permission_suggestions: v.optional(v.unknown()),
+  mcp_server_name: text,
+  action: text,
+  prompt: text,
+  last_assistant_message: text,
+  error: text,
+  reason: text,
+  notification_type: text,
+  message: text,
+  background_tasks: v.fallback(v.optional(v.array(TaskSchema)), undefined),
+  context_window: v.fallback(v.optional(v.object({ context_window_size: v.number() })), undefined),
 });
 
 export const HookMessageSchema = v.object({

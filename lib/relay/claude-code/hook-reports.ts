@@ -1,5 +1,4 @@
 // What the hooks that only report say of a turn.
-import { asArray, asRecord, asString } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
 import type { HookInput } from './hook-message';
 import type { TurnEvent } from './turn';
@@ -11,12 +10,11 @@ export interface BackgroundTask {
 
 /** A teammate is listed as running for as long as it exists, so it holds no finish back. */
 export function backgroundTasks(input: HookInput): BackgroundTask[] {
-  return asArray(input.background_tasks)
-    .map(asRecord)
+  return (input.background_tasks ?? [])
     .filter(({ status, type }) => status === 'running' && type !== 'teammate')
     .map(({ id, command, description }) => ({
-      id: asString(id),
-      title: oneLine(asString(command ?? description) ?? 'A task'),
+      id,
+      title: oneLine(command ?? description ?? 'A task'),
     }));
 }
 
@@ -27,7 +25,7 @@ export function turnEventOf(
   canConfirm: boolean,
 ): TurnEvent | undefined {
   const turn = { id: input.prompt_id ?? crypto.randomUUID(), startedAt };
-  const lastMessage = asString(input.last_assistant_message)?.trim();
+  const lastMessage = input.last_assistant_message?.trim();
   switch (input.hook_event_name) {
     case 'UserPromptSubmit':
     case 'SubagentStart':
@@ -40,7 +38,7 @@ export function turnEventOf(
     case 'SubagentStop':
       return { type: 'end', ...turn, end: { ending: 'finished', lastMessage } };
     case 'StopFailure': {
-      const error = lastMessage ?? asString(input.error);
+      const error = lastMessage ?? input.error;
       return { type: 'end', ...turn, end: { ending: 'failed', error } };
     }
     case 'Interrupt':

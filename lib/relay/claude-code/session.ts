@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { asString } from '@/lib/model/json';
 import type { Resolution } from '@/lib/model/resolution';
 import { readUserText } from '@/lib/records/claude-code/user-text';
 import { describeCall } from '@/lib/records/describe-call';
@@ -102,6 +101,8 @@ export class ClaudeSession {
     this.openConversation();
     this.main.turns.setResting(isAtRest(this.status));
     this.subAgents.moveTo(this.main.id);
+    // The person has left that conversation, so its last turn need not wait for them.
+    old.handle.describe({ isUnattended: true });
     old.close();
   }
 
@@ -216,7 +217,7 @@ export class ClaudeSession {
   private onReport({ handle, details }: Conversation, input: HookInput): void {
     switch (input.hook_event_name) {
       case 'UserPromptSubmit': {
-        const said = readUserText(asString(input.prompt) ?? '');
+        const said = readUserText(input.prompt ?? '');
         if (said.type !== 'prompt') return;
         details.onPrompt(said.text);
         // An empty value, unlike `undefined`, survives JSON. The extension removes the fact.
@@ -234,15 +235,15 @@ export class ClaudeSession {
           label: input.tool_name,
           text: JSON.stringify(input.tool_input),
         });
-        handle.describe({ facts: { [REFUSED_FACT]: `${call}: ${asString(input.reason)}` } });
+        handle.describe({ facts: { [REFUSED_FACT]: `${call}: ${input.reason}` } });
         return;
       }
       case 'ElicitationResult':
         this.dialogs.onFormResult(input.mcp_server_name, FORM_RESULTS.get(input.action));
         return;
       case 'Notification':
-        if (['permission_prompt', 'agent_needs_input'].includes(String(input.notification_type)))
-          this.dialogs.onNotification(asString(input.message));
+        if (['permission_prompt', 'agent_needs_input'].includes(input.notification_type ?? ''))
+          this.dialogs.onNotification(input.message);
     }
   }
 

@@ -49,8 +49,7 @@ export class ClaudeCodeWatcher implements AgentWatcher {
     if (event === 'SessionEnd') {
       call.reply();
       // After /clear and /resume the process goes on, with the conversation that starts next.
-      const goesOn =
-        message.pid !== undefined && ['clear', 'resume'].includes(String(input.reason));
+      const goesOn = message.pid !== undefined && ['clear', 'resume'].includes(input.reason ?? '');
       if (session?.sessionId === sessionId && !goesOn) this.end(key);
       return;
     }

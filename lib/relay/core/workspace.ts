@@ -5,9 +5,6 @@ import { outputOf } from '../platform/programs';
 /** Of a title that is made from a prompt. */
 export const TITLE_LENGTH = 60;
 
-/** How a person finds a window: the target that `tmux select-window -t` takes, and its name. */
-export const TMUX_WINDOW_FORMAT = '#{session_name}:#{window_index} (#{window_name})';
-
 export function describeFolder(folder: string): SessionInfo {
   return { project: basename(folder), facts: { Folder: folder } };
 }

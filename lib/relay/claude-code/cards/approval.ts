@@ -30,43 +30,55 @@ function tool<Entries extends v.ObjectEntries>(
   };
 }
 
-const shell = tool(
-  { command: v.string(), description: v.optional(v.string()), dangerouslyDisableSandbox: flag },
-  ({ command, description, dangerouslyDisableSandbox }, { cwd }) => ({
-    action: { type: 'run', command, folder: cwd },
-    reason: description,
-    flags: { unsandboxed: dangerouslyDisableSandbox },
-  }),
-);
+export const INPUTS = {
+  Bash: {
+    command: v.string(),
+    description: v.optional(v.string()),
+    dangerouslyDisableSandbox: flag,
+  },
+  Edit: {
+    file_path: v.string(),
+    old_string: v.string(),
+    new_string: v.string(),
+    replace_all: flag,
+  },
+  Write: { file_path: v.string(), content: v.string() },
+  NotebookEdit: CELL_EDIT,
+  Read: { file_path: v.string() },
+  WebFetch: { url: v.string() },
+};
+
+const shell = tool(INPUTS.Bash, ({ command, description, dangerouslyDisableSandbox }, { cwd }) => ({
+  action: { type: 'run', command, folder: cwd },
+  reason: description,
+  flags: { unsandboxed: dangerouslyDisableSandbox },
+}));
 
 const TOOLS = new Map(
   Object.entries({
     Bash: shell,
     PowerShell: shell,
     Monitor: shell,
-    Edit: tool(
-      { file_path: v.string(), old_string: v.string(), new_string: v.string(), replace_all: flag },
-      (edit, { cwd, disk }) => {
-        const path = absolutePath(cwd, edit.file_path);
-        const action = editAction(path, edit, disk);
-        if (action) return { action };
-        return {
-          action: { type: 'change', path, before: edit.old_string, after: edit.new_string },
-          details: edit.replace_all ? EVERYWHERE : [],
-        };
-      },
-    ),
-    Write: tool({ file_path: v.string(), content: v.string() }, (input, { cwd, disk }) => ({
+    Edit: tool(INPUTS.Edit, (edit, { cwd, disk }) => {
+      const path = absolutePath(cwd, edit.file_path);
+      const action = editAction(path, edit, disk);
+      if (action) return { action };
+      return {
+        action: { type: 'change', path, before: edit.old_string, after: edit.new_string },
+        details: edit.replace_all ? EVERYWHERE : [],
+      };
+    }),
+    Write: tool(INPUTS.Write, (input, { cwd, disk }) => ({
       action: writeAction(absolutePath(cwd, input.file_path), input.content, disk),
     })),
-    NotebookEdit: tool(CELL_EDIT, (edit, { cwd, disk }) => {
+    NotebookEdit: tool(INPUTS.NotebookEdit, (edit, { cwd, disk }) => {
       const found = cellEdit(absolutePath(cwd, edit.notebook_path), edit, disk);
       return found && { action: found.action, details: prose('Cell', found.where) };
     }),
-    Read: tool({ file_path: v.string() }, ({ file_path }, { cwd }) => ({
+    Read: tool(INPUTS.Read, ({ file_path }, { cwd }) => ({
       action: { type: 'read', path: absolutePath(cwd, file_path) },
     })),
-    WebFetch: tool({ url: v.string() }, ({ url }) => ({ action: { type: 'fetch', url } })),
+    WebFetch: tool(INPUTS.WebFetch, ({ url }) => ({ action: { type: 'fetch', url } })),
   }),
 );
 

@@ -21,7 +21,7 @@ const DESTINATIONS = {
 const destination = v.picklist(Object.keys(DESTINATIONS) as (keyof typeof DESTINATIONS)[]);
 
 // Strict, because a grant with a field that we cannot put into words must not be offered.
-const GrantSchema = v.variant('type', [
+export const GrantSchema = v.variant('type', [
   v.strictObject({
     type: v.literal('addRules'),
     behavior: v.literal('allow'),

@@ -5,7 +5,7 @@ import type { HookInput } from '../hook-message';
 import { toolCard } from './approval';
 import { askCard, exitPlanCard } from './inputs';
 
-const FormSchema = v.object({
+export const FormSchema = v.object({
   mcp_server_name: v.string(),
   message: v.string(),
   mode: v.optional(v.literal('form')),

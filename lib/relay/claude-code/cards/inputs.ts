@@ -17,7 +17,7 @@ const QuestionSchema = v.looseObject({
   multiSelect: v.optional(v.boolean(), false),
   options: v.array(v.object({ label: v.string(), description: text, preview: text })),
 });
-const AskSchema = v.looseObject({ questions: v.array(QuestionSchema) });
+export const AskSchema = v.looseObject({ questions: v.array(QuestionSchema) });
 
 export function askCard(input: unknown): Card<object> {
   v.assert(AskSchema, input);

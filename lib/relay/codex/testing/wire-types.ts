@@ -4,33 +4,10 @@ import type { ClientRequest, InitializeResponse, ServerNotification } from 'code
 import type * as Codex from 'codex-types/v2';
 import type { InferInput } from 'valibot';
 import type { ChangesSchema } from '@/lib/records/codex/items';
+import type { FieldOf, Missing, None } from '../../core/testing/missing-fields';
 import type { CommandSchema, FileChangeSchema, PermissionsSchema } from '../cards/approvals';
 import type { ElicitationSchema, QuestionsSchema } from '../cards/inputs';
 import type { Calls, NOTIFICATIONS, RESULTS, RequestSchema } from '../wire';
-
-type NamedKeys<Of> = keyof { [Key in keyof Of as string extends Key ? never : Key]: 0 } & string;
-type FieldOf<Union, Key> = Union extends unknown ? Union[Key & keyof Union] : never;
-
-/** The paths in `Ours` that no member of `Theirs` has, or has with another type. */
-type Missing<Ours, Theirs, Path extends string> = [Theirs] extends [never]
-  ? Path
-  : unknown extends Ours
-    ? never
-    : [Ours] extends [null]
-      ? never
-      : NonNullable<Ours> extends (infer Element)[]
-        ? Missing<Element, Extract<Theirs, unknown[]>[number], `${Path}[]`>
-        : NonNullable<Ours> extends object
-          ? MissingFields<NonNullable<Ours>, NonNullable<Theirs>, Path>
-          : [Extract<Theirs, NonNullable<Ours>> | Extract<NonNullable<Ours>, Theirs>] extends [
-                never,
-              ]
-            ? Path
-            : never;
-
-type MissingFields<Ours, Theirs, Path extends string> = {
-  [Key in NamedKeys<Ours>]: Missing<Ours[Key & keyof Ours], FieldOf<Theirs, Key>, `${Path}.${Key}`>;
-}[NamedKeys<Ours>];
 
 type ParamsOf<Messages, Method> = FieldOf<Extract<Messages, { method: Method }>, 'params'>;
 
@@ -92,6 +69,4 @@ type Requests =
       'form'
     >;
 
-/** The compiler's message names each path that is missing. */
-type None<Paths extends never> = Paths;
 export type Checked = None<Notifications | Parameters | Results | Requests>;

@@ -1,0 +1,36 @@
+// Compiles only if every field that the relay reads of a hook is in the types of Claude Code's SDK.
+// `../wire.agents.test.ts` compiles this file.
+import type { ElicitationHookInput, HookInput, PermissionUpdate } from 'claude-code-types/sdk';
+import type * as Tools from 'claude-code-types/sdk-tools';
+import type { GenericSchema, InferInput } from 'valibot';
+import type { Missing, None } from '../../core/testing/missing-fields';
+import type { FormSchema } from '../cards';
+import type { INPUTS } from '../cards/approval';
+import type { GrantSchema } from '../cards/grants';
+import type { AskSchema } from '../cards/inputs';
+import type { InputSchema } from '../hook-message';
+
+interface TheirInputs {
+  Bash: Tools.BashInput;
+  Edit: Tools.FileEditInput;
+  Write: Tools.FileWriteInput;
+  NotebookEdit: Tools.NotebookEditInput;
+  Read: Tools.FileReadInput;
+  WebFetch: Tools.WebFetchInput;
+}
+
+type InputOf<Entries> = {
+  [Key in keyof Entries]: Entries[Key] extends GenericSchema ? InferInput<Entries[Key]> : never;
+};
+
+type ToolInputs = {
+  [Tool in keyof typeof INPUTS]: Missing<InputOf<(typeof INPUTS)[Tool]>, TheirInputs[Tool], Tool>;
+}[keyof typeof INPUTS];
+
+export type Checked = [
+  None<Missing<InferInput<typeof InputSchema>, HookInput, 'hook'>>,
+  None<Missing<InferInput<typeof FormSchema>, ElicitationHookInput, 'form'>>,
+  None<Missing<InferInput<typeof GrantSchema>, PermissionUpdate, 'grant'>>,
+  None<Missing<InferInput<typeof AskSchema>, Tools.AskUserQuestionInput, 'question'>>,
+  None<ToolInputs>,
+];
