@@ -1,9 +1,9 @@
 #!/usr/bin/env node
-import type { SdkSession } from './copilot/extension';
+import type { JoinSession } from './copilot/extension';
 
 /** Our Copilot extension loads this program as a library, and calls this. */
-export function serveCopilot(session: SdkSession): void {
-  void import('./copilot/extension').then(({ serveRelay }) => serveRelay(session));
+export async function serveCopilot(joinSession: JoinSession): Promise<void> {
+  await (await import('./copilot/extension')).runExtension(joinSession);
 }
 
 // Claude Code waits for its hooks, so they skip the command line and its libraries.

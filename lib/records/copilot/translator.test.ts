@@ -36,6 +36,12 @@ test('a turn spans its calls of the model, and ends by an answer, an error, a st
   ]);
 });
 
+test('a prompt to an idle session starts a turn, even if the last one’s end was lost', () => {
+  const log = new CopilotLog().prompt('One');
+  log.add('user.message', { content: 'Two', delivery: 'idle', interactionId: 'two' }).say('Done');
+  expect(stepsOf(log, 'turn').slice(1)).toMatchObject([{ id: 'two' }, { id: 'two' }]);
+});
+
 test('a background command runs on until its notification, which starts a turn of its own', () => {
   const translator = new CopilotTranslator('s1');
   const log = new CopilotLog()

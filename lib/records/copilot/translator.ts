@@ -74,6 +74,8 @@ export class CopilotTranslator implements Translator {
     switch (type) {
       case 'user.message':
         this.#isStopped = false;
+        // The line that ended the last turn may have been cut off.
+        if (data.delivery === 'idle') this.#turnId = undefined;
         return [
           ...this.#startTurn(data.interactionId ?? id),
           ...said('message', id, data.content, 'user'),

@@ -4,6 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import * as v from 'valibot';
 import { messageOf } from '../core/refusal';
 import { replyOf, sendToRelay } from '../server/hook-client';
+import { isCopilotInTerminal } from './locks';
 import { AGENT_ID, CallSchema, type Dialog, type Report, type Result } from './messages';
 
 const RETRY_MS = 1_000;
@@ -17,7 +18,7 @@ const DIALOG_TYPES = new Map<string | undefined, Dialog['type']>([
 type Method = (params: object) => Promise<{ success: boolean }>;
 
 /** The part of Copilot's SDK that we use. Its published package would download a whole agent. */
-export interface SdkSession {
+interface SdkSession {
   sessionId: string;
   on(listener: (event: { type: string; data: Dialog['data'] }) => void): void;
   rpc: {
@@ -27,6 +28,8 @@ export interface SdkSession {
     abort: Method;
   };
 }
+
+export type JoinSession = (config: { onPermissionRequest?(): object }) => Promise<SdkSession>;
 
 /** Resolves to false if the terminal answered first. */
 async function perform({ rpc }: SdkSession, input: unknown, open: Dialog[]): Promise<boolean> {
@@ -89,4 +92,14 @@ export async function serveRelay(session: SdkSession): Promise<never> {
         )
       : await setTimeout(RETRY_MS, undefined, { ref: false });
   }
+}
+
+/**
+ * Copilot takes answers only from an extension with a permission handler, and asks the person
+ * before it loads one. An unattended run would print that as a denial, so there we ask for nothing.
+ */
+export async function runExtension(joinSession: JoinSession): Promise<void> {
+  if (isCopilotInTerminal(process.ppid))
+    void serveRelay(await joinSession({ onPermissionRequest: () => ({ kind: 'no-result' }) }));
+  else await joinSession({});
 }

@@ -14,7 +14,7 @@ export interface Lock {
 }
 
 /** A killed Copilot leaves its lock behind, and another program may have its id by now. */
-function isCopilotInTerminal(pid: number): boolean {
+export function isCopilotInTerminal(pid: number): boolean {
   if (!isRunning(pid) || (process.platform !== 'win32' && !ttyOf(pid))) return false;
   const words = commandLineOf(pid);
   const isUnattended = /^--?p/.test(words.find((word) => PROMPT_FLAG.test(word)) ?? '');

@@ -13,14 +13,13 @@ const SOURCE = `// Lets you answer this session in the Session Companion browser
 import { createRequire } from 'node:module';
 import { joinSession } from '@github/copilot-sdk/extension';
 
-let companion;
+let serve = () => joinSession({});
 try {
-  companion = createRequire(import.meta.url)(${JSON.stringify(INSTALLED_PROGRAM)});
+  serve = createRequire(import.meta.url)(${JSON.stringify(INSTALLED_PROGRAM)}).serveCopilot ?? serve;
 } catch {
-  await joinSession({});
+  // The relay was deleted. Copilot expects each extension to join all the same.
 }
-// Copilot takes answers only from an extension with a handler. This one decides nothing.
-if (companion) companion.serveCopilot(await joinSession({ onPermissionRequest: () => ({ kind: 'no-result' }) }));
+await serve(joinSession);
 `;
 
 /** The text of the settings before experimental mode was turned on, or null if there was none. */

@@ -8,7 +8,7 @@ import { waitIn } from '@/lib/records/copilot/waits';
 import { type RecordEvent, turnEvent } from '@/lib/records/record';
 import { FolderWatch } from '../core/folder-watch';
 import type { Hub } from '../core/hub';
-import { JsonlFollower } from '../core/jsonl-follower';
+import { JsonlFollower, sizeOf } from '../core/jsonl-follower';
 import { watchProcess } from '../core/process-watch';
 import { countLines } from '../core/session-summary';
 import { Terminal } from '../core/terminal';
@@ -22,6 +22,8 @@ import { Steering } from './steering';
 import { Work } from './work';
 
 const WORKSPACE_FILE = 'workspace.yaml';
+/** Of a log that was written before we found it. Reading it holds up every other session. */
+const MAX_EARLIER_BYTES = 16 * 2 ** 20;
 const MAX_ENDED_SUB_AGENTS = 10;
 /** A resumed session's first prompt can be a little older than its lock. */
 const LOCK_LAG_MS = 1_000;
@@ -59,8 +61,10 @@ export class CopilotSession {
       ...place,
       projectFolder: () => this.project,
     });
-    this.log = new JsonlFollower(join(folder, 'events.jsonl'), (row) => this.onRow(row), 0);
-    this.main = new AgentRow(hub, { log: this.log.path, rootId: id });
+    const log = join(folder, 'events.jsonl');
+    const offset = Math.max(0, sizeOf(log) - MAX_EARLIER_BYTES);
+    this.log = new JsonlFollower(log, (row) => this.onRow(row), offset);
+    this.main = new AgentRow(hub, { log, rootId: id });
     this.steering = new Steering(this.link, this.main);
     const watch = new FolderWatch(folder, (name) => this.onFile(name));
     const unwatch = watchProcess(lock.pid, () => this.close());
