@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { copilotBinary } from '../servers/copilot/real';
 import type { Json } from '../servers/relay/client';
 import type { RealAgent } from '../servers/relay/real-agent';
@@ -146,7 +147,8 @@ test('with nothing installed, what Copilot waits on is counted and cleared', asy
   await test.step('an unattended run raises nothing, and after the opt-in prints nothing more', async () => {
     await home.companion('install', 'copilot');
     client.events.length = 0;
-    scripts.add('Touch four', [shell('sleep 1'), shell('touch four')]);
+    // The model takes its time, so that the relay comes across the run's lock.
+    scripts.add('Touch four', [() => setTimeout(1_000, shell('touch four'))]);
     await terminal.launch('sh', '-c', `'${copilotBinary()}' -p 'Touch four'; echo Over; sleep 60`);
     await terminal.shows(/Over/);
     expect((await terminal.screen()).match(/Denied, no one to approve/g)).toHaveLength(1);
@@ -232,11 +234,6 @@ test('after the opt-in, the popup answers Copilot, replies and stops', async ({
     await answer(card, 'Approve plan');
     await ended();
     expect(scripts.lastRequest).toMatch(/More of it.*You are now in interactive mode/);
-
-    await enterPlanMode(copilot);
-    await ask('Plan only', plan('Greet later'), shell('touch early'));
-    await client.answer(await answerable(), 'Approve without starting');
-    await ended();
   });
 
   await test.step('Stop ends a turn, closes its question, and hands a queued message back', async () => {

@@ -40,10 +40,7 @@ export const CallSchema = v.variant('type', [
     requestId: id,
     result: v.variant('approved', [
       // Without an action, Copilot may choose autopilot.
-      v.strictObject({
-        approved: v.literal(true),
-        selectedAction: v.picklist(['interactive', 'exit_only']),
-      }),
+      v.strictObject({ approved: v.literal(true), selectedAction: v.literal('interactive') }),
       v.strictObject({ approved: v.literal(false), feedback }),
     ]),
   }),

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { grant, SEND, SKIP } from '@/lib/cards/choices';
+import { SEND, SKIP } from '@/lib/cards/choices';
 import { prose } from '@/lib/cards/details';
 import { formCard, planCard, questionCard } from '@/lib/cards/input-cards';
 import { asString, type JsonRecord } from '@/lib/model/json';
@@ -85,10 +85,6 @@ export function exitPlanCard(data: JsonRecord, whole: string | undefined): Card<
       role: 'refuse',
       note: { ...NOTE, label: 'What should change', required: true },
       reply: ({ note }) => ({ approved: false, feedback: note }),
-    },
-    {
-      ...grant('exit', 'Approve without starting', 'Copilot leaves plan mode, and waits for you.'),
-      reply: () => ({ approved: true, selectedAction: 'exit_only' }),
     },
   ];
   const card = whole?.trim() ? planCard(whole, prose('Summary', summary)) : planCard(summary, []);
