@@ -7,9 +7,8 @@ test('the Firefox build passes addons-linter, with remarks only on libraries', (
     spawn.sync('npx', ['addons-linter', '--output=json', FIREFOX_BUILD], { encoding: 'utf8' })
       .stdout,
   );
-  // Preact's `dangerouslySetInnerHTML`, in each copy, and highlight.js's `highlightElement` are unused.
+  // Preact's `dangerouslySetInnerHTML` and highlight.js's `highlightElement` are unused.
   expect([...report.errors, ...report.warnings, ...report.notices]).toMatchObject([
-    { code: 'UNSAFE_VAR_ASSIGNMENT' },
     { code: 'UNSAFE_VAR_ASSIGNMENT' },
     { code: 'UNSAFE_VAR_ASSIGNMENT' },
   ]);
