@@ -13,7 +13,10 @@ import { TurnStory } from './turn-story';
 import { useIsNear } from './use-is-near';
 import './turn.css';
 
-const Changes = lazy(async () => (await import('./changes/changes')).Changes);
+const Changes = lazy(
+  async () => (await import('./changes/changes')).Changes,
+  <div class="changes-placeholder" data-optional />,
+);
 
 /** A turn that ended: how it went, what it changed, and a box to reply in. */
 export function TurnCard({ turn }: { turn: EndedTurn }): JSX.Element {

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { patch, run } from '../servers/codex/calls';
 import { script } from '../servers/opencode/scripted-model';
 import { startOpenCode2 } from '../servers/opencode-2/real';
 import { shell, write } from '../servers/opencode-2/tools';
@@ -93,6 +94,18 @@ test('a turn of Claude Code in auto mode is reviewed and answered', async ({ cla
   const agent = await inTerminal(claude, first, call('Write', 'done.txt', { content: 'done\n' }));
   await claude.terminal.shows(/auto mode on/);
   await reviewAfterRestart(agent);
+});
+
+test('a turn of Codex is reviewed and answered', async ({ codex }) => {
+  const first = [
+    patch('*** Update File: cart.js', '@@', '-const limit = 10;', '+const limit = 15;'),
+    patch('*** Update File: cart.js', '@@', '-const limit = 15;', '+const limit = 20;'),
+    patch('*** Add File: notes.md', '+Raised.'),
+    run(FAILING),
+  ];
+  await reviewAfterRestart(
+    await inTerminal(codex, first, patch('*** Add File: done.txt', '+done')),
+  );
 });
 
 test('a turn of OpenCode 2 is reviewed and answered', async () => {
