@@ -206,7 +206,15 @@ test('of a hundred turns, only those near the view are formatted and read', asyn
   await expect(changes(turn)).toHaveText('Changes No files');
   await expect(button(turn, 'Done')).toBeInViewport();
   expect(read.length).toBeLessThan(10);
+  expect(await replyBox(inbox.page).count()).toBeLessThan(30);
   expect(await inbox.page.locator('.markdown').count()).toBeLessThan(10);
+
+  for (const next of ['Turn 81.', 'Turn 82.', 'Turn 83.']) {
+    await inbox.page.keyboard.press('ArrowDown');
+    await expect(region(inbox.page, next)).toBeFocused();
+    await expect(button(region(inbox.page, next), 'Done')).toBeInViewport();
+    await expect(region(inbox.page, next).getByRole('strong')).toHaveCount(30);
+  }
 });
 
 test('while nothing can be stored, a notice says so, and the draft and History wait', async ({

@@ -18,8 +18,14 @@ const Changes = lazy(
   <div class="changes-placeholder" data-optional />,
 );
 
+export interface TurnCardProps {
+  turn: EndedTurn;
+  /** The card may stay empty until it is scrolled near. */
+  canWait: boolean;
+}
+
 /** A turn that ended: how it went, what it changed, and a box to reply in. */
-export function TurnCard({ turn }: { turn: EndedTurn }): JSX.Element {
+export function TurnCard({ turn, canWait }: TurnCardProps): JSX.Element {
   const card = useRef<HTMLElement>(null);
   const guard = useAnswerGuard(card, { content: turn.endedAt, takesText: true });
   const summary = useMemo(() => summarizeTurn(turn), [turn]);
@@ -50,18 +56,22 @@ export function TurnCard({ turn }: { turn: EndedTurn }): JSX.Element {
       data-parts
       onKeyDown={onKeyDown}
     >
-      <TurnHeading turn={turn} summary={summary} />
-      <TurnStory {...{ turn, summary, isNear, isWhole }} onShowWhole={() => setWhole(true)} />
-      {turn.hasWork && (
-        <Changes
-          turn={turn}
-          isNear={isNear}
-          isOpen={showsChanges}
-          onToggle={() => setShowsChanges(!showsChanges)}
-          onQuote={turn.reply && ((line, file) => quoteInto(card.current, line, file))}
-        />
+      {(isNear || !canWait) && (
+        <>
+          <TurnHeading turn={turn} summary={summary} />
+          <TurnStory {...{ turn, summary, isNear, isWhole }} onShowWhole={() => setWhole(true)} />
+          {turn.hasWork && (
+            <Changes
+              turn={turn}
+              isNear={isNear}
+              isOpen={showsChanges}
+              onToggle={() => setShowsChanges(!showsChanges)}
+              onQuote={turn.reply && ((line, file) => quoteInto(card.current, line, file))}
+            />
+          )}
+          <ReplyForm turn={turn} guard={guard} canQuote={turn.hasWork && showsChanges} />
+        </>
       )}
-      <ReplyForm turn={turn} guard={guard} canQuote={turn.hasWork && showsChanges} />
     </section>
   );
 }

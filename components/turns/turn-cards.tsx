@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { EndedTurn } from '@/lib/model/inbox';
-import { wholeNumber } from '@/lib/model/text';
-import { WhenVisible } from '../ui/when-visible';
-import { TurnCard } from './turn-card';
+import { TurnCard, type TurnCardProps } from './turn-card';
 
-const PAGE = 100;
+/** Later cards stay empty until they are scrolled near, so that many turns open as fast as a few. */
+const DRAWN_AT_ONCE = 12;
+/** The cards that can share the view with a revealed one, and would move it if they were drawn later. */
+const NEIGHBOURS = 4;
 
 interface Props {
   turns: EndedTurn[];
@@ -13,26 +14,24 @@ interface Props {
   reveal?: string;
 }
 
-/** The cards of the turns that wait. More are drawn as their end comes into view. */
+/** The cards of the turns that wait. */
 export function TurnCards({ turns, reveal }: Props): JSX.Element {
-  const [paged, setPaged] = useState(PAGE);
-  const limit = Math.max(paged, turns.findIndex(({ key }) => key === reveal) + 1);
+  const revealed = turns.findIndex(({ key }) => key === reveal);
   return (
     <>
       {turns.length > 0 && <h2 class="group-label">Your turn</h2>}
-      {turns.slice(0, limit).map((turn) => (
-        <Card key={turn.key} turn={turn} />
+      {turns.map((turn, index) => (
+        <Card
+          key={turn.key}
+          turn={turn}
+          canWait={index >= DRAWN_AT_ONCE && Math.abs(index - revealed) > NEIGHBOURS}
+        />
       ))}
-      {turns.length > limit && (
-        <WhenVisible key={limit} onVisible={() => setPaged(limit + PAGE)}>
-          {wholeNumber(turns.length - limit)} more
-        </WhenVisible>
-      )}
     </>
   );
 }
 
 /** An unchanged turn keeps its element, so that an arrival redraws one card. */
-function Card({ turn }: { turn: EndedTurn }): JSX.Element {
-  return useMemo(() => <TurnCard turn={turn} />, [turn]);
+function Card({ turn, canWait }: TurnCardProps): JSX.Element {
+  return useMemo(() => <TurnCard turn={turn} canWait={canWait} />, [turn, canWait]);
 }

@@ -43,7 +43,6 @@ async function reviewAfterRestart(agent: Agent): Promise<void> {
   });
 
   await inBrowser(async (extension) => {
-    await extension.closeOptions();
     const popup = await extension.openPopup();
     const turn = popup.getByRole('region');
     const changes = turn.getByRole('button', { name: /^Changes/ });

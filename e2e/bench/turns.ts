@@ -139,8 +139,8 @@ async function manyTurns({ talos, browser, probe, connect }: Subject): Promise<R
     await setTimeout(3_000);
     samples.push((await browser.cpuMs()) - before);
     const popup = await browser.attach(await browser.waitFor('/popup.html'));
-    const drawn = await popup.run(() => [...document.querySelectorAll('.turn-message')].length);
-    expect(drawn, 'turns with a message').toBe(100);
+    const drawn = await popup.run(() => [...document.querySelectorAll('.turn')].length);
+    expect(drawn, 'turns in the popup').toBe(100);
     await browser.closeTarget(popup);
     await setTimeout(REST_MS);
   }

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   type BrowserContext,
   chromium,
@@ -65,6 +67,8 @@ export class Extension {
     args = [],
     ...options
   }: LaunchOptions = {}): Promise<Extension> {
+    const isNewInstall =
+      !profile || (folder === CHROME_BUILD && !existsSync(join(profile, 'Default')));
     const context = await chromium.launchPersistentContext(profile, {
       executablePath: chromiumPath(),
       viewport: null,
@@ -81,7 +85,8 @@ export class Extension {
     // It would otherwise open in the middle of a test, and close the popup.
     const hasOptions = (): boolean =>
       context.pages().some((page) => page.url().endsWith('/options.html'));
-    if (!profile) await expect.poll(hasOptions, { timeout: 30_000, intervals: [20] }).toBe(true);
+    if (isNewInstall)
+      await expect.poll(hasOptions, { timeout: 30_000, intervals: [20] }).toBe(true);
     const probe = await context.newPage();
     await probe.goto(new URL('/manifest.json', worker.url()).href);
     return new Extension(context, worker, probe);
