@@ -77,6 +77,23 @@ test('twelve sessions fit the popup, answer to keys, and stay put under the poin
   await expect(card(page, 'Cleanup')).toBeFocused();
 });
 
+test('a message that the agent never read can be put back in the box', async ({ extension }) => {
+  const inbox = await ScriptedInbox.open(extension, []);
+  const { page } = inbox;
+  inbox.onCall = () => [];
+  const commands = [{ id: 'message', label: 'Send message', takesText: true }];
+  const queue = [{ id: 'm', text: 'Use port 9000', commands: [], undelivered: true }];
+  await inbox.update({ sessions: [sessionOf('Serve', { state: 'stopped', commands, queue })] });
+  await page.getByRole('tab', { name: 'Sessions' }).click();
+  await page.getByRole('button', { name: 'Serve' }).click();
+  await expect(page.getByRole('tabpanel')).toContainText('Not delivered Use port 9000');
+  await page.getByRole('textbox', { name: 'Message' }).fill('Then test it');
+  await button(page, 'Edit and send again').click();
+  await expect(page.getByRole('textbox', { name: 'Message' })).toHaveValue(
+    'Then test it\nUse port 9000',
+  );
+});
+
 test('the board groups sessions by need, and says what each does', async ({ extension, talos }) => {
   const done = await streamed(talos.start('Finished work'));
   const parent = await streamed(talos.start('Parent', { project: 'billing', branch: 'sdk' }));

@@ -29,8 +29,8 @@ test('on its defaults, Codex’s row and cards say what its terminal does', asyn
   });
   const command = (commandId: string, text?: string) =>
     client.call('commands', { sessionId: id, commandId, text, attemptId: `${commandId} ${text}` });
-  const expectRow = (row: object) =>
-    expect.poll(async () => (await client.sessions())[0], { intervals: [25] }).toMatchObject(row);
+  const readRow = async () => (await client.sessions()).find((one) => one.id === id);
+  const expectRow = (row: object) => expect.poll(readRow, { intervals: [25] }).toMatchObject(row);
   const restart = async () => {
     await home.companion('stop');
     await home.pairingLink();
@@ -57,9 +57,9 @@ test('on its defaults, Codex’s row and cards say what its terminal does', asyn
       delegate('Write notes'),
     );
     await client.expectSessions({ state: 'finished' }, { state: 'finished', parentId: id });
-    const { lastTurn, turnEndedAt } = (await client.sessions())[0];
+    const { lastTurn, turnEndedAt } = await readRow();
     await restart();
-    const parent = (await client.sessions()).find((one: Json) => one.id === id);
+    const parent = await readRow();
     expect(parent).toMatchObject({ lastTurn, prompt: 'Mend the cart', lastMessage: LAST_WORDS });
     expect(Math.abs(parent.turnEndedAt - turnEndedAt)).toBeLessThan(1_000);
     expect(await client.call(`work?session=${id}&turn=${lastTurn}`)).toMatchObject({
@@ -122,7 +122,9 @@ test('on its defaults, Codex’s row and cards say what its terminal does', asyn
     await expectRow({ state: 'finished', queue: [] });
     await restart();
     expect(await client.requests()).toEqual([request]);
-    await client.answer(request, 'Send answer', { replies: [{ picked: ['Postgres'] }] });
+    await client.answer(request, 'Send answer', {
+      replies: [{ picked: ['Postgres'], ownWords: '' }],
+    });
     await expect.poll(() => scripts.lastRequest).toMatch(/answer\W+Postgres/);
     await expectRow({ state: 'finished', prompt: 'Which database? Postgres' });
     await client.expectRequests();
