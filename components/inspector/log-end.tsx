@@ -13,6 +13,8 @@ function sentenceOf(store: InspectorStore): string | undefined {
   if (!isImport && liveSettings.value?.settings.log.enabled === false)
     return 'Later events are missing: the log is off. Switch it on in Settings.';
   const { sessions } = store.inspection.table;
+  if (store.choice.value && !store.loading.value && sessions.length === 0)
+    return 'The log has no events of this session yet. Any that the extension did not hear are missing.';
   const chosen =
     store.chosenSession ?? (isImport && sessions.length === 1 ? sessions[0] : undefined);
   const { missed } = chosen ?? sessions.find((session) => session.missed) ?? {};

@@ -114,10 +114,15 @@ export async function benchHistory(): Promise<Figure[]> {
     const whole = clock() - startedAt;
     await expect(panel.getByRole('tabpanel')).not.toContainText('missing');
 
+    await panel.goto(extension.url('/panel.html?view=transcript&connection=relay&session=none'));
+    await expect(option).toBeAttached();
+    const again = await timeLatestTurn(panel, key);
+
     const status = readFileSync(`/proc/${home.relayPid()}/status`, 'utf8');
     return [
       figure('the latest turn', latest, 1_000),
       figure('all of it', whole),
+      figure('the latest turn, once all is in the log', again, 1_000),
       figure(
         'the relay’s peak memory',
         Number(/VmHWM:\s+(\d+)/.exec(status)?.[1]) / 1_000,

@@ -117,7 +117,7 @@ export class InspectorStore {
       this.#shown.value = { inspection: new Inspection(testPatterns, () => {}) };
     });
     if (isFile) {
-      this.#show(this.#importedParts(), false);
+      void this.#show(this.#importedParts(), false);
       return;
     }
     this.#feed = new LogFeed(this.#select, this.decoders, {
@@ -216,7 +216,7 @@ export class InspectorStore {
     return isCurrent && state && !isActive(state) ? 'gone' : undefined;
   }
 
-  #show(parts: SessionChunk[], isPreview: boolean): void {
+  #show(parts: SessionChunk[], isPreview: boolean): Promise<void> {
     this.#latest.stop();
     const inspection: Inspection = new Inspection(testPatterns, () =>
       batch(() => {
@@ -234,6 +234,7 @@ export class InspectorStore {
     this.#latest = inspection;
     inspection.append(parts);
     inspection.filter(this.#query.peek());
+    return inspection.settled();
   }
 
   #pull(): void {

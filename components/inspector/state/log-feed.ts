@@ -1,4 +1,5 @@
 import type { Decoders } from '@/lib/inspector/events/decoders';
+import { byFirstEvent } from '@/lib/inspector/events/interleaver';
 import type { InspectedSession, SessionChunk } from '@/lib/inspector/events/session';
 import { bytesOf, type Chunk, orderAt } from '@/lib/model/chunk';
 import type { LoggedSession } from '@/lib/storage/event-log/database';
@@ -13,11 +14,14 @@ const PREVIEW_SESSIONS = 5;
 const PAINT_MS = 50;
 /** What the log has evicted stays in view, until the panel holds this much more than the log. */
 const SPARE_BYTES = 64 * 2 ** 20;
+/** While history loads, it is shown anew each time that it has grown tenfold. */
 const HELD_BACK_SHARE = 0.9;
+const LONG_RECORD_BYTES = 16 * 2 ** 20;
+const END_CHUNKS = 8;
 
 export interface FeedListener {
-  /** Starts over with these. A preview is followed by the whole. */
-  show(parts: SessionChunk[], isPreview: boolean): void;
+  /** Starts over with these. A preview is followed by the whole. Resolves once they are decoded. */
+  show(parts: SessionChunk[], isPreview: boolean): Promise<void>;
   /** Adds those that belong at the end, and returns how many do not. */
   append(parts: SessionChunk[]): number;
 }
@@ -49,6 +53,7 @@ export class LogFeed {
   #bytes = 0;
   #reading?: Promise<void>;
   #isOutdated = false;
+  #isFirstRead = true;
   #isShown = false;
   #isStopped = false;
 
@@ -98,7 +103,7 @@ export class LogFeed {
       for (const chunk of await log.newest(record.key, PREVIEW_EVENTS))
         parts.push({ session, chunk });
     }
-    if (!this.#isStopped) this.listener.show(parts, true);
+    if (!this.#isStopped) void this.listener.show(parts, true);
     await new Promise((resolve) => setTimeout(resolve, PAINT_MS));
   }
 
@@ -127,15 +132,25 @@ export class LogFeed {
     }
     if (this.#isStopped) return;
     for (const part of parts) this.#parts.push(part);
+    if (this.#isFirstRead && records.every(({ filled, parentId }) => filled || parentId))
+      await this.#showEnd(parts);
+    this.#isFirstRead = false;
+    if (this.#isStopped) return;
     const earlier = this.#isShown ? this.listener.append(parts) : 0;
     this.#heldBack += earlier;
     // History comes a page at a time, and showing earlier events means decoding all of them again.
     const isFilling = records.some(({ filling }) => filling !== undefined);
     const mayWait = isFilling && this.#heldBack < this.#parts.length * HELD_BACK_SHARE;
     if (this.#isShown && (this.#heldBack === 0 || mayWait)) return;
-    this.listener.show(this.#parts, false);
+    void this.listener.show(this.#parts, false);
     this.#heldBack = 0;
     this.#isShown = true;
+  }
+
+  /** A long record takes seconds to decode, so its latest turns go first. */
+  async #showEnd(parts: SessionChunk[]): Promise<void> {
+    if (this.#bytes < LONG_RECORD_BYTES) return;
+    await this.listener.show(byFirstEvent(parts).slice(-END_CHUNKS), false);
   }
 
   async *#newChunks(
