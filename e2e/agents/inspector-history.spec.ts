@@ -1,5 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { MANUAL_MODE } from '../servers/claude-code/real';
+import { escalated, run } from '../servers/codex/calls';
 import type { RealAgent } from '../servers/relay/real-agent';
 import type { ToolCall } from '../servers/relay/script';
 import { Extension } from '../support/extension';
@@ -9,7 +10,7 @@ import { pairExtension, test } from '../support/relay';
 interface Dialect {
   /** Arguments with which the program asks before it runs a command. */
   launchWith: string[];
-  shell(command: string, needsApproval?: boolean): ToolCall;
+  shell(command: string, needsApproval?: boolean): ToolCall[];
   shellName: string;
   asks: RegExp;
   /** How often the model must fail for the program to show one retry, and what that says. */
@@ -28,7 +29,7 @@ const FINISHED = ['Turn finished'];
 const DIALECTS: Record<'claude' | 'codex', Dialect> = {
   claude: {
     launchWith: MANUAL_MODE,
-    shell: (command) => ({ name: 'Bash', input: { command } }),
+    shell: (command) => [{ name: 'Bash', input: { command } }],
     shellName: 'Bash',
     asks: /Do you want/,
     retry: { failures: 1, shows: 'attempt 2' },
@@ -42,17 +43,14 @@ const DIALECTS: Record<'claude' | 'codex', Dialect> = {
   },
   codex: {
     launchWith: [],
-    shell: (cmd, needsApproval) => ({
-      name: 'exec_command',
-      input: needsApproval ? { cmd, sandbox_permissions: 'require_escalated' } : { cmd },
-    }),
+    shell: (command, needsApproval) => (needsApproval ? escalated(command) : run(command)),
     shellName: 'shell',
     asks: /Would you like to run/,
-    retry: { failures: 5, shows: 'Reconnecting' },
-    resultIn: (request) =>
-      JSON.parse(request)
-        .input.findLast(({ type }: { type: string }) => type === 'function_call_output')
-        .output.split('Output:\n')[1],
+    retry: { failures: 5, shows: 'high demand' },
+    resultIn(request) {
+      const isResult = ({ type }: { type: string }) => type === 'custom_tool_call_output';
+      return JSON.parse(JSON.parse(request).input.findLast(isResult).output.at(-1).text).output;
+    },
     own: [['shell', 'Typed by you', 'cat <note.txt', NOTE], FINISHED],
     compacted: /Context compacted/,
     compaction: [['Compaction'], FINISHED],
@@ -88,12 +86,14 @@ async function readsWhole(agent: RealAgent, dialect: Dialect): Promise<void> {
       (words) => `${words} “${prompt}”.`,
     ) as [string, string, string];
     story.push(['You', prompt], ['Reasoning', thinking], ['Assistant', text]);
-    await agent.ask(prompt, { thinking, text, calls: [shell('cat note.txt')] }, async (request) => {
+    await agent.ask(prompt, { thinking, text, calls: shell('cat note.txt') }, async (request) => {
       story.push([shellName, 'cat note.txt', resultIn(request)], ['Assistant', answer], FINISHED);
       await meanwhile?.();
       return { text: answer };
     });
     await terminal.shows(new RegExp(answer));
+    // A compaction sends the conversation again, and must not replay this script.
+    agent.scripts.add(prompt, []);
   }
 
   home.write('note.txt', `${NOTE}\n`);
@@ -105,7 +105,7 @@ async function readsWhole(agent: RealAgent, dialect: Dialect): Promise<void> {
   try {
     await pairExtension(extension, link);
     let failures = dialect.retry.failures;
-    await agent.ask('Make a file', () => (failures-- > 0 ? 500 : [shell('touch made', true)]));
+    await agent.ask('Make a file', () => (failures-- > 0 ? 500 : shell('touch made', true)));
     await terminal.shows(dialect.asks);
     await extension.expectBadge('1');
     await terminal.pressUntil('Escape', async () => (await extension.badge()) === '');

@@ -1,4 +1,3 @@
-import { EventEmitter, once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { expect, type Page } from '@playwright/test';
@@ -6,10 +5,9 @@ import { startHook } from '../servers/claude-code/hook';
 import { SavedSession } from '../servers/claude-code/saved-session';
 import { RelayClient } from '../servers/relay/client';
 import { Home } from '../servers/relay/home';
-import { serve } from '../servers/serve';
 import { Extension } from '../support/extension';
 import { instrument, productBuild } from './builds';
-import type { Figure } from './panel';
+import { listenForReports, median, type Row, row } from './relay-rig';
 import { clock } from './subject';
 
 const TRANSCRIPT_BYTES = 200e6;
@@ -17,17 +15,9 @@ const OUTPUTS: string[] = Array(10).fill('ok cart adds an item\n'.repeat(200));
 const LAST_WORDS = 'This is the latest turn.';
 const QUIET_SAMPLES = 10;
 
-function figure(measure: string, value: number, most?: number, unit = 'ms'): Figure {
-  return {
-    measure: `A 200 MB transcript: ${measure}`,
-    result: `${Math.round(value)} ${unit}`,
-    target: most ? `${most} ${unit}` : 'none',
-    met: value <= (most ?? Infinity),
-  };
-}
-
-function median(samples: number[]): number {
-  return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? Number.NaN;
+function figure(measure: string, value: number, most?: number, unit?: string): Row {
+  const result = row(`A 200 MB transcript: ${measure}`, value, most ?? Infinity, unit);
+  return most ? result : { ...result, target: 'none' };
 }
 
 function saveLongSession(home: Home): SavedSession {
@@ -54,17 +44,9 @@ function timeLatestTurn(panel: Page, key: string): Promise<number> {
 }
 
 /** Reads `/proc`, so it needs Linux. */
-export async function benchHistory(): Promise<Figure[]> {
-  const reports = new EventEmitter();
-  const listener = await serve({
-    async handle(request) {
-      const { what, at } = await request.json();
-      reports.emit(what, at);
-      return new Response(null, { status: 204 });
-    },
-  });
-  const next = async (report: string): Promise<number> =>
-    (await once(reports, report, { signal: AbortSignal.timeout(60_000) }))[0];
+export async function benchHistory(): Promise<Row[]> {
+  const listener = await listenForReports();
+  const { next } = listener;
   const [home, folder] = [new Home(), productBuild()];
   instrument(folder, listener.url);
   const extension = await Extension.launch({ folder });

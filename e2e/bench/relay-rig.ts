@@ -41,11 +41,10 @@ export interface PairedBrowser {
   next(report: string): Promise<number>;
 }
 
-/** Sets the relay up, and connects the extension in a browser with no debugger on its worker. */
-export async function withPairedBrowser<Result>(
-  home: Home,
-  work: (paired: PairedBrowser) => Promise<Result>,
-): Promise<Result> {
+/** The server that an instrumented build reports to. */
+export async function listenForReports(): Promise<
+  Awaited<ReturnType<typeof serve>> & Pick<PairedBrowser, 'next'>
+> {
   const reports = new EventEmitter();
   const listener = await serve({
     async handle(request) {
@@ -56,6 +55,16 @@ export async function withPairedBrowser<Result>(
   });
   const next = async (report: string): Promise<number> =>
     (await once(reports, report, { signal: AbortSignal.timeout(60_000) }))[0];
+  return { ...listener, next };
+}
+
+/** Sets the relay up, and connects the extension in a browser with no debugger on its worker. */
+export async function withPairedBrowser<Result>(
+  home: Home,
+  work: (paired: PairedBrowser) => Promise<Result>,
+): Promise<Result> {
+  const listener = await listenForReports();
+  const { next } = listener;
   const folder = productBuild();
   instrument(folder, listener.url);
   const { url, token } = await RelayClient.pair(await home.setUp());

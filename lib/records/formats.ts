@@ -1,7 +1,7 @@
 import { asRecord, asString } from '@/lib/model/json';
 import { ClaudeTranslator } from './claude-code/translator';
 import { CodexTranslator } from './codex/translator';
-import { AGENT_NAME as COPILOT, sessionIdOf } from './copilot/row';
+import { sessionIdOf } from './copilot/row';
 import { CopilotTranslator } from './copilot/translator';
 import type { RecordFormat } from './record';
 
@@ -12,7 +12,6 @@ const COPILOT_LOG = 'copilot-events';
 /** The agents whose records can be imported. */
 export const RECORD_FORMATS: RecordFormat[] = [
   {
-    agent: 'Claude Code',
     sessionIdOf({ sessionId, uuid, agentId }): string | undefined {
       if (typeof sessionId !== 'string' || typeof uuid !== 'string') return undefined;
       return agentId ? `${sessionId}/${agentId}` : sessionId;
@@ -21,14 +20,12 @@ export const RECORD_FORMATS: RecordFormat[] = [
     translator: (sessionId) => new ClaudeTranslator(sessionId.replace(/\/.*/, '')),
   },
   {
-    agent: 'Codex',
     // Only a rollout's first row names its thread, and that row may be the damaged one.
     sessionIdOf: ({ type, payload }) =>
       CODEX_ROWS.includes(type) && asRecord(payload) === payload ? 'rollout' : undefined,
     translator: () => new CodexTranslator(),
   },
   {
-    agent: COPILOT,
     // As in a rollout, only the first row names the session.
     sessionIdOf: ({ type, parentId, agentId }) =>
       COPILOT_ROWS.test(String(type)) && parentId !== undefined

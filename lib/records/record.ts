@@ -19,7 +19,6 @@ export interface Translator {
 
 /** What it takes to read a record that was imported as a file. */
 export interface RecordFormat {
-  agent: string;
   /** The session that a row names. A row of another format names none. */
   sessionIdOf(row: JsonRecord): string | undefined;
   titleOf?(row: JsonRecord): string | undefined;

@@ -9,6 +9,8 @@ import { commandText, itemOf } from './saved-item';
 type Description = Omit<RecordEvent, 'type'>;
 
 const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command'];
+/** The newer models call their tools from a script. The terminal shows those calls, and not the script. */
+const SCRIPT_TOOLS = ['exec', 'wait'];
 /** The lines that Codex puts before a command's output when it tells the model. */
 const OUTPUT_HEAD = /^(?:[A-Z][^\n]*\n){1,6}?Output:\n/;
 
@@ -75,6 +77,7 @@ export class CodexTranslator implements Translator {
     if (payload.type === 'function_call' || payload.type === 'custom_tool_call') {
       const name = asString(payload.name) ?? '';
       const text = asString(payload.arguments ?? payload.input);
+      if (SCRIPT_TOOLS.includes(name)) return [];
       const { cmd, command = cmd } = asRecord(parseJson(text ?? ''));
       const call = SHELL_TOOLS.includes(name)
         ? { label: 'shell', text: JSON.stringify({ command: commandText(command) }) }

@@ -39,11 +39,22 @@ export const CODEX_ROLLOUT = [
   tokens,
   call('c2', 'sleep 30; echo done'),
   told('c2', 'Chunk ID: b6\nWall time: 0.3 seconds\nProcess running with session ID 8\nOutput:\n'),
+  row('response_item', {
+    type: 'custom_tool_call',
+    name: 'exec',
+    call_id: 'script',
+    input: 'tools.apply_patch()',
+  }),
   item('FileChange', 'c3', {
     status: 'completed',
     changes: {
       '/shop/a.txt': { type: 'update', unified_diff: '@@ -1 +1 @@\n-a\n+b\n', move_path: null },
     },
+  }),
+  row('response_item', {
+    type: 'custom_tool_call_output',
+    call_id: 'script',
+    output: 'Script completed',
   }),
   item('AgentMessage', 'm1', { content: [{ type: 'Text', text: 'It runs.' }] }),
   event('task_complete', {}),
