@@ -5,7 +5,7 @@ import { parseJson } from '@/lib/model/text';
 import type { RelaySession } from '@/lib/protocol/relay';
 import { ClaudeTranslator } from '@/lib/records/claude-code/translator';
 import { isTurnEvent, type RecordEvent, turnEvent } from '@/lib/records/record';
-import type { Hub, SessionHandlers } from '../core/hub';
+import type { Hub, RecordHandlers } from '../core/hub';
 import { readRecordPage } from '../core/record-pages';
 import { SessionHandle } from '../core/session-handle';
 import { summarize } from '../core/session-summary';
@@ -14,6 +14,7 @@ import { ToolCalls } from './dialogs/tool-calls';
 import { Transcript } from './transcript';
 import type { Turn, TurnChange } from './turn';
 import { TurnRunner } from './turn-runner';
+import { readWork } from './work';
 
 export interface ConversationListener {
   /** Reads the session's status file and transcripts now. */
@@ -23,9 +24,12 @@ export interface ConversationListener {
   onChanges(changes: FileChange[]): void;
 }
 
-/** The hub keeps this for a while after the session closes, so it holds nothing else. */
-function historyOf(path: string, rootId: string): SessionHandlers {
-  return { history: (range) => readRecordPage(path, new ClaudeTranslator(rootId), range) };
+/** The hub keeps these after the session has closed, so they hold nothing but paths. */
+function recordHandlers(path: string, rootId: string, project: string): RecordHandlers {
+  return {
+    history: (range) => readRecordPage(path, new ClaudeTranslator(rootId), range),
+    work: (turnId) => readWork(path, turnId, project),
+  };
 }
 
 /** Whether a row says that no `Stop` hook sent the model back to work. */
@@ -69,18 +73,14 @@ export class Conversation {
     return this.handle.id;
   }
 
-  get path(): string | undefined {
-    return this.transcript?.path;
-  }
-
   get isWorking(): boolean {
     return 'id' in this.turns.turn;
   }
 
   /** Follows the transcript at `path`, from its present end. */
-  follow(path: string): void {
-    if (path === this.path) return;
-    this.handle.setHandlers(historyOf(path, this.rootId));
+  follow(path: string, project: string): void {
+    if (path === this.transcript?.path) return;
+    this.handle.setHandlers(recordHandlers(path, this.rootId, project));
     if (this.transcript) {
       this.transcript.moveTo(path);
       return;

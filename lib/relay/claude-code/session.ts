@@ -18,7 +18,6 @@ import { Steering } from './steering/steering';
 import { SubAgents } from './sub-agents';
 import { findTranscript } from './transcript';
 import { STOPPED_AFTER_MS } from './turn';
-import { readWork } from './work';
 
 /** A terminal's time of last input lags by up to 8 s. */
 const KEY_LAG_MS = 10_000;
@@ -182,8 +181,7 @@ export class ClaudeSession {
       hasDialog: () => ['menu', 'request'].includes(this.dialogs.screen.shows),
     });
     const path = findTranscript(origin.profile, sessionId);
-    if (path) main.follow(path);
-    main.handle.setHandlers({ work: (turnId) => readWork(main.path, turnId, origin.folder) });
+    if (path) main.follow(path, this.origin.folder);
     void main.handle.setFolder(origin.folder);
     this.findTerminal(origin.terminal);
   }
@@ -197,7 +195,7 @@ export class ClaudeSession {
   /** Follows a move into a worktree, a change of branch, and a pane that was moved or renamed. */
   private locate(message: HookMessage): void {
     const { transcript_path: path, hook_event_name: event } = message.input;
-    if (path) this.main.follow(path);
+    if (path) this.main.follow(path, this.origin.folder);
     void this.main.handle.setFolder(this.projectOf(message));
     if (event === 'SessionStart' || event === 'UserPromptSubmit')
       this.findTerminal(message.terminal);

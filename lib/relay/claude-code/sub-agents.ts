@@ -33,7 +33,8 @@ export class SubAgents {
     };
     const subAgent = new Conversation(this.hub, session, parentId, this.listener);
     this.byAgentId.set(agentId, subAgent);
-    if (input.transcript_path) subAgent.follow(subAgentTranscript(input.transcript_path, agentId));
+    if (input.transcript_path)
+      subAgent.follow(subAgentTranscript(input.transcript_path, agentId), input.cwd);
     return subAgent;
   }
 

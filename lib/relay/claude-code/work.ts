@@ -7,6 +7,7 @@ import { parseJson } from '@/lib/model/text';
 import { type CommandRun, overwritten, type TurnWork, turnWork } from '@/lib/model/turn-work';
 import { ClaudeTranslator } from '@/lib/records/claude-code/translator';
 import type { RecordEvent } from '@/lib/records/record';
+import { sizeOf } from '../core/jsonl-follower';
 import { readRecordPage } from '../core/record-pages';
 import { nameIn } from '../core/workspace';
 import { subAgentTranscript } from './transcript';
@@ -74,11 +75,11 @@ function commandOf({ label, text, failed = false }: Call): CommandRun[] {
 }
 
 export async function readWork(
-  transcript: string | undefined,
+  transcript: string,
   turnId: string,
   folder: string,
 ): Promise<TurnWork | undefined> {
-  if (!transcript) return undefined;
+  if (sizeOf(transcript) === 0) return undefined;
   const calls = await readCalls(transcript, turnId);
   const read = new Set<string>();
   // The loop also visits the calls that it appends, and so finds sub-agents at any depth.

@@ -42,7 +42,7 @@ export interface ConversationInfo {
   isUnattended?: boolean;
 }
 
-/** The hub keeps `history` after the thread has closed, so these hold nothing but paths. */
+/** The hub keeps these after the thread has closed, so they hold nothing but paths. */
 function recordHandlers(profile: string, path: string, project: string): SessionHandlers {
   return {
     history: (range) => readRecordPage(path, new CodexTranslator(), range),

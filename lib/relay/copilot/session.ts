@@ -91,7 +91,9 @@ export class CopilotSession {
   }
 
   private workOf(turnId: string): TurnWork | undefined {
-    return turnId === this.main.info?.lastTurn ? this.work.read(this.project) : undefined;
+    // A closed session has no row any more, and no later turn.
+    const { lastTurn } = this.main.info ?? { lastTurn: turnId };
+    return turnId === lastTurn ? this.work.read(this.project) : undefined;
   }
 
   private close(): void {

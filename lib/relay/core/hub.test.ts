@@ -136,3 +136,12 @@ test('a request with a key has the same id in the next relay, and one without ha
     new Hub().requests.open({ sessionId: 's', card: approval, key }).id;
   expect(new Set([idOf('a'), idOf('a'), idOf('b'), idOf(), idOf()]).size).toBe(4);
 });
+
+test('a closed session still tells its last turn’s work, and takes no command', async () => {
+  const hub = new Hub();
+  const work = { changes: [], commands: [{ command: 'make', failed: false }], omitted: [] };
+  hub.addSession({ id: 's' }, { work: async () => work, stop: async () => {} });
+  hub.removeSession('s');
+  expect(await hub.work('s', 'turn')).toEqual(work);
+  expect((await hub.command('s', { commandId: 'stop', attemptId: 'a' })).result).toBe('refused');
+});

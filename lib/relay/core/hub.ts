@@ -25,11 +25,14 @@ export interface SessionHandlers
   extends Partial<Record<CommandId, (text: string) => Promise<void>>> {
   /** Reads what one turn did from the agent's own record. */
   work?(turnId: string): Promise<TurnWork | undefined>;
-  /** Reads the session's earlier events from that record. It is still called after the session closes. */
+  /** Reads the session's earlier events from that record. */
   history?(range: HistoryRange): Promise<HistoryPage>;
   /** When the person was last at the terminal. Each new request and each turn's end carries it. */
   attendedAt?(): number | undefined;
 }
+
+/** The handlers that are still called after their session has closed. */
+export type RecordHandlers = Pick<SessionHandlers, 'work' | 'history'>;
 
 /** An event as an agent reports it. */
 export type AgentEvent = Omit<RelayEvent, 'sessionId' | 'session' | 'time'> & {
@@ -58,9 +61,8 @@ export class Hub {
   private readonly entries = new Map<string, { info: RelaySession; handlers: SessionHandlers }>();
   private readonly listeners = new Set<(event: RelayEvent) => void>();
   private readonly attempts = new BoundedMap<string, Promise<Delivery>>(MAX_REMEMBERED_COMMANDS);
-  private readonly closedHistories = new BoundedMap<string, SessionHandlers['history']>(
-    MAX_CLOSED_SESSIONS,
-  );
+  /** A closed session's last turn may still wait for review, and the inspector still lists it. */
+  private readonly closed = new BoundedMap<string, RecordHandlers>(MAX_CLOSED_SESSIONS);
   private readonly problemsByAgent = new Map<string, string>();
   private readonly lookingBrowsers = new Set<string>();
   private firstReads: Promise<unknown> = Promise.resolve();
@@ -126,12 +128,12 @@ export class Hub {
   }
 
   async work(sessionId: string, turnId: string): Promise<TurnWork | undefined> {
-    return this.entries.get(sessionId)?.handlers.work?.(turnId);
+    return this.recordOf(sessionId)?.work?.(turnId);
   }
 
   async history(sessionId: string, range: HistoryRange): Promise<HistoryPage | undefined> {
     const entry = this.entries.get(sessionId);
-    const page = await (entry?.handlers.history ?? this.closedHistories.get(sessionId))?.(range);
+    const page = await this.recordOf(sessionId)?.history?.(range);
     // An empty record of a session that has had turns was deleted, or is not being kept.
     return page?.to === 0 && (!entry || entry.info.turnStartedAt) ? undefined : page;
   }
@@ -150,8 +152,8 @@ export class Hub {
     for (const request of this.requests.list()) {
       if (request.sessionId === sessionId) this.requests.settle(request.id, 'withdrawn');
     }
-    const history = this.entries.get(sessionId)?.handlers.history;
-    if (history) this.closedHistories.set(sessionId, history);
+    const { work, history } = this.entries.get(sessionId)?.handlers ?? {};
+    if (work || history) this.closed.set(sessionId, { work, history });
     if (this.entries.delete(sessionId)) this.announce('A session closed');
   }
 
@@ -196,6 +198,10 @@ export class Hub {
     this.attempts.set(call.attemptId, attempt);
     if ((await attempt).result === 'refused') this.attempts.delete(call.attemptId);
     return attempt;
+  }
+
+  private recordOf(sessionId: string): RecordHandlers | undefined {
+    return this.entries.get(sessionId)?.handlers ?? this.closed.get(sessionId);
   }
 
   private send(event: RelayEvent): void {
