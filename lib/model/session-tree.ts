@@ -16,13 +16,3 @@ export function childrenByParent(views: SessionView[]): Map<string | undefined, 
   }
   return children;
 }
-
-/** The keys of a session and of its sub-agents at every depth. */
-export function subtreeOf(key: string, views: SessionView[]): Set<string> {
-  const childrenOf = childrenByParent(views);
-  const family = new Set([key]);
-  for (const member of family) {
-    for (const child of childrenOf.get(member) ?? []) family.add(child.key);
-  }
-  return family;
-}
