@@ -270,7 +270,8 @@ test('text that no answer carried is handed back, even if the popup was closed',
   const [skipped, elsewhere] = [talos.start('Skipped'), talos.start('Elsewhere')];
   skipped.question(RELEASE_NAME);
   const question = elsewhere.question(RELEASE_NAME);
-  const plan = talos.start('Plan').plan('Do it.');
+  const planning = talos.start('Plan');
+  const plan = planning.plan('Do it.');
   await extension.expectBadge('3');
   let popup = await extension.openPopup();
   await card(popup, 'Elsewhere').getByRole('textbox').fill('Aurora');
@@ -281,7 +282,8 @@ test('text that no answer carried is handed back, even if the popup was closed',
   await expect(popup.getByRole('textbox', UNSENT)).toHaveValue('Borealis');
   await popup.getByRole('textbox', { name: 'Feedback' }).fill('Mind the index.');
   await button(popup, 'Approve plan').click();
-  expect((await plan.outcome).feedback).toBeUndefined();
+  await expect(popup.getByRole('status')).toContainText('you wrote a note for “Request changes”');
+  planning.settle(plan, { status: 'cancelled' });
   await extension.expectBadge('1');
   await popup.close();
 

@@ -120,7 +120,7 @@ test('no yes goes out for content that was not on screen, or over an objection',
       if (answer.choiceId === 'no') continue;
       expect(card.unseenPages).toBe(0);
       if (gesture === 'shortcut') expect(at - card.newAt).toBeGreaterThanOrEqual(400);
-      if (gesture !== 'pointer') expect(card.draft.notes?.no?.trim() ?? '').toBe('');
+      expect(card.draft.notes?.no?.trim() ?? '').toBe('');
       if (card.dangers?.length || answer.choiceId !== 'yes')
         expect(['pointer', 'button']).toContain(gesture);
     }

@@ -19,8 +19,8 @@ export function judge(state: State, press: Press, now: number): Transition {
   if (action.lacks) return refuse(state, { reason: action.lacks, action, remedy: 'complete' }, now);
 
   const objection = card.actions.find(({ isYes, hasNote }) => hasNote && !isYes);
-  if (action.isYes && objection && gesture !== 'pointer') {
-    const reason = `Not taken: you wrote a note for “${objection.label}”. Send it with Ctrl+Enter in its box, or erase it.`;
+  if (action.isYes && objection) {
+    const reason = `Not taken: you wrote a note for “${objection.label}”, and “${action.label}” would not send it. Send the note, or erase it.`;
     return refuse(state, { reason }, now);
   }
 

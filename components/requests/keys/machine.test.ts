@@ -93,12 +93,13 @@ test('text that began with no card for it does not end on one that arrives', () 
 });
 
 test.each(['Enter', 'Ctrl+Enter', 'Ctrl+Shift+Enter'])(
-  '%s does not approve a plan over an objection',
+  'neither %s nor a click approves a plan over an objection',
   (key) => {
     const page = pageOf([PLAN]);
     expect(play(page, [...'Leave it', 'Escape', key])).toEqual([]);
     expect(page.notice).toContain('you wrote a note');
     page.click(page.cards[0], 'yes', 'button');
+    page.click(page.cards[0], 'yes', 'pointer');
     play(page, ['Delete']);
     expect(page.sent.map(({ answer }) => answer)).toEqual([{ choiceId: 'no', note: 'Leave it' }]);
   },
