@@ -10,5 +10,5 @@ export function labelLog(log: EventSink, connection: Connection, sessions: Track
     log.label({ connectionId, sessionId }, { kind, server, title, parentId });
   label(SERVER_EVENTS, 'Server events');
   for (const { id, info } of sessions)
-    if (info) label(id, info.title?.slice(0, 200) || id, info.parentId);
+    if (info) label(id, (info.title || info.placeholderTitle)?.slice(0, 200) || id, info.parentId);
 }

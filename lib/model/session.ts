@@ -42,6 +42,9 @@ export interface Command {
 /** Brings a session's terminal to the front. Sent only where `Terminal.canFocus` is true. */
 export const FOCUS_COMMAND = 'focus';
 
+/** The label of the fact that names the last call that auto mode refused in this turn, and why. */
+export const REFUSED_FACT = 'Refused by auto mode';
+
 export interface CommandCall {
   commandId: string;
   /** The queued message that the command belongs to, if it is one of those. */
@@ -128,6 +131,8 @@ export interface SessionInfo
   extends Partial<Omit<Session, 'state' | 'facts' | 'commands' | 'recentCalls'>> {
   /** Never `waiting`, which the requests decide. `not-running` keeps a known ending. */
   state?: Exclude<SessionState, 'waiting'> | 'not-running';
+  /** What the server calls a session that has no `title`. It is shown only until a prompt is known. */
+  placeholderTitle?: string;
   /** Changes whenever a turn ends, which reveals a turn that fell between two checks. */
   lastTurn?: string;
   /** A program runs it, not a person in a terminal. Its turn waits only while the session exists. */

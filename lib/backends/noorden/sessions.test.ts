@@ -328,3 +328,13 @@ describe('with nothing running', () => {
     expect(await refreshed()).toEqual(['GET /v1/sessions']);
   });
 });
+
+test('a session without a title is named after its work', async () => {
+  const noorden = new NoordenRig();
+  const id = noorden.server.addSession();
+  await noorden.start();
+  for (const text of ['hi', 'Quote forty oak chairs', 'yes, go on'])
+    noorden.server.emit(id, { type: 'user.message', content: [{ text }] });
+  await pass(5_000);
+  expect(noorden.session(id)?.title).toBe('Quote forty oak chairs');
+});

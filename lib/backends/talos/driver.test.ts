@@ -161,3 +161,18 @@ test('a sign-out is announced once, and ends by itself', async () => {
   await card();
   expect(rig.onScreen.has('signed-out:c1')).toBe(false);
 });
+
+test('a session without a name is named after its work, also by the next worker', async () => {
+  const { server, rig, view } = await setUp();
+  const session = server.start('', { prompt: 'hi' });
+  for (const prompt of ['Fix the rounding of VAT', 'yes, go on']) {
+    await pass();
+    session.finish();
+    session.begin(prompt);
+  }
+  await pass(5_000);
+  expect(view(session)?.title).toBe('Fix the rounding of VAT');
+  await rig.boot();
+  await pass();
+  expect(view(session)?.title).toBe('Fix the rounding of VAT');
+});

@@ -1,6 +1,7 @@
 import type { Step } from '@/lib/model/decoder';
 import { asRecord, asString } from '@/lib/model/json';
 import type { Ending, ToolCall } from '@/lib/model/session';
+import { titleAfterPrompt } from '@/lib/model/session-title';
 import { oneLine, parseJson, tail } from '@/lib/model/text';
 
 export const MAX_MESSAGE = 200_000;
@@ -29,6 +30,8 @@ export interface Progress {
   retryReason?: string;
   activity?: string;
   prompt?: string;
+  /** Made from the prompts, for a session that its server has not named. */
+  title?: string;
   /** The id of the person's latest message, whose later parts may not repeat their role. */
   promptId?: string;
   /** The id of the latest message that is neither the person's nor the agent's reply. */
@@ -46,6 +49,11 @@ export function startTurn(progress: Progress, turnId?: string): void {
   progress.ending = progress.error = progress.retryReason = undefined;
   progress.message = progress.messageId = progress.calls = undefined;
   progress.startedAt = progress.endedAt = undefined;
+}
+
+export function setPrompt(progress: Progress, prompt: string): void {
+  progress.prompt = prompt;
+  progress.title = titleAfterPrompt(progress.title, prompt);
 }
 
 export function applyStep(progress: Progress, step: Step): void {
@@ -98,7 +106,7 @@ function applyMessage(progress: Progress, step: Step, ends: boolean): void {
   if (label ? label === 'user' : id !== undefined && id === progress.promptId) {
     const before = action === 'delta' ? (progress.prompt ?? '') : '';
     progress.promptId = id;
-    if (text) progress.prompt = (before + text).slice(0, MAX_PROMPT);
+    if (text) setPrompt(progress, (before + text).slice(0, MAX_PROMPT));
     return;
   }
   if (label ? label !== 'assistant' : id !== undefined && id === progress.asideId) {

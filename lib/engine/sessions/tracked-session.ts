@@ -14,6 +14,7 @@ import {
   MAX_MESSAGE,
   type Progress,
   recentCalls,
+  setPrompt,
   startTurn,
 } from './progress';
 
@@ -80,11 +81,11 @@ export function applyInfo(
     advance(session, { type: 'name', name: lastTurn, endedAt: rest.turnEndedAt, isRecent });
     // No event told of the missed turn, so the message and the calls are those of the turn before.
     if (session.turn.phase === 'missed' && phase !== 'missed' && !hasSteps)
-      session.progress = { prompt: session.progress.prompt };
+      session.progress = { prompt: session.progress.prompt, title: session.progress.title };
   }
   const { progress } = session;
   progress.message = lastMessage === undefined ? progress.message : tail(lastMessage, MAX_MESSAGE);
-  progress.prompt = prompt ?? progress.prompt;
+  if (prompt !== undefined) setPrompt(progress, prompt);
   progress.error = error ?? progress.error;
 }
 
@@ -171,6 +172,7 @@ export function summarize(
     recordsWork,
     isUnattended,
     contextSize,
+    placeholderTitle,
     facts = {},
     heardAt,
     ...info
@@ -183,7 +185,7 @@ export function summarize(
     ...turnTimes(session),
     context: info.context && { size: contextSize || undefined, ...info.context },
     id,
-    title: oneLine(info.title || id, 200),
+    title: oneLine(info.title || progress.title || placeholderTitle || id, 200),
     state,
     error: (state === 'retrying' || state === 'failed' ? error[state] : undefined) || undefined,
     // Without a stream, what the events said may have been overtaken since.

@@ -1,8 +1,9 @@
 import { asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { FileChange } from '@/lib/model/request';
 import type { SessionInfo, Usage } from '@/lib/model/session';
+import { titleAfterPrompt } from '@/lib/model/session-title';
 import type { RecordEvent } from '@/lib/records/record';
-import { countLines, titleAfterPrompt } from '../core/session-summary';
+import { countLines } from '../core/session-summary';
 import type { HookInput } from './hook-message';
 
 export type Details = Pick<SessionInfo, 'title' | 'model' | 'context' | 'lines' | 'usage'>;

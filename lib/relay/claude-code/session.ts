@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Resolution } from '@/lib/model/resolution';
+import { REFUSED_FACT } from '@/lib/model/session';
 import { readUserText } from '@/lib/records/claude-code/user-text';
 import { describeCall } from '@/lib/records/describe-call';
 import type { HookCall } from '../agent';
@@ -21,7 +22,6 @@ import { STOPPED_AFTER_MS } from './turn';
 
 /** A terminal's time of last input lags by up to 8 s. */
 const KEY_LAG_MS = 10_000;
-const REFUSED_FACT = 'Refused by auto mode';
 
 const FORM_RESULTS = new Map<unknown, Resolution>([
   ['accept', 'answered'],

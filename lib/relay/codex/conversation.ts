@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonRecord } from '@/lib/model/json';
+import { titleAfterPrompt } from '@/lib/model/session-title';
 import { oneLine } from '@/lib/model/text';
 import type { RelaySession } from '@/lib/protocol/relay';
 import { textOf } from '@/lib/records/codex/items';
@@ -11,7 +12,7 @@ import type { Hub, SessionHandlers } from '../core/hub';
 import { JsonlFollower } from '../core/jsonl-follower';
 import { readRecordPage } from '../core/record-pages';
 import { SessionHandle } from '../core/session-handle';
-import { summarize, titleAfterPrompt } from '../core/session-summary';
+import { summarize } from '../core/session-summary';
 import type { Dismissals } from './dismissals';
 import { eventOfFact } from './events';
 import { type Responder, ThreadRequests } from './requests';

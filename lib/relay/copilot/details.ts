@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { FAILSAFE_SCHEMA, load } from 'js-yaml';
 import { asNumber, asRecord, asString } from '@/lib/model/json';
+import { TITLE_LENGTH, titleAfterPrompt } from '@/lib/model/session-title';
 import { oneLine } from '@/lib/model/text';
 import type { RelaySession } from '@/lib/protocol/relay';
 import type { Row } from '@/lib/records/copilot/row';
-import { titleAfterPrompt } from '../core/session-summary';
-import { TITLE_LENGTH } from '../core/workspace';
 
 /** What a row says about its session's line on the board. */
 export function detailsIn({ type, data }: Row): Omit<RelaySession, 'id'> | undefined {

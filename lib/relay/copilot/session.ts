@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { asArray, asRecord, asString, type JsonRecord } from '@/lib/model/json';
+import { TITLE_LENGTH } from '@/lib/model/session-title';
 import { oneLine } from '@/lib/model/text';
 import type { TurnWork } from '@/lib/model/turn-work';
 import { AGENT_NAME, type Row, readRow } from '@/lib/records/copilot/row';
@@ -12,7 +13,7 @@ import { JsonlFollower, sizeOf } from '../core/jsonl-follower';
 import { watchProcess } from '../core/process-watch';
 import { countLines } from '../core/session-summary';
 import { Terminal } from '../core/terminal';
-import { describeFolder, TITLE_LENGTH } from '../core/workspace';
+import { describeFolder } from '../core/workspace';
 import { AgentRow } from './agent-row';
 import { detailsIn, readWorkspace, Title } from './details';
 import { Link } from './link';

@@ -1,15 +1,12 @@
 import type { Step } from '@/lib/model/decoder';
 import type { FileChange } from '@/lib/model/request';
 import type { Session, Usage } from '@/lib/model/session';
-import { oneLine, tail } from '@/lib/model/text';
+import { tail } from '@/lib/model/text';
 import type { RelaySession } from '@/lib/protocol/relay';
 import { describeCall } from '@/lib/records/describe-call';
-import { TITLE_LENGTH } from './workspace';
 
 export const MAX_PROMPT = 4_000;
 const MAX_MESSAGE = 20_000;
-/** A prompt with fewer words, such as “yes, go on”, does not say what the work is. */
-const TITLE_WORDS = 4;
 
 type Lines = NonNullable<Session['lines']>;
 
@@ -45,13 +42,6 @@ export function summarize(session: RelaySession, time: number, steps: Step[] = [
 
 export function addUsage({ usage: total }: RelaySession, { input, output }: Usage): Usage {
   return { ...total, input: input + (total?.input ?? 0), output: output + (total?.output ?? 0) };
-}
-
-/** The title of a session that its agent has not named: the latest prompt that says enough. */
-export function titleAfterPrompt(title: string | undefined, prompt: string): string | undefined {
-  const next = oneLine(prompt, TITLE_LENGTH);
-  const saysEnough = next.split(' ').length >= TITLE_WORDS || next.length > (title?.length ?? 0);
-  return saysEnough ? next : title;
 }
 
 /** Adds the lines of patches and of new and deleted files to a total. */

@@ -3,7 +3,6 @@ import type { SessionInfo } from '@/lib/model/session';
 import { outputOf } from '../platform/programs';
 
 /** Of a title that is made from a prompt. */
-export const TITLE_LENGTH = 60;
 
 export function describeFolder(folder: string): SessionInfo {
   return { project: basename(folder), facts: { Folder: folder } };

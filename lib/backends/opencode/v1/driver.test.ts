@@ -228,3 +228,19 @@ test('each turn that ends while no worker runs is announced once, and one that w
   ).toEqual(['Missed', 'Missed too']);
   expect(rig.alerted).toHaveLength(3);
 });
+
+test.each([
+  ['New session - 2026-02-10T12:34:56.789Z', 'Fix the rounding of VAT'],
+  ['Greeting', 'Greeting'],
+])('a session that OpenCode calls “%s” is shown as “%s” once it has work', async (own, shown) => {
+  const rig = await watching(server);
+  const started = server.create(own);
+  await pass(1_000);
+  expect(rig.session(started.id)?.title).toBe(own);
+  for (const prompt of ['hi', 'Fix the rounding of VAT', 'yes, go on']) {
+    started.prompt(prompt);
+    started.finish();
+    await pass(5_000);
+  }
+  expect(rig.session(started.id)?.title).toBe(shown);
+});

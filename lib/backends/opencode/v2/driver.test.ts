@@ -204,3 +204,15 @@ describe('sessions', () => {
     expect((await connect()).session(session.id)?.state).toBe('stopped');
   });
 });
+
+test('a session without a title is named after its work, until OpenCode names it', async () => {
+  const { server, connect } = simulated();
+  const rig = await connect();
+  const session = server.create('');
+  session.prompt('Fix the rounding of VAT');
+  await pass(1_000);
+  expect(rig.session(session.id)?.title).toBe('Fix the rounding of VAT');
+  server.emit('session.renamed', { sessionID: session.id, title: 'VAT rounding' });
+  await pass(0);
+  expect(rig.session(session.id)?.title).toBe('VAT rounding');
+});

@@ -77,7 +77,8 @@ export function describeRow(row: Row): SessionInfo {
   const mode = [translate(MODES, row.modalitaOperativa), asString(row.permessi)];
   return {
     parentId: asString(row.padreId),
-    title: asString(row.nome) || asString(row.taskDelega) || asString(row.taskId),
+    title: asString(row.nome) || asString(row.taskDelega),
+    placeholderTitle: asString(row.taskId),
     project: asString(row.progetto),
     state: stateOf(row),
     lastTurn: lastTurnOf(row),

@@ -13,10 +13,18 @@ const STACK = /^\w+Error: |\n\s+at .*/gs;
 
 export const OVERFLOW = 'ContextOverflowError';
 
+const PLACEHOLDER_TITLE = /^(New|Child) session - \d{4}-\d\d-\d\dT[\d:.]+Z$/;
+
 /** Without snapshots the server counts no files, which is not to say that none changed. */
 function linesOf({ summary }: SessionFields): SessionInfo['lines'] {
   const { files, additions, deletions } = fieldsOf(summary);
   return files ? { added: asNumber(additions) ?? 0, removed: asNumber(deletions) ?? 0 } : undefined;
+}
+
+/** A session has a dated stand-in for a title until a model has named it. The second API never does. */
+function titleOf({ title }: SessionFields): SessionInfo {
+  const text = asString(title);
+  return text && PLACEHOLDER_TITLE.test(text) ? { placeholderTitle: text } : { title: text };
 }
 
 /** Of a session object, from an event or a list. */
@@ -24,7 +32,7 @@ export function sessionInfoOf(info: SessionFields): SessionInfo {
   const directory = asString(info.directory);
   const usage = usageOf(info);
   return {
-    title: asString(info.title),
+    ...titleOf(info),
     parentId: asString(info.parentID),
     project: directory?.split(/[\\/]/).findLast(Boolean) ?? directory,
     updatedAt: asNumber(fieldsOf(info.time).updated),
@@ -75,7 +83,7 @@ export function describeSession({ type, properties }: Envelope): Meaning | undef
       const session = sessionInfoOf(info);
       if (type === 'session.created') session.state = 'idle';
       const revertedFrom = asString(fieldsOf(info.revert).messageID) ?? null;
-      const summary = `${type.replace('session.', 'Session ')}: ${session.title ?? ''}`;
+      const summary = `${type.replace('session.', 'Session ')}: ${session.title ?? session.placeholderTitle ?? ''}`;
       return { family: 'state', summary, sessionTitle: session.title, session, revertedFrom };
     }
     case 'session.diff':

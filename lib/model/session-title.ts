@@ -1,0 +1,12 @@
+import { oneLine } from './text';
+
+export const TITLE_LENGTH = 60;
+/** A prompt with fewer words, such as “yes, go on”, does not say what the work is. */
+const TITLE_WORDS = 4;
+
+/** The title of a session that its agent has not named: the latest prompt that says enough. */
+export function titleAfterPrompt(title: string | undefined, prompt: string): string | undefined {
+  const next = oneLine(prompt, TITLE_LENGTH);
+  const saysEnough = next.split(' ').length >= TITLE_WORDS || next.length > (title?.length ?? 0);
+  return saysEnough ? next : title;
+}
