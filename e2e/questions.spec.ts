@@ -121,7 +121,7 @@ test('odd questions are shown as written, and a secret is masked and never store
   await inbox.update({ put: [waitingFor('Watched', elsewhere)] });
   await expect(page.getByRole('article', { name: 'Watched' })).toBeFocused();
   await page.keyboard.press('1');
-  await expect(page.getByRole('status')).toContainText('Ignored');
+  await expect(page.getByRole('status')).toContainText('cannot be answered here');
   await expect(page.locator('article :is(input, textarea):is(:enabled, :checked)')).toHaveCount(0);
 });
 

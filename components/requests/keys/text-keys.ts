@@ -43,7 +43,8 @@ export function onText(state: State, card: Card, typed: Typed, now: number): Tra
   if (text === '?') return pass(state);
   if (question && /\d/.test(text))
     return refuse(state, { reason: `Not taken: there is no option ${text}.` }, now);
-  return stray(state, now);
+  const isAnswerable = card.actions.some(({ role }) => role === 'accept');
+  return stray(state, now, isAnswerable ? undefined : 'Ignored: this cannot be answered here.');
 }
 
 /** A run that stays on its question is picks for as long as it can be, and then all of it is text. */
