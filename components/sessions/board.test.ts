@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { ConnectionView, EndedTurn, SessionView, WaitingRequest } from '@/lib/model/inbox';
 import { entriesOf, holdRows, type Row, rowsOf } from './board';
-import { compact, contextOf, costOf } from './figures';
-import { lineOf, sessionMatcher, statusOf } from './session-status';
+import { compact, contextOf, costOf, shortModel } from './figures';
+import { lineOf, refusalOf, sessionMatcher, statusOf } from './session-status';
 
 const view = (id: string, more: object = {}) =>
   ({
@@ -132,4 +132,23 @@ test('figures are short, and none is made up', () => {
     '86K',
     '43%',
   ]);
+});
+
+test('a row names what auto mode refused, unless the session asks something', () => {
+  const facts = [{ label: 'Refused by auto mode', value: 'Bash: git push: It publishes' }];
+  const sessions = [view('busy', { state: 'running', facts }), view('later', { facts })];
+  expect([...entriesFor(sessions).values()].map(refusalOf)).toEqual([
+    'Refused: Bash: git push: It publishes',
+    undefined,
+  ]);
+  expect(outline(rowsFor('refused push', sessions))).toEqual(['Working: busy']);
+});
+
+test.each([
+  ['anthropic/claude-opus-4-5-20251101', 'opus-4-5'],
+  ['claude-sonnet-4-5-20250929[1m]', 'sonnet-4-5[1m]'],
+  ['gpt-4o-2024-08-06', 'gpt-4o'],
+  ['gpt-5.2-codex', 'gpt-5.2-codex'],
+])('a row shortens the model %s to %s', (id, short) => {
+  expect(shortModel(id)).toBe(short);
 });

@@ -7,6 +7,11 @@ export function compact(amount: number): string {
   return `${Number(scaled.toFixed(scaled < 10 ? 1 : 0))}${suffix}`;
 }
 
+/** The part of a model's id that tells it from others: "opus-4-5" of "anthropic/claude-opus-4-5-20251101". */
+export function shortModel(id: string): string {
+  return id.replace(/^.*\/(?=.)/, '').replace(/^claude-(?=.)|[-@]20\d\d-?\d\d-?\d\d\b/g, '');
+}
+
 export function costOf(usage: Usage | undefined): string | undefined {
   if (!usage?.cost) return undefined;
   return usage.cost < 0.01 ? '<$0.01' : `$${usage.cost.toFixed(usage.cost < 100 ? 2 : 0)}`;

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Session } from '@/lib/model/session';
 import { oneLine, wholeNumber } from '@/lib/model/text';
 import { VisibleText } from '../content/visible-text';
-import { compact, contextOf, costOf, tokensOf } from './figures';
+import { compact, contextOf, costOf, shortModel, tokensOf } from './figures';
 
 /** From here on, an agent may soon compact its context. */
 const NEARLY_FULL_PERCENT = 80;
@@ -26,7 +26,7 @@ export function SessionFigures({ session }: { session: Session }): JSX.Element {
       )}
       {model && (
         <bdi class="model one-line" title={oneLine(model)}>
-          <VisibleText text={oneLine(model)} />{' '}
+          <VisibleText text={shortModel(oneLine(model))} />{' '}
         </bdi>
       )}
       {context && (

@@ -10,7 +10,7 @@ import { Elapsed } from '../ui/elapsed';
 import { Icon } from '../ui/icon';
 import { type Entry, type Row, sinceOf } from './board';
 import { SessionFigures } from './session-figures';
-import { lineOf, silenceOf, statusOf } from './session-status';
+import { lineOf, refusalOf, silenceOf, statusOf } from './session-status';
 
 const MAX_INDENT = 3;
 
@@ -125,10 +125,16 @@ function Doing({ entry }: { entry: Entry }): JSX.Element {
   );
   const silence = silenceOf(entry, () => now.value);
   const [request] = entry.requests;
+  const refusal = refusalOf(entry);
   const text = <VisibleText text={[silence, line].filter(Boolean).join(', ')} />;
   return (
     <p class={silence ? 'doing silent one-line' : 'doing one-line'}>
       {(!isPlain || !(line || silence)) && <b aria-hidden="true">{label} </b>}
+      {refusal && (
+        <span class="refusal tag caution one-line" title={refusal}>
+          <VisibleText text={refusal} />{' '}
+        </span>
+      )}
       {request ? (
         <a class="asks" href={inboxUrl({ request: request.key })}>
           {request.dangers?.[0] && <span class="tag danger">{request.dangers[0]}</span>} {text}

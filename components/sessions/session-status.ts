@@ -1,5 +1,5 @@
 import { preview } from '@/lib/model/preview';
-import type { SessionState } from '@/lib/model/session';
+import { REFUSED_FACT, type SessionState } from '@/lib/model/session';
 import { oneLine, roughDuration } from '@/lib/model/text';
 import { summarize } from '../inbox/queue/summary';
 import { matcher, searchable } from '../lists/search';
@@ -53,6 +53,12 @@ export function lineOf(entry: Entry): string {
   return oneLine(error || doing || preview(lastMessage), 200);
 }
 
+/** What auto mode refused in this turn, and why. A request needs the row's line more. */
+export function refusalOf({ view, requests }: Entry): string | undefined {
+  const fact = view.session.facts?.find(({ label }) => label === REFUSED_FACT);
+  return fact && requests.length === 0 ? oneLine(`Refused: ${fact.value}`, 300) : undefined;
+}
+
 /** "silent for 12 min", of a running session that has been. `now` is asked only of one that runs. */
 export function silenceOf(entry: Entry, now: () => number): string | undefined {
   const { state, heardAt } = entry.view.session;
@@ -71,6 +77,7 @@ export function sessionMatcher(query: string): (entry: Entry) => boolean {
     const status = [needOf(entry), statusOf(entry).label, view.unread ? 'Unread' : ''];
     const asked = requests.length > 0 ? lineOf(entry) : '';
     const names = [title, agent, server?.name, project, branch, model, id];
-    return matches(searchable([...names, ...status, asked, activity, error, lastMessage]));
+    const news = [asked, refusalOf(entry), activity, error, lastMessage];
+    return matches(searchable([...names, ...status, ...news]));
   };
 }

@@ -1,4 +1,4 @@
-import type { Session } from '../../lib/model/session';
+import { REFUSED_FACT, type Session } from '../../lib/model/session';
 import { command, questions, sessionOf, turnOf, waitingFor } from './scripted-inbox';
 
 const minutesAgo = (minutes: number) => Date.now() - minutes * 60_000;
@@ -38,7 +38,11 @@ export function uglyBoard() {
       sessionOf('Region', { ...codex, state: 'waiting', title: LONG }),
       { ...sessionOf('Coupons', { ...claude, ...ended, title: 'Stack coupons' }), unread: true },
       sessionOf('Quota', { agent: 'OpenCode', state: 'failed', error: 'The quota is used up.' }),
-      sessionOf('Tests', { ...claude, activity: 'in Bash: npm test -- --runInBand' }),
+      sessionOf('Tests', {
+        ...claude,
+        activity: 'in Bash: npm test -- --runInBand',
+        facts: [{ label: REFUSED_FACT, value: 'Bash: git push --force: It rewrites history' }],
+      }),
       sessionOf('Explore', { parentId: 'Tests', agent: 'Claude Code', activity: 'in Grep: vat' }),
       sessionOf('Silent', {
         ...codex,
