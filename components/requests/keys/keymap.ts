@@ -112,19 +112,23 @@ function onLetter(
   { shortcut, isRepeat }: Key & { name: 'character' },
   now: number,
 ): Transition {
-  if (PAGE_KEYS.includes(shortcut)) return pass(state, IDLE);
+  const until = now + LETTER_WAIT_MS;
+  const typed: Phase = { name: 'typed', until };
+  if (PAGE_KEYS.includes(shortcut)) return pass(state, typed);
   if (!['a', 'd', 'g', 'x'].includes(shortcut)) return stray(state, now);
   if (isRepeat) return refuse(state, { reason: REPEATED }, now);
   if (shortcut === 'x') {
     const reason = 'Not taken: this card needs an answer of its own.';
-    return card.canJoinBatch ? take(state, { type: 'select' }) : refuse(state, { reason }, now);
+    return card.canJoinBatch
+      ? take(state, { type: 'select' }, typed)
+      : refuse({ ...state, phase: typed }, { reason }, now);
   }
+  if (state.phase.name === 'typed') return stray(state, now);
   const role = shortcut === 'a' ? 'accept' : 'refuse';
   const action = shortcut === 'g' ? nextGrant(state, card) : actionFor(card, role);
   if (!action) return noSuchAnswer(state, now);
   const tooSoon = reasonTooSoon(state, { card, action, gesture: 'shortcut' }, now);
   if (tooSoon) return refuse(state, { reason: tooSoon }, now);
-  const until = now + LETTER_WAIT_MS;
   const phase: Phase = { name: 'letter', card: card.id, action: action.id, until };
   return take(state, { type: 'hold' }, phase);
 }

@@ -129,6 +129,17 @@ test.each(['already done', 'do not', 'go on', 'a b', 'add', 'dad'])(
   },
 );
 
+test.each(['xd', ' a', '?a'])(
+  '“%s” on an approval is typing, unless a pause divides it',
+  (text) => {
+    const page = pageOf([APPROVAL]);
+    page.type(text, 200);
+    page.wait(2_000);
+    expect(page.sent).toEqual([]);
+    expect(play(pageOf([APPROVAL]), [...text], 500)).toHaveLength(1);
+  },
+);
+
 test('a press meant for a card that went elsewhere does not answer the next', () => {
   const page = pageOf([APPROVAL, APPROVAL, APPROVAL]);
   page.press('a');

@@ -58,6 +58,8 @@ export type Phase =
   | { name: 'idle' }
   /** A letter waits to see whether it begins a word. */
   | { name: 'letter'; card: string; action: string; until: number }
+  /** A character such as X has just done its job, so a letter that follows at once makes a word. */
+  | { name: 'typed'; until: number }
   /** Text is being typed where no box takes it. */
   | { name: 'stray'; until: number }
   /** A key has just sent an answer, and may bounce. */
