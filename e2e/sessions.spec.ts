@@ -44,10 +44,13 @@ test('twelve sessions fit the popup, answer to keys, and stay put under the poin
     await expect(rows.last()).toBeInViewport({ ratio: 1 });
   }
   await expect(rows.filter({ hasText: 'npm test' })).toContainText(
-    /storefront · fix\/vat-rounding 12 min.*in Bash.*\+128 −40 claude-opus.*43% \$4\.18/,
+    /storefront · fix\/vat-rounding 12 min.*Refused: Bash: git push.*in Bash.*\+128 −40 opus-4-5 .*43% \$4\.18/,
   );
   await expect(rows.filter({ hasText: 'Idle' }).locator('.figures')).toBeEmpty();
 
+  await keys('ArrowDown', ...'are you there', 'Enter');
+  await expect(page.getByRole('searchbox')).toHaveValue('are you there');
+  await page.getByRole('searchbox').blur();
   await keys('/', ...'npm', 'ArrowDown', 't', 'r', ...'Use ports', 'Enter');
   await expect(page.getByRole('textbox', { name: 'Message' })).toBeEditable();
   await keys('Escape', 's');

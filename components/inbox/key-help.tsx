@@ -26,7 +26,7 @@ const INBOX: Keys = [
 const SESSIONS: Keys = [
   ['↓ ↑', 'Next and previous session'],
   ['→ ←', 'Unfold and fold a session'],
-  ['/', 'Search'],
+  ['/', 'Search. So does any letter that is not listed here'],
   ['R', 'Reply, or go to what the session asks'],
   ['S', 'Stop the session'],
   ['T', 'Go to its terminal'],

@@ -46,7 +46,7 @@ const ROW_KEYS: Record<string, (row: Element) => void> = {
   },
 };
 
-/** Returns false if the key is not the board's. */
+/** Returns false if the browser should go on to do what it does with the key. */
 function onKey(event: KeyboardEvent, board: HTMLElement): boolean {
   const target = event.target as HTMLElement;
   const search = board.querySelector<HTMLInputElement>('[type=search]');
@@ -62,7 +62,11 @@ function onKey(event: KeyboardEvent, board: HTMLElement): boolean {
   else if (key === 'arrowup' || key === '/') search?.select();
   else if (row && event.key === 'Escape' && isTextBox(target)) goTo(row);
   else if (row && Object.hasOwn(ROW_KEYS, key) && !event.repeat) ROW_KEYS[key]?.(row);
-  else return false;
+  else {
+    // Any other text starts a search. Otherwise the first R or T in it would act on a session.
+    if (key && /^[\p{L}\p{N}]$/u.test(event.key) && !event.repeat) search?.select();
+    return false;
+  }
   return true;
 }
 
