@@ -1,16 +1,19 @@
 import type { JSX } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { languageOf } from '@/lib/cards/paths';
 import { count } from '@/lib/model/text';
 import { Gap } from '../../requests/gap';
 import { room } from '../room';
 import { endingOf } from './diff-line';
-import { DiffPage, PAGE_ROWS } from './diff-page';
+import { DiffPage } from './diff-page';
 import type { ChangedFile } from './files';
 import { isChange, type Line, type Run, runsOf } from './lines';
 import './diff.css';
 
 const MIN_FIRST_ROWS = 16;
+/** Drawing more rows than this in one task, or colouring them, would stall the page. */
+const PAGE_ROWS = 100;
+const PAGES_PER_PRESS = 5;
 
 export interface DiffLinesProps {
   file: ChangedFile;
@@ -25,6 +28,15 @@ export function DiffLines(props: DiffLinesProps): JSX.Element {
   const { file, firstRows = Math.max(room.value.rows, MIN_FIRST_ROWS), onQuote } = props;
   const { lines, action, path, language = languageOf(path) } = file;
   const [pageCount, setPageCount] = useState(1);
+  const [wanted, setWanted] = useState(1);
+  // An effect runs after a paint, so each page is drawn in a task of its own.
+  useEffect(() => {
+    if (pageCount < wanted) setPageCount(pageCount + 1);
+  }, [pageCount, wanted]);
+  function showMore(): void {
+    setPageCount(pageCount + 1);
+    setWanted(wanted + PAGES_PER_PRESS);
+  }
   const quote = useRef<(line: Line) => void>(undefined);
   quote.current = (line: Line): void => onQuote?.(line, file);
 
@@ -49,11 +61,7 @@ export function DiffLines(props: DiffLinesProps): JSX.Element {
     >
       {shown.map(({ element }) => element)}
       {pageCount < pages.length && (
-        <Gap
-          harmless={rest.length === 0}
-          rows={rest.length}
-          onOpen={() => setPageCount(pageCount + 1)}
-        >
+        <Gap harmless={rest.length === 0} rows={rest.length} onOpen={showMore}>
           {changes > 0 && `${count(changes, 'more changed line')} hidden. `}Show more
         </Gap>
       )}

@@ -7,7 +7,8 @@ import { isChange, type Line, type Run } from './lines';
 import { useLineColours } from './use-line-colours';
 import { changedWords } from './words';
 
-export const PAGE_ROWS = 500;
+/** How far from a line its counterpart is looked for, and the most that one press unfolds beside a change. */
+const REACH = 500;
 const FIRST_CONTEXT = 20;
 
 interface Props {
@@ -23,10 +24,10 @@ export function DiffPage({ lines, runs, language, showsEndings, onQuote }: Props
   /** How many lines of a folded run show next to each change, by the run's start. */
   const [unfolded, setUnfolded] = useState<Record<number, number>>({});
   const words = useMemo(() => {
-    // A line's counterpart may be on the page before or after.
-    const from = Math.max(0, (runs[0]?.from ?? 0) - PAGE_ROWS);
+    // A line's counterpart may be on another page.
+    const from = Math.max(0, (runs[0]?.from ?? 0) - REACH);
     const to = runs.at(-1)?.to ?? 0;
-    return changedWords(lines.slice(from, to + PAGE_ROWS), to - from);
+    return changedWords(lines.slice(from, to + REACH), to - from);
   }, [lines, runs]);
   const shown = useMemo(
     () => runs.flatMap((run) => shownParts(run, unfolded[run.from] ?? 0, lines.length)),
@@ -53,7 +54,7 @@ export function DiffPage({ lines, runs, language, showsEndings, onQuote }: Props
     const context = unfolded[from] ?? 0;
     const [head, tail] = shownParts(run, context, lines.length);
     if (!tail) return show(head);
-    const next = context + Math.min(context || FIRST_CONTEXT, PAGE_ROWS);
+    const next = context + Math.min(context || FIRST_CONTEXT, REACH);
     return [
       ...show(head),
       <Gap key={`fold-${from}`} harmless onOpen={() => setUnfolded({ ...unfolded, [from]: next })}>
