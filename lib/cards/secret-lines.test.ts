@@ -10,6 +10,19 @@ test.each<[string, (path: string) => object]>([
     (path) => ({ details: [{ type: 'change', path, before: OLD, after: `${OLD}\nA=1` }] }),
   ],
   ['TALOS', (percorso) => ({ azione: { percorso, contenutoPrima: OLD, contenutoProposto: OLD } })],
+  [
+    'a write by TALOS',
+    (path) => ({
+      delta: [{ path: `/file/${path.replaceAll('/', '~1')}`, prima: OLD, value: OLD }],
+    }),
+  ],
+  [
+    'Copilot',
+    (path) => ({
+      fileEdits: [{ before: { path, content: OLD } }],
+      result: { detailedContent: `--- a${path}\n-${OLD}` },
+    }),
+  ],
   ['OpenCode 1', (path) => ({ state: { metadata: { diff: patch('a.ts') + patch(path) } } })],
   ['OpenCode 2', (file) => ({ metadata: { files: [{ file, patch: `-${OLD}` }] } })],
   [

@@ -6,16 +6,19 @@ import { holdsSecrets } from './sensitive-files';
 export const NOT_KEPT = 'The lines of a file that holds secrets are not kept.';
 
 /** The fields in which we, or an agent, put a file's text or its diff, and those that name the file. */
-const TEXTS = 'before|after|patch|diff|unified_diff|structuredPatch|originalFile|contenuto\\w+';
-const TEXT_FIELD = new RegExp(`^(${TEXTS})$`);
-const HAS_TEXT_FIELD = new RegExp(`"(${TEXTS}|changes)" ?:`);
+const DIFFS = 'patch|diff|unified_diff|structuredPatch|detailedContent';
+const TEXTS = `${DIFFS}|before|after|originalFile|newFileContents|prima|contenuto\\w+`;
+const TEXT_FIELD = new RegExp(`^(${TEXTS}|content|value)$`);
+/** `content` and `value` are too common to be worth parsing an event for. */
+const HAS_TEXT_FIELD = new RegExp(`"(${TEXTS}|changes)" ?:|"/file/`);
 const PATH_FIELD = /^(path|file|file_?path|file_?name|relativePath|percorso|movedTo)$/i;
 const PATCH_HEADER = /(?<=^(Index:|---|\+\+\+) )[^\t\r\n]+/gm;
 
-function namesSecretFile([field, value]: [string, unknown]): boolean {
+export function namesSecretFile([field, value]: [string, unknown]): boolean {
   if (typeof value !== 'string') return false;
-  if (PATH_FIELD.test(field)) return value.split(', ').some(holdsSecrets);
-  return /patch|diff/.test(field) && (value.match(PATCH_HEADER) ?? []).some(holdsSecrets);
+  // TALOS names a changed file by a JSON pointer, in which `~1` is a slash.
+  if (PATH_FIELD.test(field)) return value.replaceAll('~1', '/').split(', ').some(holdsSecrets);
+  return field.match(DIFFS) !== null && (value.match(PATCH_HEADER) ?? []).some(holdsSecrets);
 }
 
 /** Whether this is a change to a file that holds secrets, in our form or in an agent's. */
@@ -30,11 +33,9 @@ export function withoutSecretLines(json: string): string {
   function blank(name: string, value: unknown): unknown {
     if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
     const record = asRecord(value);
-    // Codex files each change under its path, with a deleted file's text as `content`.
+    // Codex files each change under its path.
     const isFiled = /[\\/]/.test(name) && holdsSecrets(name);
-    const fields = Object.keys(record).filter(
-      (field) => record[field] && (TEXT_FIELD.test(field) || (isFiled && field === 'content')),
-    );
+    const fields = Object.keys(record).filter((field) => record[field] && TEXT_FIELD.test(field));
     if (fields.length === 0 || !(isFiled || changesSecrets(record))) return value;
     for (const field of fields) record[field] = Array.isArray(record[field]) ? [] : NOT_KEPT;
     isChanged = true;

@@ -1,3 +1,4 @@
+import type { Step } from '@/lib/model/decoder';
 import type { Delivery } from '@/lib/model/delivery';
 import { type LoggedEvent, SERVER_EVENTS } from '@/lib/model/logged-event';
 import type { AgentRequest, Answer } from '@/lib/model/request';
@@ -60,7 +61,7 @@ export class DriverHost {
       decoder: backend.decoder,
       sessions,
       requests,
-      log: (sessionId, event) => this.#log(sessionId, event),
+      log: (sessionId, event, steps) => this.#log(sessionId, event, steps),
       onEvent: (event, context) => this.#apply(this.driver.onEvent?.(event, context)),
       onLive: (stream) => this.#onLive(stream),
       onMissed: (sessionId) => this.#history.onMissed(sessionId),
@@ -292,7 +293,7 @@ export class DriverHost {
     this.#log(SERVER_EVENTS, { origin: 'reply', name: 'failed', at: Date.now(), data });
   }
 
-  #log(sessionId: string, event: LoggedEvent): void {
-    this.deps.log.append(this.state.connectionId, sessionId, event);
+  #log(sessionId: string, event: LoggedEvent, steps?: Step[]): void {
+    this.deps.log.append(this.state.connectionId, sessionId, event, steps);
   }
 }

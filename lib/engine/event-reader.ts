@@ -1,4 +1,4 @@
-import type { DecodedEvent, Decoder } from '@/lib/model/decoder';
+import type { DecodedEvent, Decoder, Step } from '@/lib/model/decoder';
 import {
   BEGAN_UNHEARD,
   type Frame,
@@ -16,7 +16,7 @@ export interface EventReaderDeps {
   decoder: Decoder;
   sessions: SessionStore;
   requests: PendingRequests;
-  log(sessionId: string, event: LoggedEvent): void;
+  log(sessionId: string, event: LoggedEvent, steps?: Step[]): void;
   onEvent(event: DecodedEvent, context: EventContext): void;
   onLive(stream: Stream): void;
   /** Events of this session were missed. */
@@ -100,7 +100,7 @@ export class EventReader {
     }
     if (owner === undefined && !stream?.spec.replays) this.markGap(sessionId, at);
     logged.seq = seq;
-    log(sessionId, logged);
+    log(sessionId, logged, event.steps);
 
     const isNew = seq === undefined || seq > cursor;
     if (session && isNew) {

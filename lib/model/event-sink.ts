@@ -1,4 +1,4 @@
-import type { DecodedEvent } from './decoder';
+import type { DecodedEvent, Step } from './decoder';
 import type { Frame, LoggedEvent } from './logged-event';
 import type { SessionRef } from './session';
 import type { LogSettings } from './settings';
@@ -37,8 +37,11 @@ export interface RecordSource {
 /** The writing side of the event log. Nothing here throws or rejects, not even on a full disk. */
 export interface EventSink {
   configure(settings: LogSettings): void;
-  /** On the path from stream to badge, so it only buffers. Takes ownership of the event. */
-  append(connectionId: string, sessionId: string, event: LoggedEvent): void;
+  /**
+   * On the path from stream to badge, so it only buffers. Takes ownership of the event. Its `steps`
+   * tell whether it holds the output of a call that read a secrets file, which is not stored.
+   */
+  append(connectionId: string, sessionId: string, event: LoggedEvent, steps?: Step[]): void;
   /** Names a session, so that its events can be found when its server is gone. Cheap to repeat. */
   label(session: SessionRef, names: SessionLabel): void;
   /** The `seq` up to which the log has a session whole, or 0. */

@@ -171,3 +171,23 @@ it('reads nothing while the log is off, and fills that time once it is on', asyn
   hear('{}');
   expect(await held()).toEqual([...record, '{}']);
 });
+
+it.each([1, 2, 3, 5])(
+  'leaves out what was read of a secrets file, with pages of %i',
+  async (size) => {
+    const steps = [
+      ...['.env', 'cart.ts'].map((path) => ({
+        id: path,
+        action: 'start',
+        text: JSON.stringify({ path }),
+      })),
+      { id: 'cart.ts', action: 'end', output: 'total = 1' },
+      { id: '.env', action: 'end', output: 'KEY=hunter2' },
+    ];
+    const record = steps.map((step) =>
+      JSON.stringify({ type: 'call', family: 'tool', steps: [{ kind: 'tool', ...step }] }),
+    );
+    await writer.fill(SESSION, sourceOf(record, size));
+    expect(await held()).toEqual([...record.slice(0, 3), expect.stringContaining('are not kept')]);
+  },
+);

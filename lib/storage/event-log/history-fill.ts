@@ -1,4 +1,3 @@
-import { withoutSecretLines } from '@/lib/cards/secret-lines';
 import { type Chunk, ChunkBuilder, eventAt, lengthOf, orderAt } from '@/lib/model/chunk';
 import type { DecodedEvent } from '@/lib/model/decoder';
 import type { RecordPage, RecordSource } from '@/lib/model/event-sink';
@@ -11,6 +10,7 @@ import {
 } from '@/lib/model/logged-event';
 import { chunksOf, type LoggedSession, type LogTransaction, openLog } from './database';
 import { keysOf, type ReadEvent, RecordMerge } from './record-merge';
+import { SecretFilter } from './secret-filter';
 import { addChunks, removeGap } from './store-batch';
 
 /** In the log's orders, which are microseconds. An event is heard this close to its recording. */
@@ -86,9 +86,15 @@ export class HistoryFill {
     // A record that is shorter than it was has been written anew, and is read from its start.
     const start = end < after ? 0 : after;
 
+    let held: ReadEvent[] = [];
     for (;;) {
-      const placed = merge.place(entries);
       const isWhole = page.from <= start;
+      const ready = [...entries, ...held];
+      // A result whose call is on the page before waits for that page, which tells if it is secret.
+      const lastOrphan = removeSecrets(ready).slice(0, entries.length).lastIndexOf(true);
+      held = isWhole ? [] : ready.splice(0, lastOrphan + 1);
+      for (const { event } of ready) cutToLimit(event);
+      const placed = merge.place(ready);
       const share = (end - page.from) / (end - start);
       const filledNow = isWhole ? { position: end, order: startedAt } : undefined;
       const hasRoom = await this.#store(merge, placed, {
@@ -108,13 +114,7 @@ export class HistoryFill {
   #entriesOf({ entries }: RecordPage): ReadEvent[] {
     return entries.map(({ position: seq, frame }) => {
       if (!frame) return { event: { ...gapEvent('unreadable'), seq } };
-      const event: LoggedEvent = {
-        ...frame,
-        data: withoutSecretLines(frame.data),
-        origin: 'replay',
-        seq,
-      };
-      return { meaning: this.source.decode(frame), event: cutToLimit(event) };
+      return { meaning: this.source.decode(frame), event: { ...frame, origin: 'replay', seq } };
     });
   }
 
@@ -193,6 +193,16 @@ export class HistoryFill {
       return session.bytes - bytes;
     });
   }
+}
+
+/** Changes the events. Returns, for each, whether it is the result of a call that is not among them. */
+function removeSecrets(entries: ReadEvent[]): boolean[] {
+  const secrets = new SecretFilter();
+  return entries.map(({ event, meaning }) => {
+    const isOrphan = secrets.lacksCall(meaning?.steps);
+    event.data = secrets.clean(event.data, meaning?.steps);
+    return isOrphan;
+  });
 }
 
 function chunksFrom(placed: [LoggedEvent, number][]): Chunk[] {

@@ -1,4 +1,4 @@
-import { withoutSecretLines } from '@/lib/cards/secret-lines';
+import type { Step } from '@/lib/model/decoder';
 import type { EventSink, RecordSource, SessionLabel } from '@/lib/model/event-sink';
 import { sessionKey } from '@/lib/model/inbox';
 import {
@@ -14,6 +14,7 @@ import { announceChange, type LogTransaction, openLog, STORES } from './database
 import { evict } from './evict';
 import { wholeUpTo } from './gaps';
 import { HistoryFill } from './history-fill';
+import { SecretFilter } from './secret-filter';
 import { type Batch, newRecord, storeBatch } from './store-batch';
 import { readUnstored, saveUnstored } from './unstored';
 
@@ -27,6 +28,7 @@ const MAX_BUFFERED_CHARACTERS = 128 * 2 ** 20;
 const EVICT_EVERY_MS = 3_600_000;
 
 interface SessionBuffer extends Batch {
+  secrets: SecretFilter;
   /** Why its latest event was not kept. */
   missing?: GapCause;
   /** The latest read of the agent's own record, and when all such reads are done. */
@@ -62,7 +64,7 @@ export class LogWriter implements EventSink {
       if (source.isWanted()) void this.fill(names, source);
   }
 
-  append(connectionId: string, sessionId: string, event: LoggedEvent): void {
+  append(connectionId: string, sessionId: string, event: LoggedEvent, steps?: Step[]): void {
     const batch = this.#batchOf(connectionId, sessionId);
     if (!this.#settings?.enabled) {
       if (!batch.missing) this.#markGap(batch, 'log-off');
@@ -75,7 +77,7 @@ export class LogWriter implements EventSink {
       return;
     }
     this.#endGap(batch);
-    event.data = withoutSecretLines(event.data);
+    event.data = batch.secrets.clean(event.data, steps);
     if (!batch.fill?.isEcho(event)) this.#buffer(batch, cutToLimit(event));
   }
 
@@ -180,6 +182,7 @@ export class LogWriter implements EventSink {
       events: [],
       orders: [],
       lost: 0,
+      secrets: new SecretFilter(),
     };
     const ofConnection = this.#batches.get(connectionId) ?? new Map<string, SessionBuffer>();
     this.#batches.set(connectionId, ofConnection.set(sessionId, batch));
