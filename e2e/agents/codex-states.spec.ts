@@ -149,7 +149,7 @@ test('on its defaults, Codex’s row and cards say what its terminal does', asyn
     await codex.ask('Plan it', plan('# First'));
     const first = await client.expectRequests({ kind: 'plan', markdown: '# First\n' });
     await client.answer(first, 'Request changes', { note: 'Keep the API' });
-    await client.answer(await client.expectRequests({ markdown: '# Second\n' }), 'Approve');
+    await client.answer(await client.expectRequests({ markdown: '# Second\n' }), 'Approve plan');
     await expectFiles(home, { built: '' });
     const modes = scripts.lastRequest.match(/# (Collaboration Mode: Default|Plan Mode)/g);
     expect(modes?.at(-1)).toContain('Default');

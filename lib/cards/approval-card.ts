@@ -72,11 +72,8 @@ function detailsOf(action: Action, { folder, disk }: Workspace): Detail[] {
         ? otherFields(action.input)
         : code('Input', action.input);
     default:
-      return [
-        disk && holdsSecrets(disk.realPath(action.path))
-          ? { ...action, holdsSecrets: true }
-          : action,
-      ];
+      if (!disk || !holdsSecrets(disk.realPath(action.path))) return [action];
+      return [{ ...action, holdsSecrets: true }];
   }
 }
 
@@ -108,9 +105,13 @@ export function approvalCard(
   };
 }
 
+/** The card for a request that only its `purpose` describes. */
+export function purposeCard(purpose: string, remarks: Remarks): CardContent {
+  return approvalCard([{ type: 'tool', name: purpose, purpose }], {}, remarks);
+}
+
 /** For a request that waits, in a shape that we do not know. */
 export function unknownCard(raw: unknown): CardContent {
-  const purpose = 'A request in an unknown form';
-  const remarks = { details: code('As it was sent', raw), flags: { unreadable: true } };
-  return approvalCard([{ type: 'tool', name: 'unknown', purpose }], {}, remarks);
+  const details = code('As it was sent', raw);
+  return purposeCard('A request in an unknown form', { details, flags: { unreadable: true } });
 }

@@ -17,3 +17,11 @@ export function grant(id: string, label: string, consequence: string): Choice {
 export function denial(id: string, label: string, consequence: string): Choice {
   return { ...grant(id, label, consequence), resolution: 'denied' };
 }
+
+export function forSession(consequence: string): Choice {
+  return grant('session', 'Allow for this session', consequence);
+}
+
+export function always(consequence: string): Choice {
+  return grant('always', 'Always allow', consequence);
+}

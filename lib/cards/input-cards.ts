@@ -3,26 +3,41 @@ import { count } from '@/lib/model/text';
 import type { CardContent } from './action';
 import { code } from './details';
 
-type Nullable<Fields> = {
-  [Key in keyof Fields]: Fields[Key] | (undefined extends Fields[Key] ? null : never);
-};
-type Asked = Omit<Question, 'header' | 'options'> & {
-  header?: string | null;
-  options: Nullable<Question['options'][number]>[];
-};
+type Text = string | null;
 
-/** A question without options always takes the person's own words. */
-export function questionCard(asked: Asked[], details: Detail[] = []): CardContent {
-  const questions = asked.map((question) => ({
-    ...question,
-    header: question.header ?? undefined,
-    allowsOwnWords: question.allowsOwnWords || question.options.length === 0,
-    options: question.options.map(({ label, description, preview, recommended }) => ({
+/** A question, under the names that most agents give its fields. */
+export interface Asked {
+  /** By default, its place among the questions. */
+  id?: string;
+  question: string;
+  header?: Text;
+  why?: Text;
+  details?: Question['details'] | null;
+  options: { label: string; description?: Text; preview?: Text; recommended?: boolean }[];
+  multiSelect?: boolean;
+  /** False if the answer must be among the options. A question without any takes own words anyway. */
+  custom?: boolean;
+  isSecret?: boolean;
+}
+
+/** `maxLength` limits the person's own words. */
+export function questionCard(asked: Asked[], details: Detail[], maxLength?: number): CardContent {
+  const questions = asked.map((one, index) => ({
+    id: one.id ?? String(index),
+    text: one.question,
+    header: one.header ?? undefined,
+    reason: one.why ?? undefined,
+    details: one.details ?? undefined,
+    options: one.options.map(({ label, description, preview, recommended }) => ({
       label,
       description: description ?? undefined,
       preview: preview ?? undefined,
       recommended: recommended || /\(recommended\)$/i.test(label) || undefined,
     })),
+    multiple: one.multiSelect ?? false,
+    allowsOwnWords: one.custom !== false || one.options.length === 0,
+    secret: one.isSecret,
+    maxLength,
   }));
   const title = `Answer ${asked.length === 1 ? 'a question' : count(asked.length, 'question')}`;
   return { kind: 'question', title, questions, details, warnings: [] };

@@ -21,10 +21,5 @@ export function isOutside(folder: string | undefined, path: string): boolean {
 
 /** A file's extension or, as for a Makefile, its name. */
 export function languageOf(path: string): string {
-  return (
-    path
-      .slice(-20)
-      .split(/[./\\]/)
-      .at(-1) ?? ''
-  );
+  return /[^./\\]*$/.exec(path.slice(-20))?.[0] ?? '';
 }

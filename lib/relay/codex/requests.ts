@@ -1,5 +1,6 @@
+import { prose } from '@/lib/cards/details';
 import { BoundedMap } from '../core/bounded-map';
-import { ANSWER_IN_TERMINAL, type Card, prose, readCard, terminalCard } from '../core/card';
+import { ANSWER_IN_TERMINAL, type Card, readCard, terminalCard } from '../core/card';
 import type { Asking, Content, RequestStore } from '../core/request-store';
 import { cardOf } from './cards';
 import { asyncQuestionCard, type Outgoing, proposedPlanCard } from './cards/asides';

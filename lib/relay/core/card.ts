@@ -1,13 +1,10 @@
 import type { CardContent } from '@/lib/cards/action';
-import { DECLINE, SEND } from '@/lib/cards/choices';
+import { DECLINE, REVISE, SEND } from '@/lib/cards/choices';
 import { code } from '@/lib/cards/details';
-import { formCard } from '@/lib/cards/input-cards';
+import { type Asked, formCard, questionCard } from '@/lib/cards/input-cards';
 import { readMcpForm } from '@/lib/model/mcp-form';
 import type { Answer, Choice, Detail } from '@/lib/model/request';
 import { MAX_TEXT_LENGTH } from '@/lib/protocol/relay';
-
-export { ALLOW, DENY } from '@/lib/cards/choices';
-export { prose } from '@/lib/cards/details';
 
 /** A choice, and the reply that the agent gets for it. No client can supply one of its own. */
 export type Option<Reply> = Choice & { reply(answer: Answer): Reply };
@@ -17,6 +14,11 @@ export type Card<Reply> = CardContent & { options: Option<Reply>[] };
 
 export const ANSWER_IN_TERMINAL = 'Answer this in the terminal.';
 export const NOTE = { label: 'Note for the agent', required: false, maxLength: MAX_TEXT_LENGTH };
+
+export const REQUEST_CHANGES: Choice = {
+  ...REVISE,
+  note: { ...NOTE, label: 'What should change', required: true },
+};
 
 /** For a request that is known to wait, and that only the terminal can answer. */
 export function terminalCard(title: string, details: Detail[] = []): Card<never> {
@@ -35,7 +37,9 @@ export function readCard<Reply>(agent: string, raw: unknown, read: () => Card<Re
 
 /** `wrap` puts MCP's own result into the agent's reply. */
 export function mcpFormCard<Reply>(
-  { server, message, schema }: { server: string; message: string; schema: unknown },
+  server: string,
+  message: string,
+  schema: unknown,
   wrap: (result: { action: 'accept' | 'decline'; content?: Answer['values'] }) => Reply,
 ): Card<Reply> {
   const options: Option<Reply>[] = [
@@ -45,8 +49,13 @@ export function mcpFormCard<Reply>(
   return { ...formCard(server, { message, fields: readMcpForm(schema) }), options };
 }
 
-/** The ticked labels and the own words in the answer to one question. */
-export function wordsOf({ replies = [] }: Answer, index: number): string[] {
-  const { picked = [], ownWords = '' } = replies[index] ?? {};
-  return [...picked, ownWords].filter(Boolean);
+/** `send` gets, for each question, its ticked labels and then the person's own words. */
+export function questionsCard<Reply>(
+  asked: Asked[],
+  details: Detail[],
+  { send, skip }: { send(words: string[][]): Reply; skip: Option<Reply> },
+): Card<Reply> {
+  const reply = ({ replies = [] }: Answer): Reply =>
+    send(replies.map(({ picked, ownWords }) => [...picked, ownWords].filter(Boolean)));
+  return { ...questionCard(asked, details, MAX_TEXT_LENGTH), options: [{ ...SEND, reply }, skip] };
 }

@@ -1,11 +1,11 @@
-import { ALLOW, DENY, grant } from '@/lib/cards/choices';
+import { ALLOW, always, DENY, grant } from '@/lib/cards/choices';
 import { gist } from '@/lib/cards/summary';
 import type { AgentRequest, Choice } from '@/lib/model/request';
 import { count, oneLine } from '@/lib/model/text';
 import { matchesRule } from '../wildcard';
 
 export const NOTE = { label: 'Note for the agent', required: false, maxLength: 10_000 };
-export const ONCE: Choice = { ...ALLOW, id: 'once' };
+const ONCE: Choice = { ...ALLOW, id: 'once' };
 
 /** By permission: what a grant of `*` covers. Version 1 says `bash` where version 2 says `shell`. */
 const EVERYTHING = new Map([
@@ -45,21 +45,33 @@ export function refusals(
   ];
 }
 
-/** `others` are the requests that wait for the same permission, each with its subjects. */
-export function allowAlways(
-  { name, patterns, reach }: { name: string; patterns: string[]; reach: string },
-  others: [request: AgentRequest, subjects: string[]][],
-): Choice {
+interface Grant {
+  name: string;
+  /** What “Always allow” would save. Without any, it is not offered. */
+  patterns: string[];
+  reach: string;
+  /** The other open permissions, and those of their subjects that the grant would be matched with. */
+  others: AgentRequest[];
+  subjectsOf(other: AgentRequest): string[];
+}
+
+/** A permission's choices. A request that is not read whole can only be refused. */
+export function permissionChoices(request: AgentRequest, noes: Choice[], offer: Grant): Choice[] {
+  if (request.partial) return noes;
+  return [ONCE, ...noes, ...(offer.patterns.length > 0 ? [allowAlways(offer)] : [])];
+}
+
+function allowAlways({ name, patterns, reach, others, subjectsOf }: Grant): Choice {
   const what = patterns.includes('*')
     ? (EVERYTHING.get(name) ?? `every use of ${name}`)
     : [...new Set(patterns)].map((pattern) => `“${pattern}”`).join(', ');
   const covers =
     name === 'external_directory' ? `every tool, writing ones too, to reach ${what}` : what;
   // One match is enough: rules saved earlier, which we cannot see, may cover the other subjects.
-  const released = others.flatMap(([request, subjects]) =>
-    subjects.some((subject) => patterns.some((rule) => matchesRule(subject, rule))) ? request : [],
-  );
+  const isCovered = (subject: string): boolean =>
+    patterns.some((rule) => matchesRule(subject, rule));
+  const released = others.filter((other) => subjectsOf(other).some(isCovered));
   const [releases, alsoSettles] = settling(released, 'Can also allow');
   const consequence = `Allows ${covers} without asking, ${reach}. ${releases}`.trim();
-  return { ...grant('always', 'Always allow', consequence), alsoSettles };
+  return { ...always(consequence), alsoSettles };
 }

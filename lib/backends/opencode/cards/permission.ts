@@ -61,13 +61,8 @@ function read(permission: Permission): Reading & { repeats?: string[] } {
     const { actions = [reach], details = [], reason } = called ?? {};
     const repeats = ['parentDir', 'directories', 'patterns', ...(known ? ['filepath'] : [])];
     const flags = { outside: subjects.join(', ') };
-    return {
-      actions,
-      reason,
-      details: [...details, ...code('Outside folder', subject)],
-      flags,
-      repeats,
-    };
+    const folder = code('Outside folder', subject);
+    return { actions, reason, details: [...details, ...folder], flags, repeats };
   }
   if (['bash', 'shell', 'sandbox_escalation'].includes(name)) {
     // The subjects are only parts of the command: `cd .. && rm x` has just `rm x`.
@@ -112,22 +107,17 @@ export function permissionContent(permission: Permission, others: Detail[]): Car
     metadata[key] === call?.input[key] ||
     (asString(metadata[key]) !== undefined && shown.includes(metadata[key]));
   const known = [...FLAGS, ...repeats, ...Object.keys(metadata).filter(isRepeat)];
-  return approvalCard(
-    actions,
-    { folder: directory },
-    {
-      reason,
-      details: [...details, ...otherFields(metadata, known), ...others],
-      flags: {
-        ...flags,
-        unsandboxed: Boolean(metadata.sandboxEscalation),
-        unattended: Boolean(metadata.unattended),
-      },
-      serverWarnings: metadata.configProtected
-        ? ["This reaches the agent's own configuration."]
-        : [],
+  const workspace = { folder: directory };
+  return approvalCard(actions, workspace, {
+    reason,
+    details: [...details, ...otherFields(metadata, known), ...others],
+    flags: {
+      ...flags,
+      unsandboxed: Boolean(metadata.sandboxEscalation),
+      unattended: Boolean(metadata.unattended),
     },
-  );
+    serverWarnings: metadata.configProtected ? ["This reaches the agent's own configuration."] : [],
+  });
 }
 
 /** The title of a permission of which only the name is known. */

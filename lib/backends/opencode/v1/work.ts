@@ -2,13 +2,12 @@ import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/mo
 import type { FileChange } from '@/lib/model/request';
 import type { TurnWork } from '@/lib/model/turn-work';
 import { ServerError } from '@/lib/stream/server-error';
+import { changesIn, fileChanges } from '../cards/changes';
 import { fieldsOf } from '../fields';
 import { pagedItems } from '../http';
 import { type Message, messageOf } from '../message';
-import { fileChanges } from '../v2/cards/file-changes';
 import { createdAt, readWork, type SessionRecord, wasCutShort } from '../work';
 import { type Api, absentOn, sessionPath } from './api';
-import { changesIn } from './cards/changes';
 import { apiVersionOf } from './commands';
 import type { Terminals } from './ports/terminals';
 import { readMessages } from './state/turn';

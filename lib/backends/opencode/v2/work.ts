@@ -1,9 +1,9 @@
 import type { TurnWork } from '@/lib/model/turn-work';
+import { fileChanges } from '../cards/changes';
 import { pagedItems } from '../http';
 import { type Message, messageOf } from '../message';
 import { readWork, type SessionRecord, wasCutShort } from '../work';
 import { type Api, sessionPath, unlessMissing } from './api';
-import { fileChanges } from './cards/file-changes';
 
 /**
  * A prompt with no idle marker before it was steered into a running turn, unless a refusal ended

@@ -1,5 +1,6 @@
 import { vi } from 'vitest';
 import { wait } from '@/lib/backends/testing/network';
+import { ALLOW, DENY } from '@/lib/cards/choices';
 import {
   type AboutRelay,
   hashOf,
@@ -7,7 +8,7 @@ import {
   proofOf,
   TOKEN_PROTOCOL_PREFIX,
 } from '@/lib/protocol/relay';
-import { ALLOW, type Card, DENY } from '@/lib/relay/core/card';
+import type { Card } from '@/lib/relay/core/card';
 import { Hub } from '@/lib/relay/core/hub';
 import { streamEvents } from '@/lib/relay/server/event-stream';
 import { createRoutes } from '@/lib/relay/server/routes';

@@ -1,4 +1,4 @@
-import { ALLOW, DENY, denial, grant } from '@/lib/cards/choices';
+import { ALLOW, DENY, denial, forSession, grant } from '@/lib/cards/choices';
 import { asArray, asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { Choice } from '@/lib/model/request';
 import { isNewer, type Row } from '../sessions/row';
@@ -15,13 +15,10 @@ const RULE_REACH = new Map<unknown, string>([
 ]);
 const OUTSIDE_TOOLS = new Set<unknown>(['mcp_tool', 'plugin_tool', 'forge_tool']);
 const UNTIL_RESTART = 'for this session and its sub-agents, until TALOS restarts.';
+const RESTARTS = 'Denies this and restarts the turn with your message.';
 
 export const REDIRECT: Choice = {
-  ...denial(
-    'redirect',
-    'Deny and redirect',
-    'Denies this and restarts the turn with your message.',
-  ),
+  ...denial('redirect', 'Deny and redirect', RESTARTS),
   note: { label: 'What the agent should do instead', required: true, maxLength: 12_000 },
 };
 
@@ -53,10 +50,10 @@ export function approvalChoices(action: JsonRecord, row: Row): Choice[] {
     const consequence = action.gruppo ? 'Covers the first call only.' : undefined;
     return [{ ...ALLOW, consequence }, deny, ...others, REDIRECT];
   }
-  const forSession = grant('allow', 'Allow for this session', plainYes);
+  const lastingYes = { ...forSession(plainYes), id: 'allow' };
   if (isShare || !isNewer(row))
-    return [{ ...forSession, role: 'accept' }, deny, ...others, REDIRECT];
-  const wider = action.soloUnaVolta ? others : [forSession, ...others];
+    return [{ ...lastingYes, role: 'accept' }, deny, ...others, REDIRECT];
+  const wider = action.soloUnaVolta ? others : [lastingYes, ...others];
   return [{ ...ALLOW, id: 'once' }, deny, ...wider, REDIRECT];
 }
 
@@ -100,7 +97,7 @@ function grants(action: JsonRecord, row: Row): Choice[] {
   const asksAnyway = action.sempreNonBasta || action.semprePersona || warningsOf(action).length > 0;
   if (reach && !asksAnyway && !row.padreId) {
     const consequence = `Allows ${reach} in this session without asking, unless TALOS sees a risk.`;
-    choices.push(grant('session', 'Allow for this session', consequence));
+    choices.push(forSession(consequence));
   }
   return choices;
 }

@@ -18,42 +18,31 @@ const SHOWN_OTHERWISE = [
   ...Object.keys(MARKERS),
 ];
 
-/** What a yes would do, and the fields that this leaves to be shown. */
-export function actionOf(asked: JsonRecord): [action: Action, rest: JsonRecord] {
+/** What a yes would do, and the fields that say so. */
+export function actionOf(asked: JsonRecord): [action: Action, ...shown: string[]] {
   const name = asString(asked.tipo) ?? 'a tool';
-  const { comando: line, ...besidesCommand } = asked;
-  if (typeof line === 'string' && (name === 'shell' || name === 'prova'))
-    return [{ type: 'run', command: line }, besidesCommand];
-
-  const { percorso: path, ...besidesPath } = asked;
-  const { contenutoPrima: before, contenutoProposto: after, ...besidesTexts } = besidesPath;
   const purpose = PURPOSES.get(name);
+  const { comando: line, percorso: path, contenutoPrima: before, argomenti: input } = asked;
+  if (typeof line === 'string' && (name === 'shell' || name === 'prova'))
+    return [{ type: 'run', command: line }, 'comando'];
+
   if (typeof path === 'string') {
+    const after = asString(asked.contenutoProposto);
+    const shown = after === undefined ? ['percorso'] : ['percorso', 'contenutoProposto'];
     // Without the old text, a diff would pass an overwrite off as a new file.
-    if (typeof after === 'string' && (before === null || typeof before === 'string'))
-      return [{ type: 'change', path, before, after }, besidesTexts];
-    if (name === 'leggi') return [{ type: 'read', path }, besidesPath];
-    if (name !== 'scrivi' && name !== 'file_edit')
-      return [
-        { type: 'tool', name: name === 'elenca' ? 'list' : name, purpose, input: { Path: path } },
-        besidesPath,
-      ];
-    const rest = {
-      ...besidesPath,
-      contenutoProposto: asString(after) === undefined ? after : undefined,
-    };
-    return [{ type: 'write', path, content: asString(after) }, rest];
+    if (after !== undefined && (before === null || typeof before === 'string'))
+      return [{ type: 'change', path, before, after }, ...shown, 'contenutoPrima'];
+    if (name === 'scrivi' || name === 'file_edit')
+      return [{ type: 'write', path, content: after }, ...shown];
+    if (name === 'leggi') return [{ type: 'read', path }, 'percorso'];
+    const tool = name === 'elenca' ? 'list' : name;
+    return [{ type: 'tool', name: tool, purpose, input: { Path: path } }, 'percorso'];
   }
 
-  const { server, attrezzo: tool, argomenti: input, ...besidesCall } = asked;
-  if (
-    name === 'mcp_tool' &&
-    typeof server === 'string' &&
-    typeof tool === 'string' &&
-    !asRecord(input).comando
-  )
-    return [{ type: 'tool', name: tool, server, input }, besidesCall];
-  return [{ type: 'tool', name, purpose }, asked];
+  const [server, tool] = [asString(asked.server), asString(asked.attrezzo)];
+  if (name === 'mcp_tool' && server && tool && !asRecord(input).comando)
+    return [{ type: 'tool', name: tool, server, input }, 'server', 'attrezzo', 'argomenti'];
+  return [{ type: 'tool', name, purpose }];
 }
 
 function knownField(field: string, label: string, value: unknown): Detail[] {
@@ -82,12 +71,10 @@ function groupDetails(group: JsonRecord, shown: unknown): Detail[] {
     return index === 0 && sameJson(input, shown) ? [] : argumentDetails(label, input);
   });
   const unlisted = unlistedCalls(group);
+  const rest = `TALOS does not list the other ${count(unlisted, 'call')}.`;
   return [
     ...calls,
-    ...prose(
-      'Not shown',
-      unlisted > 0 ? `TALOS does not list the other ${count(unlisted, 'call')}.` : '',
-    ),
+    ...prose('Not shown', unlisted > 0 ? rest : ''),
     ...unknownFields(group, ['totale', 'chiamate', 'nonMostrate'], 'gruppo.'),
   ];
 }
@@ -104,10 +91,11 @@ function outline(value: unknown): string {
 /** Every field of the request ends up on the card, whether we know it or not. */
 export function readApproval({ azione: asked }: JsonRecord, row: Row): Offer {
   v.assert(v.looseObject({ tipo: v.pipe(v.string(), v.nonEmpty()) }), asked);
-  const [action, rest] = actionOf(asked);
+  const [action, ...shown] = actionOf(asked);
+  const labels = [...LABELS].filter(([field]) => !shown.includes(field));
   const details = [
-    ...[...LABELS].flatMap(([field, label]) => knownField(field, label, rest[field])),
-    ...unknownFields(rest, [...LABELS.keys(), ...SHOWN_OTHERWISE, 'coordinazione']),
+    ...labels.flatMap(([field, label]) => knownField(field, label, asked[field])),
+    ...unknownFields(asked, [...LABELS.keys(), ...SHOWN_OTHERWISE, 'coordinazione']),
     ...groupDetails(asRecord(asked.gruppo), asked.argomenti),
     ...markerDetails(asked),
   ];

@@ -2,9 +2,6 @@ import { otherFields } from '@/lib/cards/details';
 import type { JsonRecord } from '@/lib/model/json';
 import type { Choice, Detail } from '@/lib/model/request';
 
-/** Of an answer in the person's own words, a form's field or a plan's feedback. */
-export const MAX_ANSWER_LENGTH = 4_000;
-
 /** For a request that TALOS has no way to refuse. Nothing is sent. */
 export function dismiss(remains: string): Choice {
   const consequence = `Hides it here. ${remains}`;

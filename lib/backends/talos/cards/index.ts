@@ -1,4 +1,4 @@
-import { approvalCard, unknownCard } from '@/lib/cards/approval-card';
+import { purposeCard, unknownCard } from '@/lib/cards/approval-card';
 import { DECLINE, DENY, SKIP } from '@/lib/cards/choices';
 import { prose } from '@/lib/cards/details';
 import { unreadableCard } from '@/lib/engine/requests/cards';
@@ -7,9 +7,9 @@ import type { AgentRequest, Choice } from '@/lib/model/request';
 import type { Kind } from '../events/event';
 import { isRunning, type Row } from '../sessions/row';
 import { readApproval } from './approval';
+import { REDIRECT } from './approval-choices';
 import { dismiss } from './base';
-import { readForm, readQuestions } from './inputs';
-import { readPlan } from './plan';
+import { planChoices, readForm, readPlan, readQuestions } from './inputs';
 
 export const TRUST_ID = 'folder-trust';
 
@@ -37,11 +37,36 @@ export function cardFor(kind: Kind, id: string, body: JsonRecord, row: Row): Age
 export function trustCard(row: Row): AgentRequest {
   const details = prose('Until then', 'Full access acts as “On request”.');
   return {
-    ...approvalCard([{ type: 'tool', name: 'trust', purpose: 'Trust a folder' }], {}, { details }),
+    ...purposeCard('Trust a folder', { details }),
     id: TRUST_ID,
     sessionId: row.sessionId,
     choices: [dismiss('TALOS goes on asking.')],
     unanswerable: 'Say in TALOS whether you trust this session’s folder.',
     ...{ needsCard: true, nonBlocking: true, silent: !isRunning(row) },
+  };
+}
+
+export const WATCH_ONLY = 'This connection is set to watch only.';
+
+/** Leaves only the choices that send nothing. */
+export function watchOnlyCard(request: AgentRequest): AgentRequest {
+  const choices = request.choices.filter(({ resolution }) => resolution === 'dismissed');
+  return { ...request, choices, unanswerable: `${WATCH_ONLY} Answer in TALOS.` };
+}
+
+/** Adds what can change while a request waits: its session's access, and its other requests. */
+export function withCurrentChoices(
+  request: AgentRequest,
+  row: Row,
+  inSession: AgentRequest[],
+): AgentRequest {
+  const { id, kind, choices } = request;
+  if (kind === 'plan' && choices.length > 0) return { ...request, choices: planChoices(row) };
+  const alsoSettles = inSession.flatMap((other) =>
+    other.id === id || other.nonBlocking ? [] : other.id,
+  );
+  return {
+    ...request,
+    choices: choices.map((one) => (one.id === REDIRECT.id ? { ...one, alsoSettles } : one)),
   };
 }

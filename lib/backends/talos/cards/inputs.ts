@@ -1,11 +1,15 @@
 import * as v from 'valibot';
 import type { Offer } from '@/lib/cards/action';
-import { DECLINE, grant, SEND, SKIP } from '@/lib/cards/choices';
-import { formCard, questionCard } from '@/lib/cards/input-cards';
+import { APPROVE, DECLINE, grant, REVISE, SEND, SKIP } from '@/lib/cards/choices';
+import { formCard, planCard, questionCard } from '@/lib/cards/input-cards';
 import type { JsonRecord } from '@/lib/model/json';
 import { readMcpForm } from '@/lib/model/mcp-form';
 import type { Choice, FormField } from '@/lib/model/request';
-import { MAX_ANSWER_LENGTH, unknownFields } from './base';
+import type { Row } from '../sessions/row';
+import { unknownFields } from './base';
+
+/** Of an answer in the person's own words, a form's field or a plan's feedback. */
+const MAX_ANSWER_LENGTH = 4_000;
 
 const ACCEPT: Choice = { ...SEND, id: 'accept' };
 const CANCEL = grant('cancel', 'Cancel', 'Closes the request without a yes or a no.');
@@ -24,10 +28,6 @@ const QuestionSchema = v.looseObject({
 
 export function readQuestions(body: JsonRecord): Offer {
   const asked = v.parse(v.pipe(v.array(QuestionSchema), v.nonEmpty()), body.questions);
-  const questions = asked.map(({ id, question, header, why, details, options, multiSelect }) => ({
-    ...{ id, text: question, header, reason: why ?? undefined, details: details ?? undefined },
-    ...{ options, multiple: multiSelect, allowsOwnWords: true, maxLength: MAX_ANSWER_LENGTH },
-  }));
   const others = asked.flatMap((question) => [
     ...unknownFields(question, Object.keys(QuestionSchema.entries), `${question.id}.`),
     ...question.options.flatMap((option) =>
@@ -36,7 +36,7 @@ export function readQuestions(body: JsonRecord): Offer {
   ]);
   // A question with details can authorise a message or a payment.
   const needsCard = asked.some(({ details }) => details);
-  return { ...questionCard(questions, others), choices: [ACCEPT, SKIP], needsCard };
+  return { ...questionCard(asked, others, MAX_ANSWER_LENGTH), choices: [ACCEPT, SKIP], needsCard };
 }
 
 const common = { server: v.string(), message: v.string() };
@@ -44,7 +44,7 @@ const FormSchema = v.variant('mode', [
   v.object({ ...common, mode: v.literal('form'), requestedSchema: v.unknown() }),
   v.object({ ...common, mode: v.literal('url'), url: v.string() }),
 ]);
-const BOOKKEEPING = 'type requestId elicitationId dominio at timestamp _sequenza'.split(' ');
+const FORM_BOOKKEEPING = 'type requestId elicitationId dominio at timestamp _sequenza'.split(' ');
 
 function withLengthLimit(field: FormField): FormField {
   if (field.type !== 'text') return field;
@@ -57,9 +57,48 @@ export function readForm(body: JsonRecord): Offer {
     form.mode === 'url'
       ? { fields: [], url: form.url }
       : { fields: readMcpForm(form.requestedSchema).map(withLengthLimit) };
-  const details = unknownFields(body, [...Object.keys(form), ...BOOKKEEPING]);
+  const details = unknownFields(body, [...Object.keys(form), ...FORM_BOOKKEEPING]);
   return {
     ...formCard(form.server, { message: form.message, ...asked }, details),
     choices: [ACCEPT, DECLINE, { ...CANCEL, resolution: 'cancelled' }],
   };
+}
+
+const PlanSchema = v.object({
+  content: v.string(),
+  hash: v.string(),
+  revision: v.optional(v.number(), 1),
+});
+const PLAN_BOOKKEEPING = [
+  ...['schema', 'planId', 'sessionId', 'requestId', 'toolCallId'],
+  ...['status', 'at', 'model', 'ripristinabile'],
+];
+
+/** What an approval that accepts edits lets the agent do, which the session's access decides. */
+function reachOf({ permessi, pienoTrattenuto }: Row): string {
+  const fullAccess = 'in Full access: it changes files and runs commands without asking';
+  if (pienoTrattenuto) return `and, once you trust the folder, carries on ${fullAccess}.`;
+  return permessi === 'Full access'
+    ? `and carries on ${fullAccess}.`
+    : 'and changes files in the project without asking.';
+}
+
+/** Their ids are TALOS's own words for the four decisions. */
+export function planChoices(row: Row): Choice[] {
+  const consequence = 'The agent starts, and keeps asking for approvals.';
+  const note = { label: 'Feedback', required: false, maxLength: MAX_ANSWER_LENGTH };
+  const [same, fresh] = ['The agent starts', 'A fresh session takes over the plan'];
+  return [
+    { ...APPROVE, id: 'procedi-con-conferma', consequence },
+    { ...REVISE, id: 'continua-a-pianificare', note },
+    grant('procedi-accetta-modifiche', 'Approve and accept edits', `${same} ${reachOf(row)}`),
+    grant('conversazione-pulita', 'Approve in a new session', `${fresh} ${reachOf(row)}`),
+  ];
+}
+
+export function readPlan(body: JsonRecord, row: Row): Offer {
+  const plan = v.parse(PlanSchema, body);
+  const details = unknownFields(body, [...Object.keys(plan), ...PLAN_BOOKKEEPING]);
+  const content = planCard(plan.content, details, plan.revision);
+  return { ...content, choices: planChoices(row), wire: plan.hash };
 }

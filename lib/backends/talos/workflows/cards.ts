@@ -1,5 +1,4 @@
-import type { CardContent } from '@/lib/cards/action';
-import { approvalCard } from '@/lib/cards/approval-card';
+import { purposeCard } from '@/lib/cards/approval-card';
 import { code, prose } from '@/lib/cards/details';
 import { asArray, asNumber, asRecord, asTime, type JsonRecord, stringify } from '@/lib/model/json';
 import type { AgentRequest, Choice, Detail } from '@/lib/model/request';
@@ -16,6 +15,7 @@ const START: Choice = {
   role: 'accept',
   consequence: 'Runs every step unattended, up to the budget.',
 };
+const WORKFLOW = { needsCard: true, nonBlocking: true };
 const DISMISS = dismiss('TALOS cannot reject a proposal, so it can still be started there.');
 
 const BUDGETS = new Map<string, (amount: number) => string>([
@@ -32,19 +32,6 @@ const KNOWN_FIELDS = [
   ...['title', 'objective', 'phases', 'counts', 'budgets', 'policy', 'limits', 'preflight'],
   ...['schema', 'workflowId', 'version', 'definitionHash', 'proposal', 'status', 'approval'],
 ];
-
-function workflowCard(
-  purpose: string,
-  details: Detail[],
-  serverWarnings: string[] = [],
-): CardContent {
-  const content = approvalCard(
-    [{ type: 'tool', name: 'workflow', purpose }],
-    {},
-    { details, serverWarnings },
-  );
-  return { ...content, needsCard: true, nonBlocking: true };
-}
 
 export const proposalId = ({ workflowId, version }: JsonRecord): string =>
   `proposal-${workflowId}-${version}`;
@@ -108,7 +95,8 @@ export function proposalCard(
     ? 'It belongs to another TALOS process, and can be started only there.'
     : unread;
   return {
-    ...workflowCard('Start a workflow', details, content && warningsOf(content)),
+    ...purposeCard('Start a workflow', { details, serverWarnings: content && warningsOf(content) }),
+    ...WORKFLOW,
     ...{ id: proposalId(item), sessionId, askedAt, unanswerable, partial: !content },
     choices: unanswerable ? [DISMISS] : [start, DISMISS],
     silent: Date.now() - (askedAt ?? 0) > RECENT_MS,
@@ -118,7 +106,8 @@ export function proposalCard(
 
 export function attentionCard(sessionId: string, run: Run): AgentRequest {
   return {
-    ...workflowCard('A workflow run needs attention', prose('Workflow', run.title)),
+    ...purposeCard('A workflow run needs attention', { details: prose('Workflow', run.title) }),
+    ...WORKFLOW,
     ...{ id: `attention-${run.id}`, sessionId, choices: [] },
     unanswerable: 'It has stopped until you decide how it goes on. Open the run in TALOS.',
   };

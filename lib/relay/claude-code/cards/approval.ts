@@ -2,15 +2,13 @@ import * as v from 'valibot';
 import type { Action } from '@/lib/cards/action';
 import { approvalCard, type Remarks } from '@/lib/cards/approval-card';
 import { ALLOW, DENY } from '@/lib/cards/choices';
-import { otherFields, prose } from '@/lib/cards/details';
+import { otherFields } from '@/lib/cards/details';
 import { EVERYWHERE } from '@/lib/cards/tool-call';
 import type { Card } from '../../core/card';
 import { absolutePath, type LocalWorkspace } from '../../core/disk';
 import type { HookInput } from '../hook-message';
-import { allowing, refusing } from './decision';
-import { editAction, writeAction } from './file-changes';
-import { alwaysOptions } from './grants';
-import { CELL_EDIT, cellEdit } from './notebook';
+import { allowing, alwaysOptions, refusing } from './decisions';
+import { CELL_EDIT, cellEdit, editAction, writeAction } from './file-changes';
 
 type Place = { cwd: string; disk: LocalWorkspace['disk'] };
 type Reading = (Remarks & { action: Action }) | undefined;
@@ -71,10 +69,9 @@ const TOOLS = new Map(
     Write: tool(INPUTS.Write, (input, { cwd, disk }) => ({
       action: writeAction(absolutePath(cwd, input.file_path), input.content, disk),
     })),
-    NotebookEdit: tool(INPUTS.NotebookEdit, (edit, { cwd, disk }) => {
-      const found = cellEdit(absolutePath(cwd, edit.notebook_path), edit, disk);
-      return found && { action: found.action, details: prose('Cell', found.where) };
-    }),
+    NotebookEdit: tool(INPUTS.NotebookEdit, (edit, { cwd, disk }) =>
+      cellEdit(absolutePath(cwd, edit.notebook_path), edit, disk),
+    ),
     Read: tool(INPUTS.Read, ({ file_path }, { cwd }) => ({
       action: { type: 'read', path: absolutePath(cwd, file_path) },
     })),

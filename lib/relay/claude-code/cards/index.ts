@@ -1,9 +1,64 @@
 import * as v from 'valibot';
-import { type Card, mcpFormCard } from '../../core/card';
-import { workspaceAt } from '../../core/disk';
+import { APPROVE, grant, SKIP } from '@/lib/cards/choices';
+import { otherFields } from '@/lib/cards/details';
+import { planCard } from '@/lib/cards/input-cards';
+import { type Card, mcpFormCard, questionsCard, REQUEST_CHANGES } from '../../core/card';
+import { type LocalWorkspace, workspaceAt } from '../../core/disk';
 import type { HookInput } from '../hook-message';
 import { toolCard } from './approval';
-import { askCard, exitPlanCard } from './inputs';
+import { allowed, allowing, MODES, refusing } from './decisions';
+
+// Claude Code ignores a yes to a question or a plan that comes without `updatedInput`.
+
+const text = v.optional(v.string());
+const QuestionSchema = v.object({
+  question: v.string(),
+  header: text,
+  multiSelect: v.optional(v.boolean()),
+  options: v.array(v.object({ label: v.string(), description: text, preview: text })),
+});
+export const AskSchema = v.looseObject({ questions: v.array(QuestionSchema) });
+
+function askCard(input: unknown): Card<object> {
+  v.assert(AskSchema, input);
+  const { questions } = v.parse(AskSchema, input);
+  return questionsCard(questions, otherFields(input, ['questions']), {
+    send(words) {
+      const answers = questions.map(({ question }, index) => [question, words[index]?.join(', ')]);
+      return allowed({ updatedInput: { ...input, answers: Object.fromEntries(answers) } });
+    },
+    skip: refusing(SKIP, 'The user chose not to answer.'),
+  });
+}
+
+const PlanSchema = v.looseObject({ plan: v.string(), planFilePath: text });
+const MODE_LABELS = [
+  ['auto', 'Approve and use auto mode'],
+  ['acceptEdits', 'Approve and accept edits'],
+  ['default', 'Approve and review each edit'],
+] as const;
+
+function exitPlanCard(input: unknown, { disk }: LocalWorkspace): Card<object> {
+  v.assert(PlanSchema, input);
+  // The person can edit the plan's file while Claude Code asks.
+  const plan = (input.planFilePath ? disk.readText(input.planFilePath) : undefined) ?? input.plan;
+  const updatedInput = { ...input, plan };
+  const consequence = 'Claude Code starts, in the mode that it was in before it planned.';
+  const options = [
+    allowing({ ...APPROVE, consequence }, { updatedInput }),
+    refusing(REQUEST_CHANGES, 'Change the plan.'),
+    ...MODE_LABELS.map(([mode, label]) => {
+      const choice = grant(
+        `approve-${mode}`,
+        label,
+        `${MODES[mode]}, for the rest of this session.`,
+      );
+      const updatedPermissions = [{ type: 'setMode', mode, destination: 'session' }];
+      return allowing(choice, { updatedInput, updatedPermissions });
+    }),
+  ];
+  return { ...planCard(plan, otherFields(input, ['plan', 'planFilePath'])), options };
+}
 
 export const FormSchema = v.object({
   mcp_server_name: v.string(),
@@ -18,12 +73,8 @@ export const FormSchema = v.object({
  */
 export function cardOf(input: HookInput, folder: string): Card<object> {
   if (input.hook_event_name === 'Elicitation') {
-    const {
-      mcp_server_name: server,
-      message,
-      requested_schema: schema,
-    } = v.parse(FormSchema, input);
-    return mcpFormCard({ server, message, schema }, (result) => ({
+    const form = v.parse(FormSchema, input);
+    return mcpFormCard(form.mcp_server_name, form.message, form.requested_schema, (result) => ({
       hookSpecificOutput: { hookEventName: 'Elicitation', ...result },
     }));
   }

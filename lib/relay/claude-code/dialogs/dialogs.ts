@@ -1,8 +1,9 @@
+import { ALLOW, DENY } from '@/lib/cards/choices';
 import { prose, REASON } from '@/lib/cards/details';
 import type { AgentRequest } from '@/lib/model/request';
 import { type Resolution, resolutionOf } from '@/lib/model/resolution';
 import type { HookCall } from '../../agent';
-import { ALLOW, ANSWER_IN_TERMINAL, type Card, DENY, terminalCard } from '../../core/card';
+import { ANSWER_IN_TERMINAL, type Card, terminalCard } from '../../core/card';
 import type { Hub } from '../../core/hub';
 import { Refusal } from '../../core/refusal';
 import type { Asking, Content } from '../../core/request-store';

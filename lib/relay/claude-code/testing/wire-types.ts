@@ -4,10 +4,9 @@ import type { ElicitationHookInput, HookInput, PermissionUpdate } from 'claude-c
 import type * as Tools from 'claude-code-types/sdk-tools';
 import type { GenericSchema, InferInput } from 'valibot';
 import type { Missing, None } from '../../core/testing/missing-fields';
-import type { FormSchema } from '../cards';
+import type { AskSchema, FormSchema } from '../cards';
 import type { INPUTS } from '../cards/approval';
-import type { GrantSchema } from '../cards/grants';
-import type { AskSchema } from '../cards/inputs';
+import type { GrantSchema } from '../cards/decisions';
 import type { InputSchema } from '../hook-message';
 
 interface TheirInputs {

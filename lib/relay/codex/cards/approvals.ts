@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Action } from '@/lib/cards/action';
 import { approvalCard } from '@/lib/cards/approval-card';
-import { ALLOW } from '@/lib/cards/choices';
+import { ALLOW, forSession } from '@/lib/cards/choices';
 import { code, otherFields, prose } from '@/lib/cards/details';
 import { parseBash } from '@/lib/cards/shell/bash';
 import type { JsonRecord } from '@/lib/model/json';
@@ -9,7 +9,7 @@ import type { Detail } from '@/lib/model/request';
 import { ChangesSchema, fileChanges } from '@/lib/records/codex/items';
 import type { Card } from '../../core/card';
 import { workspaceAt } from '../../core/disk';
-import { allowForSession, decisionOptions, deny, option, type Reply } from './decisions';
+import { decisionOptions, deny, option, type Reply } from './decisions';
 
 export interface CardContext {
   /** The item that the request is about. */
@@ -103,7 +103,10 @@ export function permissionsCard(params: JsonRecord, { takesInput }: CardContext)
     options: [
       option({ ...ALLOW, consequence }, { permissions, scope: 'turn' }),
       deny(takesInput, { permissions: {}, scope: 'turn' }),
-      allowForSession('Grants these until this session ends.', { permissions, scope: 'session' }),
+      option(forSession('Grants these until this session ends.'), {
+        permissions,
+        scope: 'session',
+      }),
     ],
   };
 }

@@ -1,11 +1,9 @@
 // Cards for what Codex asks without a request. Their answer is a message from the person.
-import { SEND, SKIP } from '@/lib/cards/choices';
+import { APPROVE, grant, SKIP } from '@/lib/cards/choices';
 import { prose } from '@/lib/cards/details';
-import { planCard, questionCard } from '@/lib/cards/input-cards';
-import type { Answer } from '@/lib/model/request';
-import { MAX_TEXT_LENGTH } from '@/lib/protocol/relay';
+import { planCard } from '@/lib/cards/input-cards';
 import { writeQuestionReply } from '@/lib/records/codex/question-reply';
-import { type Card, NOTE, wordsOf } from '../../core/card';
+import { type Card, questionsCard, REQUEST_CHANGES } from '../../core/card';
 import { IMPLEMENT_PLAN } from '../state/asks';
 import type { Item } from '../wire';
 
@@ -21,47 +19,31 @@ const MENU_HINT =
   'Its menu stays up after an answer from here. Press Esc there: Enter would send the plan again.';
 
 export function asyncQuestionCard(item: Item, unanswered: number[]): MessageCard {
-  const asked = [...(item.questions ?? []).entries()].filter(([at]) => unanswered.includes(at));
-  const questions = asked.map(([index, { title, options }]) => ({
-    ...{ id: String(index), text: title, options: (options ?? []).map((label) => ({ label })) },
-    ...{ multiple: false, allowsOwnWords: true, maxLength: MAX_TEXT_LENGTH },
-  }));
-  const reply = (given: Answer): Outgoing => {
-    const replies = asked.map(([index, { title }], position) => {
-      const answer = wordsOf(given, position).join('\n');
-      return { itemId: item.id, index, question: title, answer };
+  const asked = (item.questions ?? []).flatMap(({ title: question, options }, index) => {
+    const labels = (options ?? []).map((label) => ({ label }));
+    return unanswered.includes(index)
+      ? { id: String(index), index, question, options: labels }
+      : [];
+  });
+  function send(words: string[][]): Outgoing | undefined {
+    const replies = asked.map(({ index, question }, position) => {
+      return { itemId: item.id, index, question, answer: words[position]?.join('\n') ?? '' };
     });
     return { text: writeQuestionReply(replies) };
-  };
-  return {
-    ...questionCard(questions),
-    nonBlocking: true,
-    options: [
-      { ...SEND, reply },
-      { ...SKIP, reply: () => undefined },
-    ],
-  };
+  }
+  const skip = { ...SKIP, reply: () => undefined };
+  return { ...questionsCard(asked, [], { send, skip }), nonBlocking: true };
 }
 
 export function proposedPlanCard(markdown: string): MessageCard {
+  const consequence = 'Codex leaves Plan mode and implements the plan.';
+  const stay = grant('stay', 'Stay in Plan mode', 'Puts this card away, and sends nothing.');
   return {
     ...planCard(markdown, prose('In the terminal', MENU_HINT)),
     options: [
-      {
-        ...{ id: 'approve', label: 'Approve', role: 'accept' },
-        consequence: 'Codex leaves Plan mode and implements the plan.',
-        reply: () => ({ text: IMPLEMENT_PLAN, leavesPlanMode: true }),
-      },
-      {
-        ...{ id: 'revise', label: 'Request changes', role: 'refuse' },
-        note: { ...NOTE, label: 'What should change', required: true },
-        reply: ({ note = '' }) => ({ text: note }),
-      },
-      {
-        ...{ id: 'stay', label: 'Stay in Plan mode', role: 'other', resolution: 'dismissed' },
-        consequence: 'Puts this card away, and sends nothing.',
-        reply: () => undefined,
-      },
+      { ...APPROVE, consequence, reply: () => ({ text: IMPLEMENT_PLAN, leavesPlanMode: true }) },
+      { ...REQUEST_CHANGES, reply: ({ note = '' }) => ({ text: note }) },
+      { ...stay, resolution: 'dismissed', reply: () => undefined },
     ],
   };
 }

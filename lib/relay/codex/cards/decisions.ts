@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { ALLOW, DENY, denial, grant } from '@/lib/cards/choices';
+import { ALLOW, always, DENY, denial, forSession } from '@/lib/cards/choices';
 import type { Choice } from '@/lib/model/request';
 import { NOTE, type Option } from '../../core/card';
 
@@ -21,19 +21,15 @@ export function deny(takesNote: boolean, result: object): Option<Reply> {
   return option({ ...DENY, note: takesNote ? NOTE : undefined }, result);
 }
 
-export function allowForSession(consequence: string, result: object): Option<Reply> {
-  return option(grant('session', 'Allow for this session', consequence), result);
-}
-
 /** Nothing for a decision that we cannot put into words. */
 function grantOf(decision: unknown): Option<Reply>[] {
   const same = 'Allows the same again without asking, until this session ends.';
-  if (decision === 'acceptForSession') return [allowForSession(same, { decision })];
+  if (decision === 'acceptForSession') return [option(forSession(same), { decision })];
   if (!v.is(RuleSchema, decision)) return [];
   const words = decision.acceptWithExecpolicyAmendment.execpolicy_amendment;
   const prefix = words.map((word) => (/^\S+$/.test(word) ? word : JSON.stringify(word))).join(' ');
   const consequence = `Runs every command that starts with “${prefix}” without asking and outside the sandbox, in every project (saved in ~/.codex/rules/default.rules).`;
-  return [option(grant('always', 'Always allow', consequence), { decision })];
+  return [option(always(consequence), { decision })];
 }
 
 /** The choices for a command or an edit. `decline` works although Codex does not list it. */

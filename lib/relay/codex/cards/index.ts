@@ -1,8 +1,91 @@
+import * as v from 'valibot';
+import { approvalCard } from '@/lib/cards/approval-card';
+import { ALLOW, forSession, SKIP } from '@/lib/cards/choices';
+import { prose } from '@/lib/cards/details';
 import type { JsonRecord } from '@/lib/model/json';
-import type { Card } from '../../core/card';
-import { type CardContext, commandCard, fileChangeCard, permissionsCard } from './approvals';
-import type { Reply } from './decisions';
-import { elicitationCard, userInputCard } from './inputs';
+import { type Card, mcpFormCard, questionsCard } from '../../core/card';
+import { workspaceAt } from '../../core/disk';
+import {
+  type CardContext,
+  commandCard,
+  fileChangeCard,
+  otherParams,
+  permissionsCard,
+} from './approvals';
+import { deny, option, type Reply } from './decisions';
+
+const flag = v.nullish(v.boolean(), false);
+export const QuestionsSchema = v.array(
+  v.object({
+    id: v.string(),
+    header: v.optional(v.string()),
+    question: v.string(),
+    isOther: flag,
+    isSecret: flag,
+    options: v.nullish(
+      v.array(v.object({ label: v.string(), description: v.optional(v.string()) })),
+      [],
+    ),
+  }),
+);
+
+function userInputCard(params: JsonRecord): Card<Reply> {
+  const asked = v.parse(QuestionsSchema, params.questions);
+  const questions = asked.map((question) => ({ ...question, custom: question.isOther }));
+  return questionsCard(questions, otherParams(params, ['questions', 'isBlocking']), {
+    send(words) {
+      const answers = questions.map(({ id }, index) => [id, { answers: words[index] ?? [] }]);
+      return { result: { answers: Object.fromEntries(answers) } };
+    },
+    skip: option(SKIP, { answers: {} }),
+  });
+}
+
+export const ElicitationSchema = v.object({
+  serverName: v.string(),
+  mode: v.literal('form'),
+  message: v.string(),
+  requestedSchema: v.unknown(),
+  _meta: v.nullish(
+    v.looseObject({ codex_approval_kind: v.optional(v.literal('mcp_tool_call')) }),
+    {},
+  ),
+});
+const ToolApprovalSchema = v.object({
+  tool_name: v.optional(v.string(), 'a tool'),
+  tool_params: v.optional(v.unknown()),
+  persist: v.optional(v.union([v.string(), v.array(v.string())]), []),
+});
+
+/** An MCP server's form, or Codex's own question whether a tool of that server may run. */
+function elicitationCard(params: JsonRecord, context: CardContext): Card<Reply> {
+  const { serverName: server, message, _meta: meta, ...form } = v.parse(ElicitationSchema, params);
+  const result = (fields: object): object => ({ content: null, _meta: null, ...fields });
+  if (!meta.codex_approval_kind)
+    return mcpFormCard(server, message, form.requestedSchema, (reply) => ({
+      result: result(reply),
+    }));
+  const { tool_name: name, tool_params: input, persist } = v.parse(ToolApprovalSchema, meta);
+  const shown = [
+    'codex_approval_kind',
+    'tool_params_display',
+    ...Object.keys(ToolApprovalSchema.entries),
+  ];
+  const details = [...prose('Codex asks', message), ...otherParams(meta, shown)];
+  const lasting = option(
+    forSession(`Allows every use of ${name} without asking, until this session ends.`),
+    result({ action: 'accept', _meta: { persist: 'session' } }),
+  );
+  const workspace = workspaceAt(context.folder);
+  return {
+    ...approvalCard([{ type: 'tool', name, server, input }], workspace, { details }),
+    options: [
+      option(ALLOW, result({ action: 'accept' })),
+      deny(context.takesInput, result({ action: 'decline' })),
+      ...(persist.includes('session') ? [lasting] : []),
+    ],
+  };
+}
 
 type CardReader = (params: JsonRecord, context: CardContext) => Card<Reply>;
 

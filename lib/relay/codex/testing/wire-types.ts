@@ -5,8 +5,8 @@ import type * as Codex from 'codex-types/v2';
 import type { InferInput } from 'valibot';
 import type { ChangesSchema } from '@/lib/records/codex/items';
 import type { FieldOf, Missing, None } from '../../core/testing/missing-fields';
+import type { ElicitationSchema, QuestionsSchema } from '../cards';
 import type { CommandSchema, FileChangeSchema, PermissionsSchema } from '../cards/approvals';
-import type { ElicitationSchema, QuestionsSchema } from '../cards/inputs';
 import type { Calls, NOTIFICATIONS, RESULTS, RequestSchema } from '../wire';
 
 type ParamsOf<Messages, Method> = FieldOf<Extract<Messages, { method: Method }>, 'params'>;

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { SEND, SKIP } from '@/lib/cards/choices';
+import { APPROVE, SEND, SKIP } from '@/lib/cards/choices';
 import { prose } from '@/lib/cards/details';
 import { formCard, planCard, questionCard } from '@/lib/cards/input-cards';
 import { asString, type JsonRecord } from '@/lib/model/json';
@@ -7,7 +7,7 @@ import { readMcpForm } from '@/lib/model/mcp-form';
 import type { Answer, FieldValue, FormField } from '@/lib/model/request';
 import { MAX_TEXT_LENGTH } from '@/lib/protocol/relay';
 import { AGENT_NAME } from '@/lib/records/copilot/row';
-import { type Card, mcpFormCard, NOTE, type Option } from '../../core/card';
+import { type Card, mcpFormCard, type Option, REQUEST_CHANGES } from '../../core/card';
 import type { Reply } from '../messages';
 
 const FormSchema = v.object({ message: v.string(), requestedSchema: v.unknown() });
@@ -47,25 +47,27 @@ export function askCard(data: JsonRecord): Card<Reply<'form'>> {
   const isAlone = fields.length === 1;
   const questions = fields.map((field) => ({
     id: field.key,
-    text: isAlone ? message : field.label,
+    question: isAlone ? message : field.label,
     header: isAlone ? field.label : undefined,
-    reason: field.description,
+    why: field.description,
     options: [...(choicesOf(field) ?? [])].map(([label, value]) => ({
       label,
       recommended: [field.default].flat().includes(value),
     })),
-    multiple: field.type === 'some-of',
-    allowsOwnWords: true,
-    maxLength: MAX_TEXT_LENGTH,
+    multiSelect: field.type === 'some-of',
   }));
-  const card = questionCard(questions, isAlone ? [] : prose('Copilot asks', message));
+  const card = questionCard(
+    questions,
+    isAlone ? [] : prose('Copilot asks', message),
+    MAX_TEXT_LENGTH,
+  );
   return { ...card, options: optionsWith((answer) => valuesOf(fields, answer)) };
 }
 
 export function serverFormCard(data: JsonRecord): Card<Reply<'form'>> {
   const { message, requestedSchema: schema } = v.parse(FormSchema, data);
   const server = asString(data.elicitationSource) ?? AGENT_NAME;
-  return mcpFormCard({ server, message, schema }, (result) => result);
+  return mcpFormCard(server, message, schema, (result) => result);
 }
 
 /** `whole` is the text of the session's `plan.md`, which the model need not have written. */
@@ -73,19 +75,11 @@ export function exitPlanCard(data: JsonRecord, whole: string | undefined): Card<
   const summary = v.parse(v.string(), data.summary);
   const options: Option<Reply<'plan'>>[] = [
     {
-      id: 'approve',
-      label: 'Approve plan',
-      role: 'accept',
+      ...APPROVE,
       consequence: 'Copilot starts in interactive mode, and not on autopilot.',
       reply: () => ({ approved: true, selectedAction: 'interactive' }),
     },
-    {
-      id: 'revise',
-      label: 'Request changes',
-      role: 'refuse',
-      note: { ...NOTE, label: 'What should change', required: true },
-      reply: ({ note }) => ({ approved: false, feedback: note }),
-    },
+    { ...REQUEST_CHANGES, reply: ({ note }) => ({ approved: false, feedback: note }) },
   ];
   const card = whole?.trim() ? planCard(whole, prose('Summary', summary)) : planCard(summary, []);
   return { ...card, options };

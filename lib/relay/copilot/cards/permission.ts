@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Action } from '@/lib/cards/action';
 import { approvalCard } from '@/lib/cards/approval-card';
-import { ALLOW, DENY, denial, grant } from '@/lib/cards/choices';
+import { ALLOW, DENY, denial, forSession } from '@/lib/cards/choices';
 import { code, otherFields } from '@/lib/cards/details';
 import { asRecord, type JsonRecord } from '@/lib/model/json';
 import type { FileChange } from '@/lib/model/request';
@@ -101,7 +101,7 @@ function optionsFor(prompt: JsonRecord): Option<Reply<'permission'>>[] {
     },
     ...grants.map(
       ([covers, approval]): Option<Reply<'permission'>> => ({
-        ...grant('session', 'Allow for this session', `Allows ${covers}, until this session ends.`),
+        ...forSession(`Allows ${covers}, until this session ends.`),
         reply: () => ({ kind: 'approve-for-session', approval }),
       }),
     ),

@@ -7,12 +7,12 @@ import type { ReportedRequest } from '@/lib/engine/driver';
 import { reportRequest } from '@/lib/engine/report';
 import { asRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
+import { changesIn } from '../../cards/changes';
 import { permissionContent } from '../../cards/permission';
 import type { SchemaOf } from '../../fields';
 import type { Call } from '../events/calls';
 import type { AskFields, Sdk } from '../published';
 import type { Ask } from './ask';
-import { changesIn } from './changes';
 
 /** Of both APIs. Any other key is shown. */
 const KNOWN_KEYS = [
@@ -34,17 +34,15 @@ const QuestionSchema = v.looseObject({
   multiple: v.nullish(v.boolean(), false),
   custom: v.nullish(v.boolean(), true),
 } satisfies SchemaOf<Sdk.QuestionInfo>);
+const QuestionsSchema = v.pipe(v.array(QuestionSchema), v.nonEmpty());
 
 /** Nothing is trimmed or merged: the model gets back the very labels that it wrote. */
 function questionContent(raw: AskFields): CardContent {
-  const { success, output } = v.safeParse(
-    v.pipe(v.array(QuestionSchema), v.nonEmpty()),
-    raw.questions,
-  );
+  const { success, output } = v.safeParse(QuestionsSchema, raw.questions);
   if (!success) return unknownCard(raw);
-  const questions = output.map(({ question: text, header, options, multiple, custom }, index) => ({
-    ...{ id: String(index), text, header, options, multiple, allowsOwnWords: custom },
-  }));
+  const questions = output.map(({ question, header, options, multiple, custom }) => {
+    return { question, header, options, multiSelect: multiple, custom };
+  });
   const details = output.flatMap((question) => [
     ...otherFields(question, Object.keys(QuestionSchema.entries)),
     ...question.options.flatMap((option) => otherFields(option, Object.keys(OptionSchema.entries))),

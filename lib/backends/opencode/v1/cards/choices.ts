@@ -1,6 +1,6 @@
 import { SEND, SKIP } from '@/lib/cards/choices';
 import type { AgentRequest, Choice } from '@/lib/model/request';
-import { allowAlways, NOTE, ONCE, refusals } from '../../cards/choices';
+import { NOTE, permissionChoices, refusals } from '../../cards/choices';
 import type { Program } from '../program';
 import { type Wire, wireOf } from './ask';
 
@@ -15,6 +15,7 @@ export interface Neighbours {
 
 export const REQUEST_CHANGES = 'request-changes';
 
+const SAVED = 'in every session of this project, and the rule is saved';
 const REJECT: Choice = { ...SKIP, id: 'reject', consequence: "Ends the agent's turn." };
 
 /** One denial denies all of a session's permissions. Only the first API takes a note. */
@@ -26,33 +27,23 @@ function noes({ apiVersion }: Wire, siblings: AgentRequest[]): Choice[] {
   return [{ ...deny, note, consequence }];
 }
 
-function reachOf({ apiVersion, directory }: Wire, program: Program): string {
-  if (apiVersion === 2) return 'in every session of this project, and the rule is saved';
-  return program.grantReach(directory);
-}
-
 export function choicesFor(
   request: AgentRequest,
   { program, open, abandoned }: Neighbours,
 ): Choice[] {
   const wire = wireOf(request);
   if (wire.type === 'question') return request.kind === 'question' ? [SEND, REJECT] : [REJECT];
-  const no = noes(
-    wire,
-    open.filter(({ sessionId }) => sessionId === request.sessionId),
-  );
-  if (request.partial) return no;
-  const { name = '', always: patterns = [] } = wire.rule ?? {};
-  // “Always” would release an abandoned edit too, and the file would change.
-  if (patterns.length === 0 || abandoned.some((other) => other.name === name)) return [ONCE, ...no];
-  const subjectsOf = ({ rule }: Wire): string[] => (rule?.name === name ? rule.patterns : []);
-  const grant = { name, patterns, reach: reachOf(wire, program) };
-  return [
-    ONCE,
-    ...no,
-    allowAlways(
-      grant,
-      open.map((other) => [other, subjectsOf(wireOf(other))]),
-    ),
-  ];
+  const siblings = open.filter(({ sessionId }) => sessionId === request.sessionId);
+  const { name = '', always = [] } = wire.rule ?? {};
+  return permissionChoices(request, noes(wire, siblings), {
+    name,
+    // “Always” would release an abandoned edit too, and the file would change.
+    patterns: abandoned.some((other) => other.name === name) ? [] : always,
+    reach: wire.apiVersion === 2 ? SAVED : program.grantReach(wire.directory),
+    others: open,
+    subjectsOf(other) {
+      const { rule } = wireOf(other);
+      return rule?.name === name ? rule.patterns : [];
+    },
+  });
 }

@@ -1,9 +1,9 @@
 import type { Step } from '@/lib/model/decoder';
 import { asNumber, asString, stringify } from '@/lib/model/json';
 import { oneLine } from '@/lib/model/text';
+import { changesIn } from '../../cards/changes';
 import { type Fields, fieldsOf } from '../../fields';
 import { contextOf } from '../../tokens';
-import { changesIn } from '../cards/changes';
 import type { Sdk } from '../published';
 import { callKey, callLine, callOf, usageOf } from './calls';
 import type { Meaning } from './envelope';

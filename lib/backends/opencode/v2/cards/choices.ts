@@ -1,6 +1,6 @@
 import { DECLINE, SEND, SKIP } from '@/lib/cards/choices';
 import type { AgentRequest, Choice } from '@/lib/model/request';
-import { allowAlways, ONCE, refusals } from '../../cards/choices';
+import { permissionChoices, refusals } from '../../cards/choices';
 import { isMcpOwner, type Wire, wireOf } from '../wire';
 
 const ENDS_TURN = 'Ends the turn. If other work is under way, the agent is told to stop after it.';
@@ -15,20 +15,14 @@ export function choicesFor(request: AgentRequest, wire: Wire, open: AgentRequest
   }
   const others = open.filter(({ id, kind }) => kind === 'approval' && id !== request.id);
   const siblings = others.filter(({ sessionId }) => sessionId === request.sessionId);
-  const noes = refusals(siblings, ENDS_TURN, 'revise');
-  if (request.partial) return noes;
-  if (rule.save.length === 0) return [ONCE, ...noes];
-  const subjectsOf = (other?: Wire): string[] =>
-    other?.directory === directory && other.rule?.action === rule.action
-      ? other.rule.resources
-      : [];
-  const grant = { name: rule.action, patterns: rule.save, reach: REACH };
-  return [
-    ONCE,
-    ...noes,
-    allowAlways(
-      grant,
-      others.map((other) => [other, subjectsOf(wireOf(other))]),
-    ),
-  ];
+  return permissionChoices(request, refusals(siblings, ENDS_TURN, 'revise'), {
+    name: rule.action,
+    patterns: rule.save,
+    reach: REACH,
+    others,
+    subjectsOf(other) {
+      const { directory: folder, rule: its } = wireOf(other) ?? {};
+      return folder === directory && its?.action === rule.action ? its.resources : [];
+    },
+  });
 }

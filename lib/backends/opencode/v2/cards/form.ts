@@ -90,8 +90,8 @@ export function formCard(raw: FormFields, directory: string): AgentRequest {
   const common = { id, sessionId: ownerOf(sessionID, directory), choices: [], wire };
   if (metadata.kind === 'question' && fields.every(isQuestion)) {
     const questions = fields.map(({ key, type, title, description, options, custom }) => ({
-      ...{ id: key, text: description ?? title ?? key, header: title, options },
-      ...{ multiple: type === 'multiselect', allowsOwnWords: custom },
+      ...{ id: key, question: description ?? title ?? key, header: title, options },
+      ...{ multiSelect: type === 'multiselect', custom },
     }));
     return { ...common, ...questionCard(questions, details) };
   }

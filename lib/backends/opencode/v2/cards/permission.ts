@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import { otherFields } from '@/lib/cards/details';
 import type { AgentRequest } from '@/lib/model/request';
+import { fileChanges } from '../../cards/changes';
 import { permissionContent } from '../../cards/permission';
 import { fieldsOf, type SchemaOf } from '../../fields';
 import type { PermissionFields, Sdk } from '../published';
 import { type Call, sourceOf, type Wire } from '../wire';
-import { fileChanges } from './file-changes';
 
 const PermissionSchema = v.object({
   id: v.string(),

@@ -1,9 +1,9 @@
 import type { Step } from '@/lib/model/decoder';
 import { asArray, asString, stringify } from '@/lib/model/json';
 import { RESOLUTION_TEXT, type Resolution } from '@/lib/model/resolution';
+import { fileChanges } from '../../cards/changes';
 import { titleOfPermission } from '../../cards/permission';
 import { fieldsOf, itemsOf } from '../../fields';
-import { fileChanges } from '../cards/file-changes';
 import type { PermissionFields } from '../published';
 import { sourceOf } from '../wire';
 import type { Describers, Meaning } from './envelope';

@@ -1,7 +1,7 @@
 import type { Step } from '@/lib/model/decoder';
 import { asNumber, asString, stringify } from '@/lib/model/json';
+import { fileChanges } from '../../cards/changes';
 import { fieldsOf, itemsOf } from '../../fields';
-import { fileChanges } from '../cards/file-changes';
 import type { Data } from '../published';
 import { type Describers, errorMessage, type Meaning } from './envelope';
 

@@ -1,7 +1,33 @@
 import * as v from 'valibot';
-import { grant } from '@/lib/cards/choices';
-import type { Option } from '../../core/card';
-import { allowing } from './decision';
+import { always } from '@/lib/cards/choices';
+import type { Choice } from '@/lib/model/request';
+import { NOTE, type Option } from '../../core/card';
+
+function output(decision: object): object {
+  return { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } };
+}
+
+type Updates = { updatedInput?: object; updatedPermissions?: object[] };
+
+export function allowed(updates: Updates): object {
+  return output({ behavior: 'allow', ...updates });
+}
+
+export function allowing(choice: Choice, updates: Updates = {}): Option<object> {
+  return { ...choice, reply: () => allowed(updates) };
+}
+
+/**
+ * A no, with the person's note or else with `message`. The model reads that and goes on. It never
+ * has `interrupt`, which would kill a command that the terminal had allowed a moment before.
+ */
+export function refusing(choice: Choice, message: string): Option<object> {
+  return {
+    note: NOTE,
+    ...choice,
+    reply: ({ note }) => output({ behavior: 'deny', message: note?.trim() ? note : message }),
+  };
+}
 
 export const MODES = {
   default: 'Asks before each edit',
@@ -56,6 +82,6 @@ function describe(update: v.InferOutput<typeof GrantSchema>): string {
 export function alwaysOptions(suggestions: unknown): Option<object>[] {
   const grants = v.safeParse(v.pipe(v.array(GrantSchema), v.nonEmpty()), suggestions);
   if (!grants.success) return [];
-  const choice = grant('always', 'Always allow', grants.output.map(describe).join(' '));
-  return [allowing(choice, () => ({ updatedPermissions: grants.output }))];
+  const choice = always(grants.output.map(describe).join(' '));
+  return [allowing(choice, { updatedPermissions: grants.output })];
 }
