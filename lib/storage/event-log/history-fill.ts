@@ -17,6 +17,8 @@ import { addChunks, removeGap } from './store-batch';
 const OVERLAP = 60e6;
 /** How long after a page its events may still arrive live. */
 const ECHO_MS = 10_000;
+/** How many events before a result its call is looked for, past the start of its page. */
+const MAX_HELD = 200;
 
 export interface FillDeps {
   key: string;
@@ -90,8 +92,8 @@ export class HistoryFill {
     for (;;) {
       const isWhole = page.from <= start;
       const ready = [...entries, ...held];
-      // A result whose call is on the page before waits for that page, which tells if it is secret.
-      const lastOrphan = removeSecrets(ready).slice(0, entries.length).lastIndexOf(true);
+      // A result whose call is on an earlier page waits for it: the call tells if it is secret.
+      const lastOrphan = removeSecrets(ready).slice(0, MAX_HELD).lastIndexOf(true);
       held = isWhole ? [] : ready.splice(0, lastOrphan + 1);
       for (const { event } of ready) cutToLimit(event);
       const placed = merge.place(ready);
