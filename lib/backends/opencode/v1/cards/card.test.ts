@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { matchesRule } from '../../wildcard';
+import { OPENCODE } from '../program';
 import { askOf } from './ask';
 import { cardOf } from './card';
 import { choicesFor } from './choices';
@@ -52,7 +53,7 @@ test.each(['edit', 'bash', 'external_directory', 'shop_order'])(
   (name) => {
     const incomplete = card(name, 'a.txt');
     expect(incomplete.partial).toBe(true);
-    expect(choicesFor(incomplete, { isKilo: false, open: [], abandoned: [] })).toMatchObject([
+    expect(choicesFor(incomplete, { program: OPENCODE, open: [], abandoned: [] })).toMatchObject([
       { id: 'reject' },
     ]);
     expect(card(name, 'a.txt', {}, {}).partial).toBeUndefined();
@@ -114,7 +115,7 @@ test("Kilo's flags withhold “always”, and warn of a command outside the sand
     warnings: ['This runs outside the sandbox.'],
     needsCard: true,
   });
-  const choices = choicesFor(flagged, { isKilo: true, open: [], abandoned: [] });
+  const choices = choicesFor(flagged, { program: OPENCODE, open: [], abandoned: [] });
   expect(choices.map(({ id }) => id)).toEqual(['once', 'reject']);
 });
 
