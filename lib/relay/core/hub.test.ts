@@ -30,7 +30,7 @@ const schema = {
   required: ['size'],
   properties: { size: { type: 'string', enum: ['S'] }, count: { type: 'integer' } },
 };
-const form = mcpFormCard({ server: 'depot', message: 'Fill in', schema }, (result) => result);
+const form = mcpFormCard('depot', 'Fill in', schema, (result) => result);
 
 function ask(card: Card<unknown>, deliver = vi.fn(async (_: unknown) => true)) {
   const hub = new Hub();
