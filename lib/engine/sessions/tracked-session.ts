@@ -78,9 +78,16 @@ export function applyInfo(
   if (lastTurn !== undefined) {
     const { hasSteps, phase } = session.turn;
     const isRecent = (rest.turnEndedAt || rest.updatedAt || 0) > watchedSince;
-    advance(session, { type: 'name', name: lastTurn, endedAt: rest.turnEndedAt, isRecent });
+    const isAnother = state === 'finished' && session.progress.ending === 'stopped';
+    advance(session, {
+      type: 'name',
+      name: lastTurn,
+      endedAt: rest.turnEndedAt,
+      isRecent,
+      isAnother,
+    });
     // No event told of the missed turn, so the message and the calls are those of the turn before.
-    if (session.turn.phase === 'missed' && phase !== 'missed' && !hasSteps)
+    if (session.turn.phase === 'missed' && phase !== 'missed' && (!hasSteps || isAnother))
       session.progress = { prompt: session.progress.prompt, title: session.progress.title };
   }
   const { progress } = session;

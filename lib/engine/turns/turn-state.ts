@@ -3,6 +3,13 @@ import type { TurnMark } from '@/lib/model/saved-turns';
 /** What a server calls a turn that has ended, and when it says that the turn ended. */
 type Named = Pick<TurnMark, 'name' | 'endedAt'>;
 
+interface Naming extends Named {
+  /** The turn ended since we began to watch the server. */
+  isRecent: boolean;
+  /** The turn finished, whereas the last one that events told of was stopped. */
+  isAnother?: boolean;
+}
+
 /** Where a session is between one turn and the next. `name` is that of the last turn accounted for. */
 export type TurnState = Pick<TurnMark, 'name' | 'endedAt' | 'concludedAt'> & {
   /** An event has started or ended a turn since the server last named one. */
@@ -24,8 +31,7 @@ export type TurnEvent =
   | ({ type: 'rest' } & Named)
   /** A turn can fail before it is said to have started. */
   | { type: 'fail' }
-  /** `isRecent`: it ended since we began to watch the server. */
-  | ({ type: 'name'; isRecent: boolean } & Named)
+  | ({ type: 'name' } & Naming)
   | { type: 'conclude'; at: number };
 
 /** The one way that a `TurnState` changes. Each turn reaches `ending` or `missed` once. */
@@ -54,7 +60,7 @@ export function nextTurnState(state: TurnState, event: TurnEvent): TurnState {
   }
 }
 
-function named(state: TurnState, { isRecent, ...event }: Named & { isRecent: boolean }): TurnState {
+function named(state: TurnState, { isRecent, isAnother, ...event }: Naming): TurnState {
   const turn = { name: event.name, endedAt: event.endedAt };
   const { name, endedAt, concludedAt } = state;
   const known = { name, endedAt, concludedAt, hasSteps: false };
@@ -64,7 +70,9 @@ function named(state: TurnState, { isRecent, ...event }: Named & { isRecent: boo
     case 'working':
       return { ...state, ...turn };
     case 'unnamed':
-      return { ...known, ...turn, phase: 'resting' };
+      return isAnother
+        ? { ...known, phase: 'missed', turn }
+        : { ...known, ...turn, phase: 'resting' };
     case 'missed':
       return { ...known, phase: 'missed', turn };
     case 'ending': {

@@ -284,3 +284,11 @@ it.each([0, 5_000])('keeps no turn of a script that exits after %i ms', async (m
   await pass(2_000);
   expect([rig.inbox.turns(), rig.onScreen.size, rig.alerted.length]).toEqual([[], 0, ms ? 1 : 0]);
 });
+
+it('lists a turn that finished unheard just after a stop', async () => {
+  const { rig, server, tell } = await watching();
+  await tell(START, { ...END, ending: 'stopped' });
+  server.set({ sessions: [ended('s1', '3', { lastMessage: 'Done after all.' })] });
+  await pass(2_000);
+  expect(rig.inbox.turns()).toMatchObject([{ ending: 'finished', message: 'Done after all.' }]);
+});

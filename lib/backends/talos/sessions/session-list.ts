@@ -11,6 +11,7 @@ import {
   stateOf,
   workingSubAgents,
 } from './row';
+import { isStreamed } from './streams';
 
 /** How long a session stays in `busy` after its row changed. */
 const BUSY_MS = 30_000;
@@ -28,7 +29,7 @@ export interface ListedSession {
   row: Row;
   /** Epoch milliseconds, or 0 for a row that is as we first found it. */
   changedAt: number;
-  /** When a stream last told of a turn's start or end, until the list has confirmed it. */
+  /** When a stream last told of a turn's start or end, or is due to, until the list has confirmed it. */
   turnEventAt?: number;
   /** Its turn has ended, and only its events can say with what words or error. */
   isEndingUnread?: boolean;
@@ -67,7 +68,11 @@ export class SessionList {
       if (hasChanged && progressOf(known.row) !== progressOf(row))
         listed.isEndingUnread = !isRunning(row) && listed.turnEventAt === undefined;
       if (confirms) listed.turnEventAt = undefined;
-      if (!known || hasChanged || confirms) {
+      if (hasChanged && this.#isStreamDue(known.row, row)) {
+        // A stream that is behind would start and end this turn once more, so it speaks first.
+        listed.turnEventAt ??= now + CONFIRM_AFTER_MS;
+        sessions.push({ id: row.sessionId });
+      } else if (!known || hasChanged || confirms) {
         const info = { ...this.#describe(row, listed), ...this.#startOf(known?.row, row, now) };
         const isStopped =
           known && info.state === 'finished' && this.#wasTreeStopped(known.row, now);
@@ -83,6 +88,12 @@ export class SessionList {
     this.#byId = byId;
     this.#listedAt = now;
     return { sessions, listed: [...byId.keys()] };
+  }
+
+  /** Whether a turn has ended whose events a live stream brings, if it has not done so yet. */
+  #isStreamDue(before: Row, row: Row): boolean {
+    const hasEnded = stateOf(row) !== 'running' && progressOf(before) !== progressOf(row);
+    return hasEnded && workingSubAgents(before) === 0 && isStreamed(this.context, row.sessionId);
   }
 
   /** When a new turn began, or 0 if that was not seen, so that no earlier turn's time stands. */

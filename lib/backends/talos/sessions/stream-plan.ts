@@ -18,8 +18,9 @@ export function sessionStreams(
   waiting: WaitingSession[],
 ): StreamSpec[] {
   const priorities = new Map<string, number>();
-  for (const { row, isEndingUnread, changedAt } of list.busy) {
-    const drains = isEndingUnread && Date.now() - changedAt < DRAIN_MS;
+  for (const { row, isEndingUnread, changedAt, turnEventAt } of list.busy) {
+    const drains =
+      turnEventAt !== undefined || (isEndingUnread && Date.now() - changedAt < DRAIN_MS);
     if (isRunning(row) || (drains && isStreamed(context, row.sessionId)))
       priorities.set(row.sessionId, PRIORITY.running);
   }
