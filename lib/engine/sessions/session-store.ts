@@ -94,6 +94,8 @@ export class SessionStore {
       for (const step of event.steps)
         if (!liveAt || !isEcho(session, step, event.time))
           applySessionStep(session, step, at, liveAt);
+      if (event.steps.some(({ kind, action }) => kind === 'turn' && action === 'end'))
+        session.toldEndAt = event.time;
       // A replay has no times, so silence is counted from when it ends.
       session.heardAt = liveAt;
     }

@@ -21,6 +21,9 @@ import {
 /** How far a stream can be behind a list. An event that is dated earlier shows a clock set back. */
 const MAX_LAG_MS = 60_000;
 
+/** A server's event and its record of one moment can be dated a little apart. */
+const SAME_MOMENT_MS = 100;
+
 export type SessionSummary = Omit<Session, 'commands'>;
 
 /** All that is known of one session. Plain JSON. */
@@ -38,6 +41,8 @@ export interface TrackedSession {
   /** The `seq` of the last event applied. */
   cursor: number;
   heardAt?: number;
+  /** The server's own time on the last event that ended a turn. */
+  toldEndAt?: number;
   /** Some of `info` came from a read that the next worker will not repeat. */
   wasRead?: boolean;
 }
@@ -78,7 +83,7 @@ export function applyInfo(
   if (lastTurn !== undefined) {
     const { hasSteps, phase } = session.turn;
     const isRecent = (rest.turnEndedAt || rest.updatedAt || 0) > watchedSince;
-    const isAnother = state === 'finished' && session.progress.ending === 'stopped';
+    const isAnother = isLaterTurn(session, state, rest.turnStartedAt);
     advance(session, {
       type: 'name',
       name: lastTurn,
@@ -94,6 +99,16 @@ export function applyInfo(
   progress.message = lastMessage === undefined ? progress.message : tail(lastMessage, MAX_MESSAGE);
   if (prompt !== undefined) setPrompt(progress, prompt);
   progress.error = error ?? progress.error;
+}
+
+/** Whether a listed turn came after the one whose end a stream told of. */
+function isLaterTurn(
+  { progress, toldEndAt }: TrackedSession,
+  state: SessionInfo['state'],
+  startedAt = 0,
+): boolean {
+  if (state === 'finished' && progress.ending === 'stopped') return true;
+  return toldEndAt !== undefined && startedAt > toldEndAt + SAME_MOMENT_MS;
 }
 
 function applyState(session: TrackedSession, state: SessionInfo['state'], name?: string): void {

@@ -6,7 +6,7 @@ type Named = Pick<TurnMark, 'name' | 'endedAt'>;
 interface Naming extends Named {
   /** The turn ended since we began to watch the server. */
   isRecent: boolean;
-  /** The turn finished, whereas the last one that events told of was stopped. */
+  /** The turn cannot be the last one that events told of. */
   isAnother?: boolean;
 }
 

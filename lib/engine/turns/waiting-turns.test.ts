@@ -292,3 +292,13 @@ it('lists a turn that finished unheard just after a stop', async () => {
   await pass(2_000);
   expect(rig.inbox.turns()).toMatchObject([{ ending: 'finished', message: 'Done after all.' }]);
 });
+
+it('lists a turn that began unheard after one that the server had not named yet', async () => {
+  const { rig, server, tell } = await watching();
+  await tell(START);
+  server.emit({ sessionId: 's1', time: Date.now(), steps: [END] });
+  await pass(2_000);
+  server.set({ sessions: [ended('s1', '3', { turnStartedAt: Date.now() - 500 })] });
+  await pass(2_000);
+  expect(rig.alerted).toHaveLength(2);
+});
