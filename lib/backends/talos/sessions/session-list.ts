@@ -68,7 +68,7 @@ export class SessionList {
       if (hasChanged && progressOf(known.row) !== progressOf(row))
         listed.isEndingUnread = !isRunning(row) && listed.turnEventAt === undefined;
       if (confirms) listed.turnEventAt = undefined;
-      if (hasChanged && this.#isStreamDue(known.row, row)) {
+      if (hasChanged && this.#isStreamDue(known, row)) {
         // A stream that is behind would start and end this turn once more, so it speaks first.
         listed.turnEventAt ??= now + CONFIRM_AFTER_MS;
         sessions.push({ id: row.sessionId });
@@ -90,8 +90,9 @@ export class SessionList {
     return { sessions, listed: [...byId.keys()] };
   }
 
-  /** Whether a turn has ended whose events a live stream brings, if it has not done so yet. */
-  #isStreamDue(before: Row, row: Row): boolean {
+  /** Whether a turn has ended whose end a live stream has yet to bring. */
+  #isStreamDue({ row: before, turnEventAt }: ListedSession, row: Row): boolean {
+    if (turnEventAt && this.context.session(row.sessionId)?.state === stateOf(row)) return false;
     const hasEnded = stateOf(row) !== 'running' && progressOf(before) !== progressOf(row);
     return hasEnded && workingSubAgents(before) === 0 && isStreamed(this.context, row.sessionId);
   }

@@ -55,7 +55,7 @@ async function sessionsIn(
   const sessions: Update['sessions'] = [];
   for (const [id, turn] of turns) {
     if (!turn) continue;
-    const status = running.get(id) ?? (await readEnding(terminal.api, folder.directory, turn));
+    const status = running.get(id) ?? (await readEnding(terminal, id, folder, turn));
     // While the stream follows a turn, it knows better what the session does.
     const isUnheard = running.has(id) && terminal.track(id, folder).openMessageId === undefined;
     const [, call] = openCalls(turn).at(-1) ?? [];

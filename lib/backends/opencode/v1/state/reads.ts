@@ -60,11 +60,10 @@ async function search(
     const [reader] = readersOf(terminals, session);
     if (!reader || reader.isRunning(id) || found.sessions?.some((other) => other.id === id))
       continue;
-    const turn = await terminals.unlessClosed(
-      reader,
-      readTurn(reader.api, reader.runs.get(id)?.apiVersion ?? 1, id),
-    );
-    if (turn) sessions.push({ id, ...(await readEnding(reader.api, directory, turn)) });
+    const apiVersion = reader.runs.get(id)?.apiVersion ?? 1;
+    const turn = await terminals.unlessClosed(reader, readTurn(reader.api, apiVersion, id));
+    if (turn)
+      sessions.push({ id, ...(await readEnding(reader, id, { apiVersion, directory }, turn)) });
   }
   // A check labels what was found running, and says so if its requests cannot be listed.
   const recheck = Boolean(found.sessions?.length);

@@ -1,12 +1,16 @@
 import { asNumber, asRecord, asString } from '@/lib/model/json';
 import type { SessionInfo } from '@/lib/model/session';
+import { sleep } from '@/lib/stream/timing';
 import { claim, type Fields, fieldsOf, itemsOf } from '../../fields';
 import { type InfoFields, type Message, messageOf } from '../../message';
 import { contextOf } from '../../tokens';
-import { type Api, type ApiVersion, absentOn, inDirectory, sessionPath } from '../api';
+import { type Api, type ApiVersion, absentOn, type Folder, inDirectory, sessionPath } from '../api';
 import { type Call, callKey, callOf } from '../events/calls';
 import { replyEnd, turnEnd } from '../events/sessions';
 import type { Sdk } from '../published';
+import type { Terminal } from './terminal';
+
+const CLEAN_UP_MS = 400;
 
 /** Where a session stands, by its last messages. */
 export interface Turn {
@@ -55,13 +59,32 @@ export async function readProviders(
   return config ? itemsOf(claim<Sdk.ConfigProvidersResponse>(config).providers) : undefined;
 }
 
+/** A stop marks its reply a moment after the session is idle. Until then it looks like a crash. */
+async function afterCleanUp(
+  { api, context }: Terminal,
+  id: string,
+  apiVersion: ApiVersion,
+  turn: Turn,
+): Promise<Turn> {
+  if (!turn.openMessageId) return turn;
+  await sleep(CLEAN_UP_MS, context.signal);
+  const later = await readTurn(api, apiVersion, id);
+  return later && later.ending.lastTurn === turn.ending.lastTurn ? later : turn;
+}
+
 /** How a turn that no longer runs ended. One on an unknown model leaves neither a reply nor an error. */
-export async function readEnding(api: Api, directory: string, turn: Turn): Promise<SessionInfo> {
+export async function readEnding(
+  terminal: Terminal,
+  id: string,
+  { apiVersion, directory }: Folder,
+  found: Turn,
+): Promise<SessionInfo> {
+  const turn = await afterCleanUp(terminal, id, apiVersion, found);
   const ended = { ...turn.said, ...turn.ending };
   const { providerID, modelID } = fieldsOf(turn.unanswered?.model);
   if (typeof modelID !== 'string') return ended;
-  const providers = await readProviders(api, directory);
-  const provider = providers?.find(({ id }) => id === providerID);
+  const providers = await readProviders(terminal.api, directory);
+  const provider = providers?.find((each) => each.id === providerID);
   if (!providers || Object.hasOwn(asRecord(provider?.models), modelID)) return ended;
   const updatedAt = asNumber(fieldsOf(turn.unanswered?.time).created);
   return {
