@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { manifest as relay } from '@/lib/backends/relay/manifest';
 import type { Manifest } from '@/lib/model/connection';
 import { findPairingLink } from './pairing-link';
 
@@ -7,7 +8,8 @@ const LINK = 'http://127.0.0.1:49374/auth/connect/aB3-x_9';
 const MANIFESTS = new Map([
   ['plain', {}],
   ['by-path', { isPairingLink: ({ pathname }: URL) => pathname.startsWith('/auth/connect/') }],
-  ['by-hash', { isPairingLink: ({ pathname }: URL) => pathname === '/pair' }],
+  ['by-hash', { isPairingLink: ({ pathname }: URL) => pathname === '/join' }],
+  ['relay', relay],
 ]) as Map<string, Manifest>;
 
 function find(text: string) {
@@ -31,7 +33,15 @@ test.each([
 });
 
 test('a code in the fragment stays with its link', () => {
-  expect(find('http://localhost:7/pair#A-b_')).toBe('by-hash http://localhost:7/pair#A-b_');
+  expect(find('http://localhost:7/join#A-b_')).toBe('by-hash http://localhost:7/join#A-b_');
+});
+
+test('a relay’s link may be broken at any place, but not cut short', () => {
+  const link = `http://127.0.0.1:17420/pair-session-companion#${'0f'.repeat(16)}`;
+  for (let at = 1; at < link.length; at++) {
+    expect(find(`${link.slice(0, at)} \n ${link.slice(at)}`)).toBe(`relay ${link}`);
+    expect(find(link.slice(0, at))).not.toMatch(/^relay/);
+  }
 });
 
 test.each([

@@ -24,21 +24,29 @@ function linksIn(text: string): URL[] {
   });
 }
 
-/** The pairing link in pasted text, or what is wrong. Of several, one to this machine wins. */
+/** Of several, one to this machine wins. */
+function pairingLinkIn(
+  text: string,
+  manifests: ReadonlyMap<string, Manifest>,
+): PairingLink | undefined {
+  const links = linksIn(text).flatMap((url) =>
+    [...manifests].flatMap(([kind, { isPairingLink }]) =>
+      isPairingLink?.(url) ? { kind, url } : [],
+    ),
+  );
+  return links.find(({ url }) => isLoopback(url.href)) ?? links[0];
+}
+
+/** The pairing link in pasted text, or what is wrong. */
 export function findPairingLink(
   text: string,
   manifests: ReadonlyMap<string, Manifest>,
 ): PairingLink | string {
   if (!text.trim()) return 'Paste the link that the command printed.';
-  const urls = linksIn(text);
-  const links = urls.flatMap((url) =>
-    [...manifests].flatMap(([kind, { isPairingLink }]) =>
-      isPairingLink?.(url) ? { kind, url } : [],
-    ),
-  );
-  const link = links.find(({ url }) => isLoopback(url.href)) ?? links[0];
+  // A terminal may have wrapped the link, and a text box turns the line break into a space.
+  const link = pairingLinkIn(text, manifests) ?? pairingLinkIn(text.replace(/\s/g, ''), manifests);
   if (link) return link;
-  return urls.length > 0
+  return linksIn(text).length > 0
     ? 'That address is not a pairing link. Paste the whole link that the command printed, or add the server by its address under Connections.'
     : 'There is no link in that text. A pairing link starts with http:// or https://.';
 }

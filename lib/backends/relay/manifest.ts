@@ -22,5 +22,6 @@ export const manifest: Manifest = {
     command: `${COMMAND} pair`,
     pairs: true,
   })),
-  isPairingLink: (link) => link.pathname === PAIRING_PATH,
+  // A link that was cut short is never sent, since each wrong code uses up one of its tries.
+  isPairingLink: ({ pathname, hash }) => pathname === PAIRING_PATH && /^#[\da-f]{32}$/.test(hash),
 };
