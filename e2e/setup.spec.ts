@@ -117,11 +117,21 @@ test('a step that fails is named, and what worked goes on', async ({ home }) => 
   const [other, pid] = [await serve({ handle: () => new Response() }), home.relayPid()];
   const moved = await home.companion('setup', '--port', new URL(other.url).port);
   await other.close();
-  expect(moved.stderr).toMatch(/Relay: failed\. Port \d+ is in use/);
+  expect(moved.stderr).toMatch(/Relay: failed\. Port \d+ is in use.*A step above failed/s);
   expect(await status(home)).toContain(`(process ${pid}).`);
 
   home.write('~/notes/todo.txt', 'Mine');
   expect((await home.companion('setup', '--extension', '~/notes')).stderr).toContain('other files');
+
+  const config = home.read(state(home, 'config.json')) ?? '';
+  home.write(state(home, 'config.json'), `${config},`);
+  for (const command of ['setup', 'status', 'uninstall']) {
+    expect(await home.companion(command), command).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('config.json is damaged'),
+    });
+  }
+  home.write(state(home, 'config.json'), config);
 
   home.write('~/.claude/settings.json', '{"enabledPlugins": {');
   const unreadable = expect.stringContaining(
@@ -129,9 +139,11 @@ test('a step that fails is named, and what worked goes on', async ({ home }) => 
   );
   expect(await home.companion('uninstall')).toMatchObject({ code: 1, stderr: unreadable });
   expect(await status(home)).toEqual(unreadable);
+  expect(await status(home)).toMatch(/not running\. Run .* start/);
   addClaudeProfile(home);
   expect((await home.companion('uninstall')).code).toBe(0);
   expect(readdirSync(home.folder).sort()).toEqual(['.claude', 'notes']);
+  expect((await home.companion('uninstall')).stdout).toContain('is gone already');
 });
 
 test('every profile is connected, whichever shell starts the relay, and hooks outlive their Node', async ({

@@ -2,6 +2,7 @@ import { COMMAND } from '@/lib/protocol/relay';
 import type { Agent } from '../agent';
 import { findRelay } from '../server/find-relay';
 import { startRelay } from '../server/start-relay';
+import { checkConfig } from '../state/config';
 import { installProgram } from '../state/installed-program';
 import { Pairings } from '../state/pairings';
 import { STATE_FOLDER } from '../state/paths';
@@ -16,6 +17,7 @@ import {
 import { ensureRelay, stopRelay } from './relay-process';
 
 export async function install(agent: Agent): Promise<void> {
+  checkConfig();
   if (!isPresent(agent)) throw new Error(`${agent.name} was ${notFound(agent)}`);
   installProgram();
   await connectAgent(agent, { isWanted: true });

@@ -1,6 +1,7 @@
 import { COMMAND } from '@/lib/protocol/relay';
 import { agents } from '../agents';
 import { findRelay } from '../server/find-relay';
+import { checkConfig } from '../state/config';
 import {
   chooseExtensionFolder,
   extensionFolder,
@@ -10,6 +11,7 @@ import {
 import { installProgram } from '../state/installed-program';
 import { Pairings } from '../state/pairings';
 import { STATE_FOLDER } from '../state/paths';
+import { readRunState } from '../state/run-state';
 import { attempt } from './attempt';
 import { connectAgent, isPresent, notFound } from './connect-agent';
 import {
@@ -29,8 +31,8 @@ export interface SetupOptions {
 }
 
 const LOADED_ELSEWHERE = [
-  'Already using Session Companion from another folder? Chrome ties its settings and history to',
-  'that folder, so keep it: run setup again with “--extension FOLDER”, which updates it there.',
+  'Already loaded it from another folder? Chrome ties your data to that folder, so do not load',
+  'a second copy. Run setup again with “--extension FOLDER”, which updates it there.',
 ];
 
 function loadStep(folder: string, isUpdate: boolean): string[] {
@@ -43,10 +45,10 @@ function loadStep(folder: string, isUpdate: boolean): string[] {
     return [reload, `If it is not there, ${load.join('\n')}`];
   }
   return [
-    ...LOADED_ELSEWHERE,
-    `Otherwise open chrome://extensions, ${load.join('\n')}`,
+    `Open chrome://extensions, ${load.join('\n')}`,
     '',
     'To type a path in that dialog, press Ctrl+L, or Cmd+Shift+G on macOS.',
+    ...LOADED_ELSEWHERE,
   ];
 }
 
@@ -67,6 +69,7 @@ function printSteps(steps: string[][]): void {
 }
 
 export async function setup({ port, extension, startAtLogin }: SetupOptions): Promise<void> {
+  checkConfig();
   if (extension) chooseExtensionFolder(extension);
   installProgram();
   console.log(`Session Companion keeps its files in ${STATE_FOLDER}.`);
@@ -83,11 +86,13 @@ export async function setup({ port, extension, startAtLogin }: SetupOptions): Pr
     );
   }
   await attempt('Start at login', () => setUpLogin(startAtLogin));
+  const earlierPort = readRunState()?.port;
   await attempt('Relay', () => ensureRelay(port));
 
   const relay = await findRelay();
   if (!relay) return;
   console.log(`The relay is running on port ${relay.port}.`);
-  const isPaired = !port && new Pairings(STATE_FOLDER).list().length > 0;
+  const isPaired = relay.port === earlierPort && new Pairings(STATE_FOLDER).list().length > 0;
   printSteps([loadStep(folder, isUpdate), pairStep(relay.port, isPaired)]);
+  if (process.exitCode) console.error('A step above failed. Mend it, and run setup again.');
 }

@@ -1,21 +1,25 @@
+import { existsSync } from 'node:fs';
 import { COMMAND } from '@/lib/protocol/relay';
 import type { Agent } from '../agent';
 import { agents } from '../agents';
 import { messageOf } from '../core/refusal';
 import { loginItem } from '../platform/login-item';
 import { findRelay, type RunningRelay } from '../server/find-relay';
+import { checkConfig } from '../state/config';
 import { extensionFolder, extensionVersionIn } from '../state/extension-folder';
-import { buildId } from '../state/installed-program';
+import { buildId, LAUNCHER } from '../state/installed-program';
 import { Pairings } from '../state/pairings';
 import { STATE_FOLDER } from '../state/paths';
 import { currentProfile } from '../state/profiles';
+import { attempt } from './attempt';
 import { isPresent, notFound, profilesInUse } from './connect-agent';
 
 const RUN_SETUP = 'Run “setup”.';
+const RUN_START = `Run “${COMMAND} start”.`;
 
 function relayLine(relay: RunningRelay | undefined): string {
-  if (!relay) return `not running. ${RUN_SETUP}`;
-  if (!relay.isResponding) return `not responding (process ${relay.pid}). ${RUN_SETUP}`;
+  if (!relay) return `not running. ${RUN_START}`;
+  if (!relay.isResponding) return `not responding (process ${relay.pid}). ${RUN_START}`;
   const running = `running on port ${relay.port} (process ${relay.pid})`;
   return relay.build === buildId() ? `${running}.` : `${running}, in another version. ${RUN_SETUP}`;
 }
@@ -62,11 +66,16 @@ function browserLines(relay: RunningRelay | undefined): string[] {
 
 export async function status(): Promise<void> {
   const relay = await findRelay();
+  if (!relay?.isResponding) process.exitCode = 1;
+  // All further advice names a command that only `setup` installs.
+  if (!relay && !existsSync(LAUNCHER.path)) {
+    return console.log(`Relay: not running, and not set up. ${RUN_SETUP}`);
+  }
   console.log(`Relay: ${relayLine(relay)}`);
   console.log(`Start at login: ${loginItem().exists() ? 'on' : 'off'}.`);
   console.log(`Extension: ${extensionLine()}`);
   for (const agent of agents)
     console.log(`${agent.name}: ${agentLines(agent, relay).join('\n  ')}`);
   console.log(browserLines(relay).join('\n'));
-  if (!relay?.isResponding) process.exitCode = 1;
+  await attempt('Configuration', checkConfig);
 }

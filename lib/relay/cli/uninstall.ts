@@ -6,6 +6,7 @@ import { agents } from '../agents';
 import { loginItem } from '../platform/login-item';
 import { removeLauncher } from '../platform/node-command';
 import { findRelay } from '../server/find-relay';
+import { checkConfig } from '../state/config';
 import { extensionFolder } from '../state/extension-folder';
 import { LAUNCHER } from '../state/installed-program';
 import { STATE_FOLDER } from '../state/paths';
@@ -37,7 +38,10 @@ function removeFiles(): void {
   const { path, isOwn } = extensionFolder();
   if (!isOwn) console.log(`Left ${path}, which setup did not make.`);
   else if (existsSync(path)) remove(path);
-  if (!existsSync(STATE_FOLDER)) return;
+  if (!existsSync(STATE_FOLDER)) {
+    console.log(`${STATE_FOLDER} is gone already.`);
+    return;
+  }
 
   const inUse = agents.map(({ plugin }) => plugin?.shared?.folder);
   const entries = readdirSync(STATE_FOLDER).map((name) => join(STATE_FOLDER, name));
@@ -64,6 +68,7 @@ async function uninstallAll(): Promise<void> {
 }
 
 export async function uninstall(agent?: Agent): Promise<void> {
+  checkConfig();
   if (!agent) return uninstallAll();
   if (await disconnectAgent(agent)) {
     console.log(`Nothing of Session Companion is installed in ${agent.name} now.`);

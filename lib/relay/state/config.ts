@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { readJson, writeJson } from './files';
@@ -31,6 +32,20 @@ export function readConfig(): Config {
   return readJson(FILE, ConfigSchema) ?? v.parse(ConfigSchema, { version: 1 });
 }
 
+function isUnreadable(): boolean {
+  return existsSync(FILE) && !readJson(FILE, ConfigSchema);
+}
+
+/** Without the file, a command would miss the user's other profiles and their extension folder. */
+export function checkConfig(): void {
+  if (isUnreadable()) {
+    throw new Error(
+      `${FILE} is damaged, or from a newer version. Mend it, or delete it to forget your profiles and extension folder.`,
+    );
+  }
+}
+
+/** Leaves an unreadable file as it is, for the user to mend. */
 export function updateConfig(change: Partial<Config>): void {
-  writeJson(FILE, { ...readConfig(), ...change });
+  if (!isUnreadable()) writeJson(FILE, { ...readConfig(), ...change });
 }

@@ -22,6 +22,7 @@ export function extensionFolder(): ExtensionFolder {
 export function chooseExtensionFolder(path: string): void {
   if (path === extensionFolder().path) return;
   const isNew = !existsSync(path);
+  if (!isNew && !statSync(path).isDirectory()) throw new Error(`${path} is not a folder.`);
   if (!isNew && readdirSync(path).length > 0 && !extensionVersionIn(path)) {
     throw new Error(
       `${path} holds other files. Name the folder that chrome://extensions shows under “Loaded from”, or a new one.`,
