@@ -9,7 +9,7 @@ import { wireOf } from './cards/ask';
 import { REQUEST_CHANGES } from './cards/choices';
 import { runCommand, SEND } from './commands';
 import type { Sdk } from './published';
-import { readRunning } from './state/folder-state';
+import { readRunning } from './state/running';
 import type { Terminal } from './state/terminal';
 
 /** How long a denied turn is given to end, and how often it is looked at meanwhile. */

@@ -11,7 +11,7 @@ import { isKiloConfig, KILO } from '../kilo';
 import { OPENCODE } from '../program';
 import type { Sdk } from '../published';
 import { checkFolder } from './check-folder';
-import { readRunning } from './folder-state';
+import { readRunning } from './running';
 import type { Listed, Terminal } from './terminal';
 
 const MAX_SESSIONS = 1000;

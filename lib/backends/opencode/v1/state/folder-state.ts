@@ -1,20 +1,12 @@
-import * as v from 'valibot';
 import type { Settlement } from '@/lib/engine/driver';
-import { asRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
 import type { Resolution } from '@/lib/model/resolution';
 import type { SessionInfo } from '@/lib/model/session';
-import { oneLine } from '@/lib/model/text';
-import { notOpenCode } from '../../http';
 import { type Api, absentOn, type Folder, inDirectory } from '../api';
 import { type Ask, askOf, type Wire, wireOf } from '../cards/ask';
 import type { Call } from '../events/calls';
+import { readRunning } from './running';
 import { readTurn, type Turn } from './turn';
-
-const StatusesSchema = v.record(
-  v.string(),
-  v.object({ type: v.string(), message: v.optional(v.string(), '') }),
-);
 
 /** What the server says of one folder. */
 export interface FolderState {
@@ -23,29 +15,6 @@ export interface FolderState {
   lists: Record<Wire['type'], Ask[] | undefined>;
   /** Undefined for a deleted session. */
   turns: Map<string, Turn | undefined>;
-}
-
-/** The first API answers for one directory, the second for all of them. */
-export async function readRunning(
-  api: Api,
-  { apiVersion, directory }: Folder,
-): Promise<FolderState['running']> {
-  const json =
-    apiVersion === 1
-      ? // A project that the server cannot load runs nothing.
-        await api.get(inDirectory('/session/status', directory)).catch(absentOn(400))
-      : asRecord(await api.get('/api/session/active').catch(absentOn(200, 404))).data;
-  const statuses = v.safeParse(StatusesSchema, json ?? {});
-  if (Array.isArray(json) || !statuses.success) throw notOpenCode();
-  const busy = Object.entries(statuses.output).filter(([, { type }]) => type !== 'idle');
-  return new Map(
-    busy.map(([id, { type, message }]) => [
-      id,
-      ['retry', 'offline'].includes(type)
-        ? { state: 'retrying', error: oneLine(message, 300) }
-        : { state: 'running' },
-    ]),
-  );
 }
 
 /** Reads the running sessions that are `inScope`, and the turns of the `expected` ones too. */

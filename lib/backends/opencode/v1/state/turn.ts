@@ -8,6 +8,7 @@ import { type Api, type ApiVersion, absentOn, type Folder, inDirectory, sessionP
 import { type Call, callKey, callOf } from '../events/calls';
 import { replyEnd, turnEnd } from '../events/sessions';
 import type { Sdk } from '../published';
+import { readRunning } from './running';
 import type { Terminal } from './terminal';
 
 const CLEAN_UP_MS = 400;
@@ -80,6 +81,10 @@ export async function readEnding(
   found: Turn,
 ): Promise<SessionInfo> {
   const turn = await afterCleanUp(terminal, id, apiVersion, found);
+  // A turn that began after the session's status was read looks cut off too.
+  const status =
+    turn.openMessageId && (await readRunning(terminal.api, { apiVersion, directory })).get(id);
+  if (status) return status;
   const ended = { ...turn.said, ...turn.ending };
   const { providerID, modelID } = fieldsOf(turn.unanswered?.model);
   if (typeof modelID !== 'string') return ended;
