@@ -18,7 +18,9 @@ test('each way that real Claude Code gets stuck is named', async ({ extension, c
   const input = { description: 'Helper', prompt: 'Touch one', subagent_type: 'general-purpose' };
   await claude.ask('Delegate', [{ name: 'Agent', input }]);
   await expectDiagnosis(panel, /: Blocked on sub-agent “Helper”.*waiting for you.*touch one/);
-  await allow();
+  // With no inbox in view, a background sub-agent's request is left to the terminal.
+  await claude.terminal.shows(/Do you want/);
+  await claude.terminal.pressUntil('Enter', () => home.read('one') !== undefined);
   await expectDiagnosis(panel, /: Finished/);
 
   await claude.ask('Hang', bash("node -e 'setTimeout(() => {}, 100_000)'"));

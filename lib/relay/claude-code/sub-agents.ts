@@ -1,11 +1,21 @@
+import * as v from 'valibot';
+import { oneLine } from '@/lib/model/text';
 import type { Hub } from '../core/hub';
 import { describeFolder } from '../core/workspace';
+import { readJson } from '../state/files';
 import { Conversation, type ConversationListener } from './conversation';
 import { AGENT_NAME } from './hook-events';
 import type { HookInput } from './hook-message';
 import { subAgentTranscript } from './transcript';
 
 const MAX_ENDED = 10;
+
+/** The parent's `Stop` names its sub-agents too, but can come before a sub-agent's first hook. */
+function descriptionOf({ transcript_path: path }: HookInput, agentId: string): string {
+  if (!path) return '';
+  const file = subAgentTranscript(path, agentId).replace(/\.jsonl$/, '.meta.json');
+  return oneLine(readJson(file, v.object({ description: v.string() }))?.description ?? '');
+}
 
 /** The sub-agents of one terminal. Their hooks carry the session id of its main agent. */
 export class SubAgents {
@@ -29,7 +39,10 @@ export class SubAgents {
     for (const [id] of ended.slice(0, -MAX_ENDED)) this.remove(id);
     const session = {
       ...{ id: `${parentId}/${agentId}`, parentId, agent: AGENT_NAME },
-      ...{ title: input.agent_type || 'Sub-agent', ...describeFolder(input.cwd) },
+      ...{
+        title: descriptionOf(input, agentId) || input.agent_type || 'Sub-agent',
+        ...describeFolder(input.cwd),
+      },
     };
     const subAgent = new Conversation(this.hub, session, parentId, this.listener);
     this.byAgentId.set(agentId, subAgent);
