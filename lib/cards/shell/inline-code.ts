@@ -34,8 +34,9 @@ const CALLS: [danger: string, ...patterns: RegExp[]][] = [
 
 /** What a program that is spelled out on the command line does: its dangers, and the commands that it runs. */
 export function readInlineCode(code: string): { dangers: string[]; commands: string[] } {
+  // A module or a callback is named by a string, as in `array_map("unlink", glob("*"))`.
   const bare = code
-    .replace(STRING, (text) => (/^.(rimraf).$/.test(text) ? text : '""'))
+    .replace(STRING, (text) => (/^.(rimraf|unlink).$/.test(text) ? text : '""'))
     .replace(COMMENT, '');
   const dangers = CALLS.flatMap(([danger, ...patterns]) =>
     patterns.every((pattern) => pattern.test(bare)) ? danger : [],

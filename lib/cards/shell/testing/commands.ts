@@ -100,6 +100,7 @@ export const MARKED = {
     'rm src/*.ts',
     'del /q *.*',
     'python -c "[os.remove(f) for f in glob.glob(\'*\')]"',
+    'php -r \'array_map("unlink", glob("*.php"));\'',
   ],
   'Opens access': [
     'chmod -R 777 .',
