@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import { languageOf } from '@/lib/cards/paths';
 import { count } from '@/lib/model/text';
 import { Gap } from '../../requests/gap';
@@ -8,11 +8,10 @@ import { endingOf } from './diff-line';
 import { DiffPage } from './diff-page';
 import type { ChangedFile } from './files';
 import { isChange, type Line, type Run, runsOf } from './lines';
+import { ROWS_PER_TASK, useGradualCount } from './use-gradual-count';
 import './diff.css';
 
 const MIN_FIRST_ROWS = 16;
-/** Drawing more rows than this in one task, or colouring them, would stall the page. */
-const PAGE_ROWS = 100;
 const PAGES_PER_PRESS = 5;
 
 export interface DiffLinesProps {
@@ -27,16 +26,7 @@ export interface DiffLinesProps {
 export function DiffLines(props: DiffLinesProps): JSX.Element {
   const { file, firstRows = Math.max(room.value.rows, MIN_FIRST_ROWS), onQuote } = props;
   const { lines, action, path, language = languageOf(path) } = file;
-  const [pageCount, setPageCount] = useState(1);
-  const [wanted, setWanted] = useState(1);
-  // An effect runs after a paint, so each page is drawn in a task of its own.
-  useEffect(() => {
-    if (pageCount < wanted) setPageCount(pageCount + 1);
-  }, [pageCount, wanted]);
-  function showMore(): void {
-    setPageCount(pageCount + 1);
-    setWanted(wanted + PAGES_PER_PRESS);
-  }
+  const [pageCount, addPages] = useGradualCount(1, 1);
   const quote = useRef<(line: Line) => void>(undefined);
   quote.current = (line: Line): void => onQuote?.(line, file);
 
@@ -61,7 +51,11 @@ export function DiffLines(props: DiffLinesProps): JSX.Element {
     >
       {shown.map(({ element }) => element)}
       {pageCount < pages.length && (
-        <Gap harmless={rest.length === 0} rows={rest.length} onOpen={showMore}>
+        <Gap
+          harmless={rest.length === 0}
+          rows={rest.length}
+          onOpen={() => addPages(PAGES_PER_PRESS)}
+        >
           {changes > 0 && `${count(changes, 'more changed line')} hidden. `}Show more
         </Gap>
       )}
@@ -83,7 +77,7 @@ function pagesOf(runs: Run[], firstRows: number): Run[][] {
     for (let from = start; from < end; ) {
       if (room === 0 && !folded) {
         pages.push([]);
-        room = PAGE_ROWS;
+        room = ROWS_PER_TASK;
       }
       const to = folded ? end : Math.min(end, from + room);
       pages.at(-1)?.push({ from, to, folded });

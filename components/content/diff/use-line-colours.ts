@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { StyledRange } from '../ranges';
 import { colourInWorker, MAX_COLOURED } from '../syntax/use-colours';
-import type { Line, Run } from './lines';
+import { isChange, type Line, type Run } from './lines';
 import { textOf } from './words';
 
 /** Hidden lines that are read before the shown ones, which may begin within a comment or a string. */
@@ -20,7 +20,9 @@ function blocksOf(lines: Line[], shown: Run[]): Line[][] {
     next = to;
   }
   return stretches.flatMap((stretch) =>
-    ['added', 'removed'].map((other) => stretch.filter(({ kind }) => kind !== other)),
+    stretch.some(isChange)
+      ? ['added', 'removed'].map((other) => stretch.filter(({ kind }) => kind !== other))
+      : [stretch],
   );
 }
 
