@@ -81,11 +81,16 @@ test('a session’s row says what Claude Code’s terminal does', async ({ claud
   await test.step('Esc stops a turn while a command runs in the background', async () => {
     await claude.ask('Run two', bash(gate('back'), BACKGROUND), bash(gate('front')));
     await began('front');
+    const [{ id: sessionId }] = await client.sessions();
+    const reply = { sessionId, commandId: 'message', text: 'Then tidy up', attemptId: 'one' };
+    expect(await client.call('commands', reply)).toEqual({ result: 'accepted' });
     await terminal.pressUntil('Escape', isIn('stopped'));
     await client.expectSessions({ stillRunning: [expect.any(String)] });
     takeEndings(client);
     home.write('back.go', '');
-    await client.expectSessions({ state: 'finished', stillRunning: [] });
+    // The turn that the command's end starts is not the person's, so their text stays.
+    const queue = [{ text: reply.text, undelivered: true }];
+    await client.expectSessions({ state: 'finished', stillRunning: [], queue });
     expect(takeEndings(client)).toEqual(['finished']);
   });
 

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { asArray, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { FileChange } from '@/lib/model/request';
 import { parseJson } from '@/lib/model/text';
@@ -8,7 +7,7 @@ import { isTurnEvent, type RecordEvent, turnEvent } from '@/lib/records/record';
 import type { Hub, RecordHandlers } from '../core/hub';
 import { readRecordPage } from '../core/record-pages';
 import { SessionHandle } from '../core/session-handle';
-import { summarize } from '../core/session-summary';
+import { changedFields, summarize } from '../core/session-summary';
 import { type Details, SessionDetails } from './details';
 import { ToolCalls } from './dialogs/tool-calls';
 import { Transcript } from './transcript';
@@ -121,14 +120,9 @@ export class Conversation {
   }
 
   private changedDetails(): Details | undefined {
-    const entries = Object.entries(this.details.current).filter(
-      ([key, value]) =>
-        value !== undefined &&
-        !(this.isSubAgent && key === 'title') &&
-        !isDeepStrictEqual(value, this.published[key as keyof Details]),
-    );
-    this.published = this.details.current;
-    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+    const before = this.published;
+    this.published = { ...this.details.current, ...(this.isSubAgent && { title: undefined }) };
+    return changedFields(before, this.published);
   }
 
   private onRow(row: JsonRecord, isPast: boolean): void {

@@ -218,6 +218,7 @@ export class ClaudeSession {
         const said = readUserText(input.prompt ?? '');
         if (said.type !== 'prompt') return;
         details.onPrompt(said.text);
+        this.steering.queue.onPrompt();
         // An empty value, unlike `undefined`, survives JSON. The extension removes the fact.
         const facts = { Mode: input.permission_mode, [REFUSED_FACT]: '' };
         handle.describe({ prompt: said.text.slice(0, MAX_PROMPT), facts });

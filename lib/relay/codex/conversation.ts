@@ -1,7 +1,5 @@
 import { basename } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import type { JsonRecord } from '@/lib/model/json';
-import { titleAfterPrompt } from '@/lib/model/session-title';
 import { oneLine } from '@/lib/model/text';
 import type { RelaySession } from '@/lib/protocol/relay';
 import { textOf } from '@/lib/records/codex/items';
@@ -13,6 +11,7 @@ import { JsonlFollower } from '../core/jsonl-follower';
 import { readRecordPage } from '../core/record-pages';
 import { SessionHandle } from '../core/session-handle';
 import { summarize } from '../core/session-summary';
+import { Title } from '../core/title';
 import type { Dismissals } from './dismissals';
 import { eventOfFact } from './events';
 import { type Responder, ThreadRequests } from './requests';
@@ -54,13 +53,11 @@ function recordHandlers(profile: string, path: string, project: string): Session
 /** One thread as browsers see it, whether the daemon or only its rollout tells of it. */
 export class Conversation {
   readonly handle: SessionHandle;
+  readonly title = new Title();
   state: ThreadState = NEW_THREAD;
-  name?: string;
   /** Called for each fact that is news. */
   onNews?: (fact: Fact) => void;
   private readonly requests: ThreadRequests;
-  private promptTitle?: string;
-  private firstPrompt?: string;
   private totals: Totals;
   private follower?: JsonlFollower;
 
@@ -70,9 +67,9 @@ export class Conversation {
     responder?: Responder,
   ) {
     const { id, parentId, folder, model, isUnattended } = info;
-    this.name = info.name;
+    this.title.name = info.name;
     this.totals = { folder, model };
-    if (info.firstPrompt) this.onPrompt(info.firstPrompt);
+    if (info.firstPrompt) this.title.onPrompt(info.firstPrompt);
     const session = { id, parentId, isUnattended, agent: 'Codex', ...this.row() };
     this.handle = new SessionHandle(profile.hub, session);
     this.requests = new ThreadRequests(profile.hub.requests, {
@@ -93,7 +90,7 @@ export class Conversation {
     this.state = state;
     for (const one of news) this.note(one);
     // What is left running must be known by the time that a browser hears of the turn's end.
-    this.describe(this.row());
+    this.handle.update(this.row());
     for (const event of news.map(eventOfFact)) if (event) this.handle.publish(event);
     for (const effect of effects) this.requests.apply(effect);
     this.describeState();
@@ -123,14 +120,14 @@ export class Conversation {
       this.state = { ...this.state, turns: { ...this.state.turns, ending: 'idle' }, asks: NO_ASKS };
       past = { id, prompt: past.prompt, lastMessage: past.lastMessage };
     }
-    this.describe({ ...past, ...this.row(), state: sessionStateOf(this.state) });
+    this.handle.update({ ...past, ...this.row(), state: sessionStateOf(this.state) });
     for (const ask of this.state.asks.open)
       if (!known.has(ask.key)) this.requests.apply({ type: 'open', ask });
   }
 
   rename(name: string | undefined): void {
-    this.name = name;
-    this.describe(this.row());
+    this.title.name = name;
+    this.handle.update(this.row());
   }
 
   /** Reads the thread's totals from its rollout, and gives `onRow` each row from `offset` on. */
@@ -146,7 +143,7 @@ export class Conversation {
     const update = (): void => {
       const known = earlier ? joinTotals(earlier, later) : { ...later, lines: undefined };
       this.totals = { ...this.totals, ...known };
-      this.describe(this.row());
+      this.handle.update(this.row());
     };
     this.handle.setHandlers(recordHandlers(this.profile.folder, path, this.folder));
     this.follower = new JsonlFollower(
@@ -181,41 +178,21 @@ export class Conversation {
   private note(fact: Fact): void {
     if (fact.type !== 'item' || fact.item.type !== 'userMessage') return;
     const text = textOf(fact.item.content);
-    if (text !== IMPLEMENT_PLAN && !readQuestionReply(text)) this.onPrompt(text);
-  }
-
-  private onPrompt(prompt: string): void {
-    this.firstPrompt ??= prompt;
-    this.promptTitle = titleAfterPrompt(this.promptTitle, prompt);
-  }
-
-  /** Where Codex cannot make up a name, it takes the start of the first prompt, which soon goes stale. */
-  private title(): string {
-    const { name = '', firstPrompt, promptTitle } = this;
-    const isPrompt = firstPrompt?.replace(/\s+/g, ' ').startsWith(name.replace(/…$/, ''));
-    return (!isPrompt && name) || promptTitle || basename(this.folder) || 'Codex';
+    if (text !== IMPLEMENT_PLAN && !readQuestionReply(text)) this.title.onPrompt(text);
   }
 
   private row(): Row {
     const { folder: _, ...totals } = this.totals;
     const stillRunning = leftRunning(this.state.turns).map(({ command }) => oneLine(command ?? ''));
-    return { ...totals, title: this.title(), stillRunning, queue: queueOf(this.state.outbox) };
-  }
-
-  /** Publishes only what has changed. */
-  private describe(row: Row): void {
-    const known: JsonRecord = { ...this.profile.hub.session(this.info.id) };
-    const changed = Object.entries(row).filter(
-      ([key, value]) => value !== undefined && !isDeepStrictEqual(known[key], value),
-    );
-    if (changed.length > 0) this.handle.describe(Object.fromEntries(changed));
+    const title = this.title.text || basename(this.folder) || 'Codex';
+    return { ...totals, title, stillRunning, queue: queueOf(this.state.outbox) };
   }
 
   /** A turn's steps set the state. This covers the time around them, and turns of mere upkeep. */
   private describeState(): void {
     const state = sessionStateOf(this.state);
     const isRetrying = this.profile.hub.session(this.info.id)?.state === 'retrying';
-    if (!isRetrying || state !== 'running') this.describe({ state });
+    if (!isRetrying || state !== 'running') this.handle.update({ state });
   }
 
   private locate(): void {

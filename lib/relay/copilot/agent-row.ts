@@ -1,11 +1,10 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { RelaySession } from '@/lib/protocol/relay';
 import { AGENT_NAME, sessionIdOf } from '@/lib/records/copilot/row';
 import { CopilotTranslator } from '@/lib/records/copilot/translator';
 import type { AgentEvent, Hub, SessionHandlers } from '../core/hub';
 import { readRecordPage } from '../core/record-pages';
 import { SessionHandle } from '../core/session-handle';
-import { addUsage, summarize } from '../core/session-summary';
+import { addUsage, changedFields, summarize } from '../core/session-summary';
 
 /** The hub keeps this after the session has closed, so it holds nothing but names. */
 function historyOf(log: string, rootId: string, agentId?: string): SessionHandlers['history'] {
@@ -53,13 +52,8 @@ export class AgentRow {
     if (usage) this.state.summary.usage = addUsage(this.state.summary, usage);
   }
 
-  /** Tells browsers only of what has changed. */
   describe(details: Omit<RelaySession, 'id'>): void {
-    const known = new Map(Object.entries(this.info ?? {}));
-    const changed = Object.entries(details).filter(
-      ([key, value]) => value !== undefined && !isDeepStrictEqual(value, known.get(key)),
-    );
-    if ('summary' in this.state) Object.assign(this.state.summary, Object.fromEntries(changed));
-    else if (changed.length > 0) this.state.handle.describe(Object.fromEntries(changed));
+    if ('handle' in this.state) this.state.handle.update(details);
+    else Object.assign(this.state.summary, changedFields(this.state.summary, details));
   }
 }

@@ -1,8 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { FAILSAFE_SCHEMA, load } from 'js-yaml';
 import { asNumber, asRecord, asString } from '@/lib/model/json';
-import { TITLE_LENGTH, titleAfterPrompt } from '@/lib/model/session-title';
-import { oneLine } from '@/lib/model/text';
 import type { RelaySession } from '@/lib/protocol/relay';
 import type { Row } from '@/lib/records/copilot/row';
 
@@ -38,26 +36,5 @@ export function readWorkspace(path: string): { cwd?: string; name?: string } {
     return { cwd: asString(cwd), name: asString(name) };
   } catch {
     return {};
-  }
-}
-
-/** A session's title: the name that it was given, or else its latest telling prompt. */
-export class Title {
-  private name?: string;
-  private firstPrompt?: string;
-  private fromPrompts?: string;
-
-  /** Until a session is renamed, Copilot names it for its first prompt. */
-  get text(): string | undefined {
-    return this.name === this.firstPrompt ? this.fromPrompts : (this.name ?? this.fromPrompts);
-  }
-
-  onName(name: string): void {
-    this.name = oneLine(name, TITLE_LENGTH);
-  }
-
-  onPrompt(prompt: string): void {
-    this.firstPrompt ??= oneLine(prompt, TITLE_LENGTH);
-    this.fromPrompts = titleAfterPrompt(this.fromPrompts, prompt);
   }
 }

@@ -3,7 +3,6 @@ import { basename, join } from 'node:path';
 import { asArray, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import { TITLE_LENGTH } from '@/lib/model/session-title';
 import { oneLine } from '@/lib/model/text';
-import type { TurnWork } from '@/lib/model/turn-work';
 import { AGENT_NAME, type Row, readRow } from '@/lib/records/copilot/row';
 import { waitIn } from '@/lib/records/copilot/waits';
 import { type RecordEvent, turnEvent } from '@/lib/records/record';
@@ -13,9 +12,10 @@ import { JsonlFollower, sizeOf } from '../core/jsonl-follower';
 import { watchProcess } from '../core/process-watch';
 import { countLines } from '../core/session-summary';
 import { Terminal } from '../core/terminal';
+import { Title } from '../core/title';
 import { describeFolder } from '../core/workspace';
 import { AgentRow } from './agent-row';
-import { detailsIn, readWorkspace, Title } from './details';
+import { detailsIn, readWorkspace } from './details';
 import { Link } from './link';
 import type { Lock } from './locks';
 import { PLAN_FILE, Requests } from './requests';
@@ -80,7 +80,7 @@ export class CopilotSession {
     this.isLive = true;
     const handle = this.main.show();
     for (const agent of this.subAgents.values()) agent.show();
-    handle.setHandlers({ work: async (turnId) => this.workOf(turnId) });
+    handle.setHandlers({ work: this.work.read });
     void handle.setFolder(this.project);
     const terminal = Terminal.of(lock.pid, this.project);
     if (terminal) handle.setTerminal(terminal);
@@ -91,17 +91,11 @@ export class CopilotSession {
     return [...this.subAgents.values(), this.main];
   }
 
-  private workOf(turnId: string): TurnWork | undefined {
-    // A closed session has no row any more, and no later turn.
-    const { lastTurn } = this.main.info ?? { lastTurn: turnId };
-    return turnId === lastTurn ? this.work.read(this.project) : undefined;
-  }
-
   private close(): void {
     this.log.read();
     this.stopWatching();
     this.requests.endAll();
-    this.steering.handBack();
+    this.steering.queue.handBack();
     this.link.close();
     for (const agent of this.agents) {
       const end = turnEvent({ action: 'end', ending: 'interrupted' });
@@ -121,7 +115,7 @@ export class CopilotSession {
   private readWorkspace(): void {
     const { cwd = '', name } = readWorkspace(join(this.origin.folder, WORKSPACE_FILE));
     this.project ||= cwd;
-    if (name) this.title.onName(name);
+    if (name) this.title.name = name;
     this.main.describe({ title: this.title.text ?? (basename(this.project) || AGENT_NAME) });
   }
 
@@ -170,10 +164,11 @@ export class CopilotSession {
       else this.requests.end(String(step.id), step.resolution);
       return;
     }
-    this.work.note(event);
+    this.work.note(event, this.project);
     if (event.changes)
       this.main.describe({ lines: countLines(event.changes, this.main.info?.lines) });
     agent.publish(event);
+    this.work.turnId = this.main.info?.lastTurn;
   }
 
   private stillRunning(): string[] {

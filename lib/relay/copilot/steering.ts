@@ -1,5 +1,5 @@
-import type { QueuedMessage } from '@/lib/model/session';
 import type { Row } from '@/lib/records/copilot/row';
+import { MessageQueue } from '../core/message-queue';
 import { Refusal } from '../core/refusal';
 import type { AgentRow } from './agent-row';
 import type { Link } from './link';
@@ -14,7 +14,7 @@ const CONSEQUENCES = {
  * steering the turn would push its running command into the background.
  */
 export class Steering {
-  private queue: QueuedMessage[] = [];
+  readonly queue = new MessageQueue((queue) => this.main.describe({ queue }));
   private isOffered = false;
 
   constructor(
@@ -35,36 +35,22 @@ export class Steering {
   }
 
   onRow({ type, data }: Row): void {
-    if (this.queue.length === 0) return;
-    if (type === 'abort') this.handBack();
+    // Copilot drops its queue when it stops.
+    if (type === 'abort') this.queue.handBack();
     if (type !== 'user.message') return;
-    const read = this.queue.find(({ text, undelivered }) => !undelivered && text === data.content);
-    this.setQueue(this.queue.filter((message) => message !== read && !message.undelivered));
-  }
-
-  /** Copilot drops its queue when it stops or quits, so the person gets the text back. */
-  handBack(): void {
-    if (this.queue.length === 0) return;
-    this.setQueue(this.queue.map((message) => ({ ...message, undelivered: true })));
+    this.queue.remove(this.queue.waiting.find(({ text }) => text === data.content));
+    this.queue.onPrompt();
   }
 
   private async send(text: string): Promise<void> {
-    if (!text.trim()) throw new Refusal('The message is empty.');
-    const id = crypto.randomUUID();
-    if (this.main.info?.state === 'running')
-      this.setQueue([...this.queue, { id, text, commands: [] }]);
+    const queued = this.main.info?.state === 'running' ? this.queue.add(text) : undefined;
     await this.link.call({ type: 'message', text }).catch((error) => {
-      this.setQueue(this.queue.filter((message) => message.id !== id));
+      this.queue.remove(queued);
       throw error;
     });
   }
 
   private async stop(): Promise<void> {
     if (!(await this.link.call({ type: 'stop' }))) throw new Refusal('Copilot did not stop.');
-  }
-
-  private setQueue(queue: QueuedMessage[]): void {
-    this.queue = queue;
-    this.main.describe({ queue });
   }
 }

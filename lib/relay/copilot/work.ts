@@ -4,29 +4,26 @@ import { parseJson } from '@/lib/model/text';
 import { type CommandRun, type TurnWork, turnWork } from '@/lib/model/turn-work';
 import { SHELL_TOOL } from '@/lib/records/copilot/calls';
 import type { RecordEvent } from '@/lib/records/record';
-import { nameIn } from '../core/workspace';
+import { namedFrom } from '../core/workspace';
 
 /** What a session and its sub-agents have done since the person's last prompt. */
 export class Work {
+  /** The session's last turn that ended. */
+  turnId?: string;
   private changes: FileChange[] = [];
   private readonly commands = new Map<unknown, CommandRun>();
 
-  read(project: string): TurnWork {
-    const changes = this.changes.map((change) => ({
-      ...change,
-      path: nameIn(project, change.path),
-      movedTo: change.movedTo && nameIn(project, change.movedTo),
-    }));
-    return turnWork(changes, [...this.commands.values()]);
-  }
+  /** The hub keeps this after the session has closed, so it holds nothing else of the session. */
+  readonly read = async (turnId: string): Promise<TurnWork | undefined> =>
+    turnId === this.turnId ? turnWork(this.changes, [...this.commands.values()]) : undefined;
 
   clear(): void {
     this.changes = [];
     this.commands.clear();
   }
 
-  note({ steps = [], changes = [] }: RecordEvent): void {
-    this.changes.push(...changes);
+  note({ steps = [], changes = [] }: RecordEvent, project: string): void {
+    this.changes.push(...namedFrom(project, changes));
     for (const { id, action, label = '', text = '', failed = false, denied } of steps) {
       const run = this.commands.get(id);
       if (action === 'start' && SHELL_TOOL.test(label))

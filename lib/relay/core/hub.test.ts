@@ -145,3 +145,12 @@ test('a closed session still tells its last turn’s work, and takes no command'
   expect(await hub.work('s', 'turn')).toEqual(work);
   expect((await hub.command('s', { commandId: 'stop', attemptId: 'a' })).result).toBe('refused');
 });
+
+test('an empty message reaches no agent', async () => {
+  const hub = new Hub();
+  const message = vi.fn().mockResolvedValue(undefined);
+  hub.addSession({ id: 's' }, { message });
+  const delivery = await hub.command('s', { commandId: 'message', text: ' \n', attemptId: 'a' });
+  expect(delivery).toEqual({ result: 'refused', message: 'The message is empty.' });
+  expect(message).not.toHaveBeenCalled();
+});

@@ -192,6 +192,8 @@ export class Hub {
   ): Promise<Delivery> {
     const run = this.entries.get(sessionId)?.handlers[call.commandId];
     if (!run) return { result: 'refused', message: 'The session is gone, or does not take this.' };
+    if (call.commandId === 'message' && !call.text?.trim())
+      return { result: 'refused', message: 'The message is empty.' };
     const attempt =
       this.attempts.get(call.attemptId) ??
       run(call.text ?? '').then((): Delivery => ({ result: 'accepted' }), failedDelivery);

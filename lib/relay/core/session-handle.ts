@@ -2,6 +2,7 @@ import type { AgentRequest } from '@/lib/model/request';
 import type { RelaySession } from '@/lib/protocol/relay';
 import type { AgentEvent, Hub, SessionHandlers } from './hub';
 import type { Asking } from './request-store';
+import { changedFields } from './session-summary';
 import type { Terminal } from './terminal';
 import { branchOf, describeFolder } from './workspace';
 
@@ -25,6 +26,12 @@ export class SessionHandle {
 
   describe(session: Omit<RelaySession, 'id'>): void {
     this.hub.describe(this.id, session);
+  }
+
+  /** Like `describe`, but tells browsers only of what has changed. */
+  update(session: Omit<RelaySession, 'id'>): void {
+    const change = changedFields(this.hub.session(this.id), session);
+    if (change) this.describe(change);
   }
 
   setHandlers(handlers: SessionHandlers): void {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Step } from '@/lib/model/decoder';
 import type { FileChange } from '@/lib/model/request';
 import type { Session, Usage } from '@/lib/model/session';
@@ -38,6 +39,18 @@ export function summarize(session: RelaySession, time: number, steps: Step[] = [
     Object.assign(summary, changeOf(step, time));
   }
   return summary;
+}
+
+/** The fields of `next` that have a new value. Nothing if there are none. */
+export function changedFields<Fields extends object>(
+  known: Partial<Fields> | undefined,
+  next: Fields,
+): Partial<Fields> | undefined {
+  const changed = Object.entries(next).filter(
+    ([key, value]) =>
+      value !== undefined && !isDeepStrictEqual(value, known?.[key as keyof Fields]),
+  );
+  return changed.length > 0 ? (Object.fromEntries(changed) as Partial<Fields>) : undefined;
 }
 
 export function addUsage({ usage: total }: RelaySession, { input, output }: Usage): Usage {

@@ -1,10 +1,9 @@
-import type { QueuedMessage } from '@/lib/model/session';
+import { MessageQueue } from '../../core/message-queue';
 import { Refusal } from '../../core/refusal';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Turn, TurnChange } from '../turn';
 import { ModLink } from './mod-link';
 
-const MAX_QUEUED = 20;
 const ZERO_WIDTH_SPACE = '\u200b';
 const CONSEQUENCES = {
   message: 'Claude Code reads it when this turn has finished.',
@@ -22,7 +21,7 @@ interface Steered {
  */
 export class Steering {
   readonly link = new ModLink((isPresent) => this.offer(isPresent));
-  private queue: QueuedMessage[] = [];
+  readonly queue = new MessageQueue((queue) => this.handle.describe({ queue }));
   private isOffered = false;
   private isSending = false;
 
@@ -33,22 +32,20 @@ export class Steering {
 
   /** Sends the next waiting message, if the session can take it now. */
   review(): void {
-    const next = this.queue.find(({ undelivered }) => !undelivered);
+    const [next] = this.queue.waiting;
     if (!next || !this.isFree()) return;
     this.submit(next.text).then(
-      () => this.setQueue(this.queue.filter(({ id }) => id !== next.id)),
-      () => this.handBack(),
+      () => this.queue.remove(next),
+      () => this.queue.handBack(),
     );
   }
 
   onTurnChange(change: TurnChange): void {
-    if (change.action === 'end' && change.ending !== 'finished') this.handBack();
-    if (change.action === 'start' && this.queue.some(({ undelivered }) => undelivered))
-      this.setQueue(this.queue.filter(({ undelivered }) => !undelivered));
+    if (change.action === 'end' && change.ending !== 'finished') this.queue.handBack();
   }
 
   close(): void {
-    this.handBack();
+    this.queue.handBack();
     this.link.close();
   }
 
@@ -60,7 +57,7 @@ export class Steering {
       stop: isPresent ? () => this.stop() : undefined,
     });
     if (isPresent) this.handle.describe({ consequences: CONSEQUENCES });
-    else this.handBack();
+    else this.queue.handBack();
   }
 
   private isFree(): boolean {
@@ -68,13 +65,10 @@ export class Steering {
   }
 
   private async reply(text: string): Promise<void> {
-    if (text.trim() === '') throw new Refusal('The message is empty.');
     if (this.isFree()) return this.submit(text);
     if (this.session.turn().phase === 'resting' && !this.isSending)
       throw new Refusal('Claude Code has a dialog open. Close it in the terminal first.');
-    if (this.queue.length >= MAX_QUEUED)
-      throw new Refusal(`At most ${MAX_QUEUED} messages can wait for a turn to finish.`);
-    this.setQueue([...this.queue, { id: crypto.randomUUID(), text, commands: [] }]);
+    this.queue.add(text);
   }
 
   private async submit(text: string): Promise<void> {
@@ -90,16 +84,6 @@ export class Steering {
 
   private async stop(): Promise<void> {
     await this.link.send({ type: 'stop' });
-    this.handBack();
-  }
-
-  private handBack(): void {
-    if (this.queue.some(({ undelivered }) => !undelivered))
-      this.setQueue(this.queue.map((message) => ({ ...message, undelivered: true })));
-  }
-
-  private setQueue(queue: QueuedMessage[]): void {
-    this.queue = queue;
-    this.handle.describe({ queue });
+    this.queue.handBack();
   }
 }

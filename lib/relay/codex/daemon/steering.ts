@@ -45,7 +45,6 @@ export class Steering implements Responder {
   }
 
   async send({ text, leavesPlanMode }: Outgoing): Promise<void> {
-    if (!text.trim()) throw new Refusal('The message is empty.');
     const collaborationMode = leavesPlanMode ? await this.defaultMode() : undefined;
     const turnId = await this.runningTurn();
     if (turnId && collaborationMode) throw new Refusal('Codex has already begun another turn.');

@@ -78,7 +78,8 @@ export class TerminalFinder {
   }
 }
 
-function shownOf({ conversation: { name, folder } }: DaemonThread): Shown {
+function shownOf({ conversation: { title, folder } }: DaemonThread): Shown {
+  const { name } = title;
   try {
     return { name, folder: realpathSync.native(folder) };
   } catch {

@@ -3,7 +3,7 @@ import { asRecord } from '@/lib/model/json';
 import type { FileChange } from '@/lib/model/request';
 import { type CommandRun, type TurnWork, turnWork } from '@/lib/model/turn-work';
 import { ChangesSchema, fileChanges } from '@/lib/records/codex/items';
-import { nameIn } from '../../core/workspace';
+import { namedFrom } from '../../core/workspace';
 import type { FactOf } from '../state/fact';
 import type { Item } from '../wire';
 import { factOfRow, findRollout, rowsBefore } from './files';
@@ -67,10 +67,5 @@ export async function readWork(
     .reverse()
     .sort((a, b) => a.at - b.at)
     .map(({ item }) => item);
-  const changes = items.flatMap(appliedChanges).map((change) => ({
-    ...change,
-    path: nameIn(project, change.path),
-    movedTo: change.movedTo && nameIn(project, change.movedTo),
-  }));
-  return turnWork(changes, items.flatMap(commandsOf));
+  return turnWork(namedFrom(project, items.flatMap(appliedChanges)), items.flatMap(commandsOf));
 }
