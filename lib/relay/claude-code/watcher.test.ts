@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { isPolling } from '../core/folder-watch';
 import { Hub } from '../core/hub';
 import { startOf } from '../platform/process';
 import { ClaudeCodeWatcher } from './watcher';
@@ -93,13 +94,13 @@ test('without file watches the relay polls, and says so', async () => {
   const [profile, pid] = [profileFolder(), liveProcess()];
   profile.setStatus(pid, 'idle');
   profile.addRow(pid, { type: 'ai-title', aiTitle: 'Mend the cart' });
-  const { hub, watcher } = watch(profile);
+  const { hub } = watch(profile);
   profile.setStatus(pid, 'busy');
   profile.addRow(pid, use('1', 'make'));
   await soon(() => hub.sessions()).toMatchObject([
     { title: 'Mend the cart', state: 'running', activity: 'in Bash: make' },
   ]);
-  expect(watcher.status()).toContain('the relay polls');
+  expect(isPolling()).toBe(true);
 });
 
 test.each([-HOUR_MS, 10_000 * HOUR_MS])(

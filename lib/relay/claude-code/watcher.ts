@@ -35,9 +35,7 @@ export class ClaudeCodeWatcher implements AgentWatcher {
   }
 
   status(): string {
-    const seen = `the plugin is installed, and ${count(this.watched.size, 'session')} can be seen.`;
-    const isPolling = [...this.folders.values()].some((folder) => folder.isPolling);
-    return isPolling ? `${seen} The system refused a file watch, so the relay polls.` : seen;
+    return `the plugin is installed, and ${count(this.watched.size, 'session')} can be seen.`;
   }
 
   onHook(call: HookCall): void {

@@ -39,7 +39,7 @@ function pluginProblem({ id, plugin }: Agent, profile: string): string[] {
   }
 }
 
-/** The relay's own account comes first: it also tells of a watch that polls, or an unseen session. */
+/** The relay's own account comes first: it also tells of an unseen session. */
 function agentLines(agent: Agent, relay: RunningRelay | undefined): string[] {
   if (!isPresent(agent)) return [notFound(agent)];
   const profiles = profilesInUse(agent);
@@ -72,6 +72,7 @@ export async function status(): Promise<void> {
     return console.log(`Relay: not running, and not set up. ${RUN_SETUP}`);
   }
   console.log(`Relay: ${relayLine(relay)}`);
+  if (relay?.isPolling) console.log('  The system refuses it a file watch, so it polls instead.');
   console.log(`Start at login: ${loginItem().exists() ? 'on' : 'off'}.`);
   console.log(`Extension: ${extensionLine()}`);
   for (const agent of agents)

@@ -47,10 +47,8 @@ export class CodexWatcher implements AgentWatcher {
     const lines =
       joined.length > 0 ? [`connected, and ${count(seen, 'session')} can be seen.`] : [];
     lines.push(...problems);
-    if (lines.length === 0)
-      lines.push('its daemon is not running. Start “codex”, and the relay joins it.');
     for (const reason of this.watched.flatMap(({ outside }) => outside.reasons()))
       lines.push(`The relay cannot see or answer the approvals of a Codex ${reason}.`);
-    return lines.join(' ');
+    return lines.join(' ') || 'its daemon is not running. Start “codex”, and the relay joins it.';
   }
 }

@@ -24,7 +24,6 @@ const FILE_TIME_MS = 2_000;
 /** Finds the sessions that are open in a terminal, by the locks in their folders. */
 export class CopilotWatcher implements AgentWatcher {
   private readonly sessions = new Map<string, CopilotSession>();
-  private readonly watches: FolderWatch[];
   private scannedAt = 0;
   private nextScan?: NodeJS.Timeout;
 
@@ -32,20 +31,17 @@ export class CopilotWatcher implements AgentWatcher {
     private readonly hub: Hub,
     private readonly profiles: string[],
   ) {
-    this.watches = profiles.flatMap((profile) => [
-      new FolderWatch(join(profile, SESSIONS_FOLDER), () => this.scanSoon()),
-      new FolderWatch(profile, (name) => name === OPEN_SESSIONS_FILE && this.scanSoon()),
-    ]);
+    for (const profile of profiles) {
+      new FolderWatch(join(profile, SESSIONS_FOLDER), () => this.scanSoon());
+      new FolderWatch(profile, (name) => name === OPEN_SESSIONS_FILE && this.scanSoon());
+    }
     setInterval(() => this.scan(), SCAN_EVERY_MS).unref();
     this.scan();
   }
 
   status(): string {
     const linked = [...this.sessions.values()].filter(({ link }) => link.isUp).length;
-    const polls = this.watches.some(({ isPolling }) => isPolling)
-      ? ' The system refuses to watch its folders, so they are read twice a second.'
-      : '';
-    return `${count(this.sessions.size, 'session')} can be seen, and ${linked} can be answered in the browser.${polls}`;
+    return `${count(this.sessions.size, 'session')} can be seen, and ${linked} can be answered in the browser.`;
   }
 
   onHook(call: HookCall): void {

@@ -2,13 +2,18 @@ import { existsSync, type FSWatcher, watch } from 'node:fs';
 
 const POLL_MS = 500;
 
+const refused = new Set<FolderWatch>();
+
+/** The system refuses some watch, as when the user's inotify watches are used up. */
+export function isPolling(): boolean {
+  return refused.size > 0;
+}
+
 /**
  * Reports the name of each entry of a folder that changes, or no name if any may have. The folder
  * may be missing, come and go. Where the system refuses a watch, it reports twice a second.
  */
 export class FolderWatch {
-  /** The system has refused a watch, as when the user's inotify watches are used up. */
-  isPolling = false;
   private watcher?: FSWatcher;
   private retry?: NodeJS.Timeout;
 
@@ -22,6 +27,7 @@ export class FolderWatch {
   close(): void {
     this.watcher?.close();
     clearTimeout(this.retry);
+    refused.delete(this);
   }
 
   private start(): void {
@@ -31,10 +37,10 @@ export class FolderWatch {
         if (type === 'rename' && !existsSync(this.folder)) this.startLater();
         this.onChange(name ?? undefined);
       }).on('error', () => this.startLater());
-      this.isPolling = false;
+      refused.delete(this);
     } catch (error) {
-      this.isPolling = (error as NodeJS.ErrnoException).code !== 'ENOENT';
       this.startLater();
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') refused.add(this);
     }
   }
 

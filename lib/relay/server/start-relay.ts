@@ -3,6 +3,7 @@ import { lock } from 'proper-lockfile';
 import { COMMAND } from '@/lib/protocol/relay';
 import type { Agent, AgentWatcher } from '../agent';
 import { agents } from '../agents';
+import { isPolling } from '../core/folder-watch';
 import { Hub } from '../core/hub';
 import { messageOf } from '../core/refusal';
 import { makePrivateFolder } from '../state/files';
@@ -62,6 +63,7 @@ async function start(wantedPort: number | undefined): Promise<number> {
     writeRunState({
       ...identity,
       connected: browsers.connected(),
+      isPolling: isPolling(),
       agents: Object.fromEntries([...watchers].map(([id, watcher]) => [id, watcher.status()])),
     });
   saveRunState();

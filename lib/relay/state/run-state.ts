@@ -15,6 +15,8 @@ const RunStateSchema = v.object({
   profiles: v.optional(v.array(v.string()), []),
   /** The ids of the browsers that listen now. */
   connected: v.array(v.string()),
+  /** The system refuses it a file watch. */
+  isPolling: v.optional(v.boolean()),
   /** By agent id. */
   agents: v.record(v.string(), v.string()),
 });
