@@ -56,11 +56,11 @@ export function Notices({ store }: { store: InspectorStore }): JSX.Element {
 
 function HistoryProgress({ store }: { store: InspectorStore }): JSX.Element | null {
   const { filling } = store.logged.value.find(({ key }) => key === store.choice.value) ?? {};
-  if (filling === undefined) return null;
+  if (filling === undefined && !store.lacksEarlierTurns.value) return null;
   // The status is not announced, since it changes several times a second.
   return (
     <p class="notice history-progress" aria-live="off">
-      Loading earlier history… {Math.floor(filling * 100)}%
+      Loading earlier history… {filling !== undefined && `${Math.floor(filling * 100)}%`}
       <progress aria-label="Earlier history" value={filling} />
     </p>
   );

@@ -14,6 +14,8 @@ const TRANSCRIPT_BYTES = 200e6;
 const OUTPUTS: string[] = Array(10).fill('ok cart adds an item\n'.repeat(200));
 const LAST_WORDS = 'This is the latest turn.';
 const QUIET_SAMPLES = 10;
+/** How many times its usual time a request may take to reach the badge while history loads. */
+const MAX_SLOWDOWN = 1.5;
 
 function figure(measure: string, value: number, most?: number, unit?: string): Row {
   const result = row(`A 200 MB transcript: ${measure}`, value, most ?? Infinity, unit);
@@ -111,8 +113,8 @@ export async function benchHistory(): Promise<Row[]> {
         150,
         'MB',
       ),
-      figure('a hook’s start to the badge meanwhile, median', median(busy), 150),
-      figure('the same before the load, median', median(quiet)),
+      figure('a hook’s start to the badge before the load, median', median(quiet)),
+      figure('the same during the load', median(busy), Math.round(median(quiet) * MAX_SLOWDOWN)),
     ];
   } finally {
     await extension.close();

@@ -16,7 +16,7 @@ import { loggedSessions, watchLog } from '@/lib/storage/event-log/reader';
 import { readUnstored, type Unstored } from '@/lib/storage/event-log/unstored';
 import { Filter } from './filter';
 import { LiveState, sessionKeyOf } from './live-state';
-import { LogFeed } from './log-feed';
+import { type Extent, LogFeed } from './log-feed';
 import { exportableLog, parentKeyOf, type Selector } from './log-sessions';
 import { Navigation } from './navigation';
 import { importChoice, readImportChoice } from './session-choices';
@@ -31,6 +31,8 @@ export class InspectorStore {
   readonly choice = signal('');
   readonly paused = signal(false);
   readonly loading = signal(true);
+  /** Only the latest turns are shown, while the earlier ones are read from the log. */
+  readonly lacksEarlierTurns = signal(false);
   readonly readError = signal<string>();
   /** Why the last import or export failed. */
   readonly fileError = signal<string>();
@@ -113,15 +115,16 @@ export class InspectorStore {
       this.filter.range.value = this.filter.item.value = undefined;
       this.paused.value = false;
       this.loading.value = true;
+      this.lacksEarlierTurns.value = false;
       this.navigation.reset(!isFile);
       this.#shown.value = { inspection: new Inspection(testPatterns, () => {}) };
     });
     if (isFile) {
-      void this.#show(this.#importedParts(), false);
+      void this.#show(this.#importedParts(), 'whole');
       return;
     }
     this.#feed = new LogFeed(this.#select, this.decoders, {
-      show: (parts, isPreview) => this.#show(parts, isPreview),
+      show: (parts, extent) => this.#show(parts, extent),
       append: (parts) => {
         const later = parts.filter((part) => this.#latest.table.canAppend([part]));
         this.#latest.append(later);
@@ -216,7 +219,7 @@ export class InspectorStore {
     return isCurrent && state && !isActive(state) ? 'gone' : undefined;
   }
 
-  #show(parts: SessionChunk[], isPreview: boolean): Promise<void> {
+  #show(parts: SessionChunk[], extent: Extent): Promise<void> {
     this.#latest.stop();
     const inspection: Inspection = new Inspection(testPatterns, () =>
       batch(() => {
@@ -226,7 +229,8 @@ export class InspectorStore {
         if (before !== inspection && !this.loading.peek() && !isDecoded) return;
         this.#shown.value = { inspection };
         if (before === inspection) return;
-        this.loading.value = isPreview;
+        this.loading.value = extent === 'last-events';
+        this.lacksEarlierTurns.value = extent === 'last-turns';
         this.filter.item.value = undefined;
         this.navigation.carryOver(before.table, inspection.table);
       }),
@@ -244,7 +248,7 @@ export class InspectorStore {
   }
 
   readonly #failToRead = (error: Error): void => {
-    this.loading.value = false;
+    this.loading.value = this.lacksEarlierTurns.value = false;
     this.readError.value = `The event log could not be read. ${error.message}`;
   };
 }

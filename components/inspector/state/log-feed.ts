@@ -1,14 +1,15 @@
 import type { Decoders } from '@/lib/inspector/events/decoders';
-import { byFirstEvent } from '@/lib/inspector/events/interleaver';
 import type { InspectedSession, SessionChunk } from '@/lib/inspector/events/session';
 import { bytesOf, type Chunk, orderAt } from '@/lib/model/chunk';
 import type { LoggedSession } from '@/lib/storage/event-log/database';
 import { gapRows, LogSnapshot } from '@/lib/storage/event-log/reader';
 import { type Selector, sessionOf } from './log-sessions';
 
-/** Past this many events, reading them all takes long enough to show the last ones first. */
-const PREVIEW_ABOVE = 5_000;
+/** Past either of these, reading everything takes long enough to show the last events first. */
+const PREVIEW_ABOVE = { events: 5_000, bytes: 16 * 2 ** 20 };
 const PREVIEW_EVENTS = 100;
+/** Of an agent's record, enough for its latest turns. */
+const PREVIEW_RECORD_BYTES = 2 ** 20;
 const PREVIEW_SESSIONS = 5;
 /** Lets the preview be painted before the long read. A hidden page has no frame to wait for. */
 const PAINT_MS = 50;
@@ -16,12 +17,16 @@ const PAINT_MS = 50;
 const SPARE_BYTES = 64 * 2 ** 20;
 /** While history loads, it is shown anew each time that it has grown tenfold. */
 const HELD_BACK_SHARE = 0.9;
-const LONG_RECORD_BYTES = 16 * 2 ** 20;
-const END_CHUNKS = 8;
+
+/**
+ * How much is shown. A stream's `last-events` may begin in mid-message, so only the list of events
+ * can use them. A record's `last-turns` are whole messages, which every view can show.
+ */
+export type Extent = 'last-events' | 'last-turns' | 'whole';
 
 export interface FeedListener {
-  /** Starts over with these. A preview is followed by the whole. Resolves once they are decoded. */
-  show(parts: SessionChunk[], isPreview: boolean): Promise<void>;
+  /** Starts over with these. The whole follows any less. Resolves once they are decoded. */
+  show(parts: SessionChunk[], extent: Extent): Promise<void>;
   /** Adds those that belong at the end, and returns how many do not. */
   append(parts: SessionChunk[]): number;
 }
@@ -53,7 +58,6 @@ export class LogFeed {
   #bytes = 0;
   #reading?: Promise<void>;
   #isOutdated = false;
-  #isFirstRead = true;
   #isShown = false;
   #isStopped = false;
 
@@ -91,19 +95,22 @@ export class LogFeed {
   async #preview(): Promise<void> {
     const log = await LogSnapshot.open();
     const records = this.select([...log.sessions.values()]);
-    if (records.reduce((sum, { events }) => sum + events, 0) < PREVIEW_ABOVE) return;
-    // Of a session whose history was read, the chunks that were written last are the oldest.
-    const latest = records
-      .filter(({ filled }) => !filled)
-      .sort((a, b) => b.writtenAt - a.writtenAt)
-      .slice(0, PREVIEW_SESSIONS);
+    const isLong = (['events', 'bytes'] as const).some(
+      (size) => records.reduce((sum, record) => sum + record[size], 0) >= PREVIEW_ABOVE[size],
+    );
+    if (!isLong) return;
+    const latest = records.sort((a, b) => b.writtenAt - a.writtenAt).slice(0, PREVIEW_SESSIONS);
     const parts: SessionChunk[] = [];
     for (const record of latest) {
       const session = { ...sessionOf(log, record, this.decoders), evicted: 0 };
-      for (const chunk of await log.newest(record.key, PREVIEW_EVENTS))
-        parts.push({ session, chunk });
+      const chunks = session.decoder.replaysAgentRecord
+        ? await log.end(record.key, PREVIEW_RECORD_BYTES)
+        : await log.newest(record.key, PREVIEW_EVENTS);
+      for (const chunk of chunks) parts.push({ session, chunk });
     }
-    if (!this.#isStopped) void this.listener.show(parts, true);
+    if (this.#isStopped) return;
+    const areRecords = parts.every(({ session }) => session.decoder.replaysAgentRecord);
+    await this.listener.show(parts, areRecords ? 'last-turns' : 'last-events');
     await new Promise((resolve) => setTimeout(resolve, PAINT_MS));
   }
 
@@ -132,25 +139,15 @@ export class LogFeed {
     }
     if (this.#isStopped) return;
     for (const part of parts) this.#parts.push(part);
-    if (this.#isFirstRead && records.every(({ filled, parentId }) => filled || parentId))
-      await this.#showEnd(parts);
-    this.#isFirstRead = false;
-    if (this.#isStopped) return;
     const earlier = this.#isShown ? this.listener.append(parts) : 0;
     this.#heldBack += earlier;
     // History comes a page at a time, and showing earlier events means decoding all of them again.
     const isFilling = records.some(({ filling }) => filling !== undefined);
     const mayWait = isFilling && this.#heldBack < this.#parts.length * HELD_BACK_SHARE;
     if (this.#isShown && (this.#heldBack === 0 || mayWait)) return;
-    void this.listener.show(this.#parts, false);
+    void this.listener.show(this.#parts, 'whole');
     this.#heldBack = 0;
     this.#isShown = true;
-  }
-
-  /** A long record takes seconds to decode, so its latest turns go first. */
-  async #showEnd(parts: SessionChunk[]): Promise<void> {
-    if (this.#bytes < LONG_RECORD_BYTES) return;
-    await this.listener.show(byFirstEvent(parts).slice(-END_CHUNKS), false);
   }
 
   async *#newChunks(

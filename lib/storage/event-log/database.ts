@@ -37,12 +37,15 @@ export interface LoggedSession extends SessionRef, SessionLabel, Coverage {
   chunksSinceMerge?: number;
 }
 
-/** What eviction and merging need to know of a chunk without loading it. */
+/** What is known of a chunk without loading it. */
 export interface ChunkInfo {
   session: string;
   events: number;
   bytes: number;
   writtenAt: number;
+  /** The place of its first event. Absent if an earlier release wrote it. */
+  order?: number;
+  seq?: number;
 }
 
 interface Schema extends DBSchema {

@@ -97,6 +97,21 @@ it('ends with each event once and in order, whatever was heard and however the c
   await fc.assert(property, { seed: 21, numRuns: 40 });
 });
 
+it('finds the end of a session whose history was written backward', async () => {
+  const record = recordOf(4);
+  const lastEvents = async (bytes: number) => {
+    await writer.stored();
+    const chunks = await (await LogSnapshot.open()).end('c1/s1', bytes);
+    const parts = chunks.map((chunk) => ({ session: sessionOf('relay'), chunk }));
+    return eventsOf(await inspect(parts)).map(({ data }) => data);
+  };
+  await writer.fill(SESSION, sourceOf(record.slice(0, 20)));
+  expect(await lastEvents(1)).toEqual(record.slice(16, 20));
+  hear(...record.slice(20));
+  expect(await lastEvents(1)).toEqual(record.slice(20));
+  expect(await lastEvents(Infinity)).toEqual(record);
+});
+
 it('drops a live event that a page has just brought', async () => {
   const record = recordOf(2);
   await writer.fill(SESSION, sourceOf(record.slice(0, 8)));

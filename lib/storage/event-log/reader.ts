@@ -60,6 +60,25 @@ export class LogSnapshot {
     return chunks.reverse();
   }
 
+  /** About this many bytes of a session's end. History is written backward, so `newest` is not that. */
+  async end(session: string, bytes: number): Promise<Chunk[]> {
+    const store = this.tx.objectStore('chunks');
+    const keys = await store.getAllKeys(chunksOf(session));
+    const infos = await Promise.all(keys.map(([, id]) => this.tx.objectStore('receipts').get(id)));
+    const places = keys
+      .map((key, index) => ({ key, order: 0, seq: 0, bytes: 0, ...infos[index] }))
+      .sort((a, b) => a.order - b.order || a.seq - b.seq);
+    const chunks: Chunk[] = [];
+    let left = bytes;
+    for (const place of places.reverse()) {
+      const chunk = await store.get(place.key);
+      if (chunk) chunks.push(chunk);
+      left -= place.bytes;
+      if (left <= 0) break;
+    }
+    return chunks.reverse();
+  }
+
   /** Several sessions' chunks and gaps, by their first events. It reads twice, so as to hold one at a time. */
   async *inOrder(sessions: LoggedSession[]): AsyncGenerator<{ key: string; chunk: Chunk }> {
     const places: { key: string; order: number; seq: number; stored: number | Chunk }[] = [];

@@ -6,6 +6,7 @@ import {
   lengthOf,
   orderAt,
   pack,
+  seqAt,
 } from '@/lib/model/chunk';
 import {
   BEGAN_UNHEARD,
@@ -107,7 +108,9 @@ export async function addChunks(
   const { key, writtenAt } = session;
   for (const chunk of chunks) {
     const info = { session: key, events: lengthOf(chunk), bytes: bytesOf(chunk), writtenAt };
-    await tx.objectStore('chunks').put(chunk, [key, await tx.objectStore('receipts').add(info)]);
+    const place = { order: orderAt(chunk, 0), seq: seqAt(chunk, 0) };
+    const id = await tx.objectStore('receipts').add({ ...info, ...place });
+    await tx.objectStore('chunks').put(chunk, [key, id]);
     session.events += info.events;
     session.bytes += info.bytes;
     session.chunksSinceMerge = (session.chunksSinceMerge ?? 0) + 1;
