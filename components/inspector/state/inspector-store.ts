@@ -145,7 +145,12 @@ export class InspectorStore {
   async importFile(file: File): Promise<void> {
     const imported = await importEvents(file, this.decoders);
     this.imports.value = [...this.imports.value, imported];
-    this.choose(importChoice(this.imports.value.length - 1));
+    // A session with its sub-agents opens as that session, so that their time is not counted twice.
+    const { sessions } = imported;
+    const [root, ...others] = sessions.filter(({ parentKey }) => parentKey === undefined);
+    const isFamily = root && others.length === 0 && sessions.length > 1;
+    const position = isFamily ? sessions.indexOf(root) : undefined;
+    this.choose(importChoice(this.imports.value.length - 1, position));
   }
 
   /** All that is chosen, whatever the filter, and whether or not the panel is paused. */
