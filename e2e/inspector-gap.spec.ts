@@ -58,4 +58,16 @@ test('a terminal’s earlier turns are read from its record, and time with the l
   await extension.configure([connection]);
   await expect(shown.locator('.prompt')).toHaveText([/First/, /Second/]);
   await expect(shown).not.toContainText('missing');
+
+  await test.step('a resumed session whose record is out of reach is not shown as whole', async () => {
+    const resumed = new SavedSession(home);
+    resumed.save('Yesterday', [], 'Done.');
+    await resumed.start();
+    const key = await panel.locator(`option[value$="${resumed.id}"]`).getAttribute('value');
+    await home.companion('stop');
+    await expect(panel.getByRole('alert')).toContainText('is not connected');
+    await expect(panel.getByRole('alert')).not.toContainText('missing');
+    await panel.getByRole('combobox', { name: 'Session' }).selectOption(key);
+    await expect(panel.getByRole('alert')).toContainText('Earlier events may be missing');
+  });
 });

@@ -39,6 +39,11 @@ export function Notices({ store }: { store: InspectorStore }): JSX.Element {
           ),
       )}
       <HistoryProgress store={store} />
+      {lacksRecord(store) && (
+        <p class="notice caution">
+          Earlier events may be missing: the relay has not read this session’s record.
+        </p>
+      )}
       {lost > 0 && (
         <p class="notice caution">
           {count(lost, 'event')} could not be stored on arrival: the disk was full or too slow.
@@ -52,6 +57,17 @@ export function Notices({ store }: { store: InspectorStore }): JSX.Element {
       {imported && <BadLines imported={imported} />}
     </div>
   );
+}
+
+/** A resumed session is heard from its start, and only its record tells that turns came before. */
+function lacksRecord(store: InspectorStore): boolean {
+  const choice = store.choice.value;
+  const logged = store.logged.value.find(({ key }) => key === choice);
+  if (!logged || !store.chosenSession?.decoder.replaysAgentRecord) return false;
+  const isRead = logged.filled !== undefined || logged.filling !== undefined;
+  const willBeRead = store.live.sessions.value.has(choice);
+  const isMarked = store.inspection.index.items[0]?.kind === 'gap';
+  return !isRead && !willBeRead && !isMarked;
 }
 
 function HistoryProgress({ store }: { store: InspectorStore }): JSX.Element | null {

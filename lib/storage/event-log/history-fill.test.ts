@@ -143,6 +143,18 @@ it('leaves the gap where the server has no record', async () => {
   expect(await held()).toEqual(['gap ', '{}']);
 });
 
+it('leaves the gap where the record was deleted, but not before a first prompt', async () => {
+  reconnect();
+  await writer.fill(SESSION, sourceOf([]));
+  expect(await held()).toEqual([]);
+  const record = recordOf(1);
+  hear(...record.slice(0, 2));
+  reconnect();
+  hear(...record.slice(4));
+  await writer.fill(SESSION, sourceOf([]));
+  expect(await held()).toEqual([...record.slice(0, 2), 'gap ', ...record.slice(4)]);
+});
+
 it('marks a row that cannot be read, for good', async () => {
   const record = recordOf(1).with(3, undefined as never);
   for (const _ of [1, 2]) await writer.fill(SESSION, sourceOf(record));

@@ -84,6 +84,8 @@ export class HistoryFill {
     await this.deps.stored();
     await this.#change((tx, session) => this.#closeOpenGap(tx, session, startedAt));
     await this.#learn(merge, (filled?.order ?? 0) - OVERLAP);
+    // An empty record of a session that has worked was deleted or never saved, and fills no gap.
+    if (end === 0 && (after > 0 || merge.hasHeardWork)) return undefined;
     merge.reached = this.deps.nextOrder() - 0.5;
     // A record that is shorter than it was has been written anew, and is read from its start.
     const start = end < after ? 0 : after;

@@ -60,6 +60,11 @@ export class RecordMerge {
   /** `floor` is the order up to which the log was filled before. */
   constructor(private readonly floor: number) {}
 
+  /** Whether any message, call or turn was heard live. */
+  get hasHeardWork(): boolean {
+    return this.#ordersByKey.size > 0;
+  }
+
   learn({ event, meaning }: ReadEvent, order: number, chunkId: number): void {
     if (event.seq !== undefined) this.#ordersByPosition.set(event.seq, order);
     else if (isGap(event))
