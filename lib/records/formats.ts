@@ -27,10 +27,12 @@ export const RECORD_FORMATS: RecordFormat[] = [
   },
   {
     // As in a rollout, only the first row names the session.
-    sessionIdOf: ({ type, parentId, agentId }) =>
-      COPILOT_ROWS.test(String(type)) && parentId !== undefined
-        ? sessionIdOf(COPILOT_LOG, asString(agentId))
-        : undefined,
+    sessionIdOf({ type, parentId, agentId, data }): string | undefined {
+      if (!COPILOT_ROWS.test(String(type)) || parentId === undefined) return undefined;
+      // A sub-agent's start is a step of its parent's call, which links the two.
+      const owner = type === 'subagent.started' ? asRecord(data).parentId : agentId;
+      return sessionIdOf(COPILOT_LOG, asString(owner));
+    },
     translator: (sessionId) => new CopilotTranslator(COPILOT_LOG, sessionId.split('/')[1]),
   },
 ];

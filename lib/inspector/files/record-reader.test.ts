@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { ClaudeTranscript } from '@/lib/records/testing/claude-transcript';
 import { CODEX_ROLLOUT } from '@/lib/records/testing/codex-rollout';
+import { CopilotLog } from '@/lib/records/testing/copilot-log';
 import { longTitleOf } from '../analysis/item-title';
 import { transcriptOf } from '../analysis/transcript';
 import { exported, live, open, partOf, sessionOf } from '../testing/samples';
@@ -147,4 +148,13 @@ describe('a Codex rollout', () => {
     ]);
     expect(await file.text()).not.toMatch(/reboot|Tidy|sleep|a\.txt/);
   });
+});
+
+it('puts a sub-agent of Copilot under the session that started it', async () => {
+  const log = new CopilotLog().prompt('Delegate').call('a', 'task', {});
+  log.agentId = 'helper';
+  log.add('subagent.started', { toolCallId: 'a' }).prompt('Help').say('Helped.');
+  const [parent, child] = (await open(linesOf(log.rows))).sessions;
+  expect(parent).toMatchObject({ title: 'Delegate', parentKey: undefined });
+  expect(child).toMatchObject({ title: 'Help', parentKey: parent?.key });
 });
