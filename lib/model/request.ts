@@ -12,6 +12,8 @@ export type FileChange = {
   language?: string;
   /** The file holds secrets, even if the path is only a link to it. Its lines are never stored. */
   holdsSecrets?: true;
+  /** The texts are only a part of the file, so their line numbers are unknown. */
+  isExcerpt?: true;
 } & ({ type: 'change'; before: string | null; after: string } | { type: 'patch'; patch: string });
 
 /** One part of what is being asked. `code` is shown exactly, `prose` as a sentence. */

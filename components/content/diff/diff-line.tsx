@@ -16,6 +16,10 @@ export function endingOf({ text }: Line): string {
   return text.endsWith('\r\n') ? 'CRLF' : text.endsWith('\n') ? '' : 'no line end';
 }
 
+function nameOf({ kind, before, after }: Line): string {
+  return `${kind === 'removed' ? 'old line' : 'line'} ${after ?? before ?? ''}`.trimEnd();
+}
+
 interface Props {
   line: Line;
   /** Where it differs from its counterpart, if it has one. */
@@ -61,12 +65,7 @@ export function DiffLine({ line, words, colours = [], showsEnding, onQuote }: Pr
         {showsEnding && endingOf(line) && <span class="tag neutral">{endingOf(line)}</span>}
       </span>
       {onQuote && (
-        <button
-          type="button"
-          class="quote"
-          tabIndex={-1}
-          aria-label={`Quote ${line.after ? `line ${line.after}` : `old line ${line.before}`}`}
-        />
+        <button type="button" class="quote" tabIndex={-1} aria-label={`Quote ${nameOf(line)}`} />
       )}
     </div>
   );

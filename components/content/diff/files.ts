@@ -19,7 +19,8 @@ function describe({ oldName, newName, isRenamed, lines }: PatchedFile, path: str
 export function filesOf(change: FileChange): ChangedFile[] {
   const { path, action, movedTo, language } = change;
   if (change.type === 'change') {
-    const lines = compareTexts(change.before ?? '', change.after);
+    const compared = compareTexts(change.before ?? '', change.after);
+    const lines = change.isExcerpt ? compared.map(({ kind, text }) => ({ kind, text })) : compared;
     return [
       {
         path,

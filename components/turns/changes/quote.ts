@@ -12,7 +12,8 @@ const MAX_PATH = 1_000;
  */
 export function quoteOf({ kind, text, before, after }: Line, file: ChangedFile): string {
   const path = oneLine(file.movedTo ?? file.path, MAX_PATH);
-  const place = kind === 'removed' ? `${path}:${before} (removed)` : `${path}:${after}`;
+  const number = after ?? before;
+  const place = `${path}${number ? `:${number}` : ''}${kind === 'removed' ? ' (removed)' : ''}`;
   const code = oneLine(text.trim(), MAX_CODE);
   return spellOutHidden(code ? `> ${place}: ${code}` : `> ${place}`);
 }

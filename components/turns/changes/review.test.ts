@@ -89,3 +89,11 @@ test('a quote is one visible line that names the file and the line', () => {
     ...Array(3).fill('a\n\n> q\n'),
   ]);
 });
+
+test('an edit whose place in the file is unknown is quoted without a line number', async () => {
+  const edit = (before: string, after: string) =>
+    ({ type: 'change', path: 'a.ts', before, after, isExcerpt: true }) as const;
+  const [file] = await filesAfter(edit('a', 'b'), edit('b', 'c'));
+  const quotes = file.lines.filter(({ kind }) => kind !== 'note').map((one) => quoteOf(one, file));
+  expect(quotes).toEqual(['> a.ts (removed): a', '> a.ts: b', '> a.ts (removed): b', '> a.ts: c']);
+});

@@ -65,7 +65,7 @@ test('a turn that a background task starts has the work of the prompt that began
     [user('b', 'Help'), ...ran('Edit', edit)],
   );
   expect(await readWork(path, 'c', SHOP)).toEqual({
-    changes: [{ type: 'change', path: 'cart.ts', before: 'a', after: 'b' }],
+    changes: [{ type: 'change', path: 'cart.ts', before: 'a', after: 'b', isExcerpt: true }],
     commands: [{ command: 'check', failed: false }],
     omitted: [],
   });

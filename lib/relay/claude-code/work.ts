@@ -65,7 +65,8 @@ function changesOf({ label, text, changes, failed, endedAt }: Call): FileChange[
   if (label === 'Write') return [overwritten(path, asString(input.content) ?? '')];
   if (label !== 'Edit' && label !== 'NotebookEdit') return [];
   const after = asString(input.new_string ?? input.new_source) ?? '';
-  return [{ type: 'change', path, before: asString(input.old_string) ?? '', after }];
+  const before = asString(input.old_string) ?? '';
+  return [{ type: 'change', path, before, after, isExcerpt: true }];
 }
 
 function commandOf({ label, text, failed = false }: Call): CommandRun[] {
