@@ -238,7 +238,7 @@ export class ConnectionRunner {
     return {
       settled,
       ended: turns.map((turn) => this.turns.view(turn)),
-      drafts: this.turns.takeDrafts(),
+      ...this.turns.takeOutcomes(),
       nextAt: Math.min(...times.filter((at) => at > now)),
     };
   }

@@ -185,7 +185,7 @@ export class Companion {
 
   #review(): void {
     const now = Date.now();
-    const { settled, ended, drafts, nextAt } = this.inbox.review();
+    const { settled, ended, drafts, lost, nextAt } = this.inbox.review();
     // To the minute, so that merely being busy does not rewrite the saved state.
     if (this.inbox.isBusy() && now - this.#activeAt > 60_000) this.#activeAt = now;
     if (ended.length > 0) this.#activeAt = now;
@@ -195,6 +195,8 @@ export class Companion {
 
     if (settled.length > 0) this.platform.onSettled(settled);
     if (drafts.length > 0) this.platform.onDrafts(drafts);
+    for (const { session, result } of this.#audience.isLooking ? [] : lost)
+      reportCommand(this.platform.notifier, session, 'message', result);
     this.#saveTurns();
     this.#statusAlerts.review(this.#settings);
     this.turnAlerts.review(this.#settings, ended, this.#audience.seesRequests);

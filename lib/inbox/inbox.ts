@@ -123,7 +123,7 @@ export class Inbox {
   /** Catches up on all that is not urgent. `nextAt` is when to do so again if nothing changes. */
   review(): RunnerReview {
     const reviews = [...this.#all, ...this.#retired].map((runner) => {
-      const { settled, ended, drafts, nextAt } = runner.review();
+      const { settled, nextAt, ...turns } = runner.review();
       const seen = checkSeen(runner, this.#unchecked.get(runner) ?? []);
       this.#unchecked.set(runner, seen.unchecked);
       if (!runner.answers.isAnswering() && nextAt === Infinity) this.#retired.delete(runner);
@@ -131,13 +131,14 @@ export class Inbox {
         ...rest,
         waiting: waiting && withDangers(waiting),
       }));
-      return { settled: [...seen.settled, ...marked], ended, drafts, nextAt };
+      return { settled: [...seen.settled, ...marked], nextAt, ...turns };
     });
     return {
       settled: reviews.flatMap(({ settled }) => settled),
       // A runner that was replaced has handed its turns on.
       ended: reviews.slice(0, this.#runners.size).flatMap(({ ended }) => ended),
       drafts: reviews.flatMap(({ drafts }) => drafts),
+      lost: reviews.flatMap(({ lost }) => lost),
       nextAt: Math.min(...reviews.map(({ nextAt }) => nextAt)),
     };
   }

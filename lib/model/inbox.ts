@@ -89,9 +89,13 @@ export interface EndedTurn extends SessionRef, SendState {
 
 /**
  * What became of the message that was typed under a turn's or a session's key: this text of it was
- * `delivered`, or the turn of that `session` has gone.
+ * `delivered`, or the turn of that `session` has gone. A message that was lost from a queue has no
+ * draft any more, and so comes with its `text`.
  */
-export type DraftOutcome = { key: string } & ({ delivered: string } | { session: string });
+export type DraftOutcome = { key: string } & (
+  | { delivered: string }
+  | { session: string; text?: string }
+);
 
 /** The last command that the person gave a session. It is shown until the next turn ends. */
 export interface CommandReport {

@@ -57,6 +57,17 @@ export interface ClosedTurn {
   session: string;
 }
 
+/** Our copy of a message that is in a session's queue. */
+export interface HeldMessage {
+  sessionId: string;
+  /** Its id in the queue. */
+  id: string;
+  text: string;
+  /** The session's title. */
+  session: string;
+  isHandedBack?: boolean;
+}
+
 export interface SavedTurns {
   /** The server's address when `since` was set. */
   url: string;
@@ -67,4 +78,5 @@ export interface SavedTurns {
   /** Those whose reply is still on its way. */
   closed: ClosedTurn[];
   orders: Order[];
+  queued?: HeldMessage[];
 }

@@ -62,3 +62,11 @@ test.each([
   expect(await readDraft('key')).toEqual(draft);
   expect((await readUnsent()).map(({ text }) => text)).toEqual(unsent);
 });
+
+test('a message that was lost from a queue is kept until its session is sent the same words', async () => {
+  await settleMessages([{ key: 'c/s#queued:m', session: 'Release', text: 'Go on' }]);
+  await settleMessages([{ key: 'c/s2', delivered: 'Go on' }]);
+  expect(await readUnsent()).toMatchObject([{ session: 'Release', text: 'Go on' }]);
+  await settleMessages([{ key: 'c/s', delivered: 'Go on' }]);
+  expect(await readUnsent()).toEqual([]);
+});

@@ -104,13 +104,13 @@ export async function settleDrafts(settled: SettledRequest[]): Promise<void> {
   await eraseDrafts(keys);
 }
 
-/** Erases the messages that were delivered, and keeps as unsent those whose turn has gone. */
+/** Erases the messages that were delivered, and keeps as unsent those whose turn or queue has gone. */
 export async function settleMessages(outcomes: DraftOutcome[]): Promise<void> {
   await navigator.locks.request('settle-messages', async () => {
     for (const outcome of outcomes) {
       const { key } = outcome;
       const draft = await readDraft<{ text?: string }>(key);
-      const text = draft?.text ?? '';
+      const text = ('text' in outcome ? outcome.text : draft?.text) ?? '';
       if ('session' in outcome) {
         const unsent = { key, session: outcome.session, text, savedAt: Date.now() };
         if (text.trim()) await saveUnsent([unsent]);
@@ -120,7 +120,9 @@ export async function settleMessages(outcomes: DraftOutcome[]): Promise<void> {
       // The person may have gone on typing, or have been handed the text back meanwhile.
       const isDelivered = (typed: string): boolean => typed.trim() === outcome.delivered.trim();
       if (isDelivered(text)) await eraseDrafts([key]);
-      await updateUnsent((all) => all.filter((one) => one.key !== key || !isDelivered(one.text)));
+      // The keys of a session's turns and queued messages begin with the session's own.
+      const isOwn = (other: string): boolean => other === key || other.startsWith(`${key}#`);
+      await updateUnsent((all) => all.filter((one) => !isOwn(one.key) || !isDelivered(one.text)));
     }
   });
 }

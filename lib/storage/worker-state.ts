@@ -41,6 +41,9 @@ const SavedTurnsSchema = v.object({
   waiting: v.array(TurnSchema),
   closed: v.array(v.object({ key: v.string(), session: v.string() })),
   orders: v.array(OrderSchema),
+  queued: v.optional(
+    v.array(v.object({ sessionId: v.string(), id: v.string(), text: v.string() })),
+  ),
 });
 
 /** The text last written under each key, so that an unchanged part is not written again. */

@@ -36,7 +36,7 @@ interface Props {
   only?: string;
 }
 
-/** Hands back what was typed on cards that have gone. */
+/** Hands back what was typed on cards that have gone, and messages that were lost from a queue. */
 export function UnsentNotes({ cards, only }: Props): JSX.Element {
   const typed = [...typedText.value.values()].filter(({ key }) => !answeredHere.has(key));
   const latest = new Map([...stored.value, ...typed].map((entry) => [entry.key, entry]));
@@ -66,11 +66,11 @@ function Note({ entry }: { entry: UnsentText }): JSX.Element {
   return (
     <div class="unsent box stack tight">
       <p role="alert">
-        The card of{' '}
+        You typed this for{' '}
         <b>
           <VisibleText text={session} />
-        </b>{' '}
-        has gone, and this text is not known to have arrived:
+        </b>
+        , and it is not known to have arrived:
       </p>
       <textarea
         class="message-box"

@@ -56,6 +56,12 @@ export class CommandSender {
     return this.save().findLast((order) => order.turnKey === turnKey);
   }
 
+  wasSent(sessionId: string, text: string): boolean {
+    return this.save().some(
+      (order) => order.sessionId === sessionId && order.call.text?.trim() === text.trim(),
+    );
+  }
+
   /** Takes back the results of a session's orders, or of those without text, since it has moved on. */
   expire(sessionId: string, which: 'all' | 'controls'): void {
     for (const [id, order] of this.#orders) {

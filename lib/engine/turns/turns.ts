@@ -1,10 +1,22 @@
 import { type DraftOutcome, type EndedTurn, sessionKey, turnKey } from '@/lib/model/inbox';
 import type { SendResult } from '@/lib/model/request';
 import type { Order, SavedTurns, Turn } from '@/lib/model/saved-turns';
+import type { SessionRef } from '@/lib/model/session';
 import { type CommandChannel, CommandSender } from '../commands/command-sender';
+import { QueuedMessages } from '../commands/queued-messages';
 import type { ServerState } from '../server-state';
 import type { TrackedSession } from '../sessions/tracked-session';
 import { type TurnDetails, WaitingTurns } from './waiting-turns';
+
+const KEPT = 'Your text is in the inbox.';
+const UNREAD: SendResult = {
+  status: 'failed',
+  message: `The turn ended before the agent read it. ${KEPT}`,
+};
+const MAYBE_UNREAD: SendResult = {
+  status: 'unknown',
+  message: `It was queued, and the agent may not have read it. ${KEPT}`,
+};
 
 export interface TurnsDeps {
   state: ServerState;
@@ -18,6 +30,8 @@ export interface TurnsReview {
   /** The turns to announce. One that pauses and later finishes comes twice. */
   ended: EndedTurn[];
   drafts: DraftOutcome[];
+  /** The sessions that lost a message from their queue, and what to say of it. */
+  lost: { session: SessionRef; result: SendResult }[];
   /** When to review again if nothing changes, in epoch milliseconds. */
   nextAt: number;
 }
@@ -28,6 +42,7 @@ export class Turns {
   readonly commands: CommandSender;
   /** What `save` returns has changed. Whoever saves it resets this. */
   isUnsaved = true;
+  readonly #queued: QueuedMessages;
   #since?: number;
   #delivered: DraftOutcome[] = [];
   /** The sessions that were at work at the last review. */
@@ -49,6 +64,15 @@ export class Turns {
       deps.channel,
       { onChange, beforeSending: deps.saveNow, onArrived: (order) => this.#onArrived(order) },
       saved?.orders,
+    );
+    this.#queued = new QueuedMessages(
+      {
+        sessions,
+        onChange,
+        wasSent: (sessionId, text) => this.commands.wasSent(sessionId, text),
+        titleOf: (session) => deps.describe(session)?.source.ancestry.join(' › ') ?? session.id,
+      },
+      saved?.queued,
     );
   }
 
@@ -90,17 +114,28 @@ export class Turns {
     this.isUnsaved ||= marks.since !== this.#since;
     this.#since = marks.since;
     if (isChecked) this.waiting.refresh(new Map(changed.map((each) => [each.id, each])), now);
+    if (isChecked) this.#queued.refresh(changed);
+    if (!isChecked || this.deps.state.status.current.state !== 'online') this.#queued.loseSight();
   }
 
-  /** Removes and returns what is now known of drafts, deliveries first. */
-  takeDrafts(): DraftOutcome[] {
+  /** Removes and returns what is now known of typed text, deliveries first. */
+  takeOutcomes(): Pick<TurnsReview, 'drafts' | 'lost'> {
+    const { connectionId } = this.deps.state;
     const isReplying = (key: string): boolean => this.commands.replyTo(key)?.phase === 'sending';
-    return [...this.#delivered.splice(0), ...this.waiting.takeClosed(isReplying)];
+    const drafts = [...this.#delivered.splice(0), ...this.waiting.takeClosed(isReplying)];
+    const lost: TurnsReview['lost'] = [];
+    for (const { sessionId, id, text, session: title, isUnsure } of this.#queued.takeLost()) {
+      const session = { connectionId, sessionId };
+      drafts.push({ key: `${sessionKey(session)}#queued:${id}`, session: title, text });
+      lost.push({ session, result: isUnsure ? MAYBE_UNREAD : UNREAD });
+    }
+    return { drafts, lost };
   }
 
   save(): Omit<SavedTurns, 'url'> {
     const { marks } = this.deps.state.sessions;
-    return { ...marks.save(), ...this.waiting.save(), orders: this.commands.save() };
+    const [orders, queued] = [this.commands.save(), this.#queued.save()];
+    return { ...marks.save(), ...this.waiting.save(), orders, queued };
   }
 
   #onArrived({ sessionId, turnKey, call }: Order): void {
