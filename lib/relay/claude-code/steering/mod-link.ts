@@ -7,6 +7,14 @@ const POLL_MS = 45_000;
 const GONE_AFTER_MS = 5_000;
 const ACKNOWLEDGE_MS = 8_000;
 
+/** How Claude Code refuses a mod's prompt after the person has pressed Esc. */
+const AFTER_ESC = /stopped and nobody has sent input/;
+
+function explained(refusal: string): string {
+  if (!AFTER_ESC.test(refusal)) return refusal;
+  return 'After a stop in its terminal, Claude Code takes the next message only there.';
+}
+
 /** Answers a poll. The empty text means that there is nothing to do. */
 export type Poll = (text: string) => void;
 
@@ -38,7 +46,9 @@ export class ModLink {
   send(command: ModCommand): Promise<void> {
     const id = crypto.randomUUID();
     return new Promise<void>((resolve, reject) => {
-      this.awaited.set(id, (refusal) => (refusal ? reject(new Refusal(refusal)) : resolve()));
+      this.awaited.set(id, (refusal) =>
+        refusal ? reject(new Refusal(explained(refusal))) : resolve(),
+      );
       setTimeout(() => {
         if (this.unsent.delete(id)) reject(new Refusal('Claude Code is not listening.'));
         else reject(new Error('Claude Code did not confirm it.'));
