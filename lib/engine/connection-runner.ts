@@ -226,7 +226,7 @@ export class ConnectionRunner {
     const turns = this.turns.conclude(now);
     const changed = sessions.takeChanged();
     this.views.invalidate(changed);
-    this.turns.refresh(changed, this.#host?.hasChecked ?? false, now);
+    this.turns.refresh(changed, this.#host?.hearing, now);
     labelLog(this.deps.log, this.connection, changed);
     for (const entry of [...requests.all(), ...requests.closed.unrecorded])
       entry.source = this.views.source(entry.request.sessionId) ?? entry.source;

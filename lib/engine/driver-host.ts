@@ -9,6 +9,7 @@ import type { EngineDeps } from './deps';
 import type { Access, Backend, Driver, Notice, Read, Snapshot, Update } from './driver';
 import { driverContext } from './driver-context';
 import { EventReader } from './event-reader';
+import type { Hearing } from './health';
 import { Health } from './health';
 import { HistoryReads } from './history-reads';
 import type { ServerState } from './server-state';
@@ -103,9 +104,9 @@ export class DriverHost {
     });
   }
 
-  /** Whether the driver has read the server at least once. */
-  get hasChecked(): boolean {
-    return this.#health.lastCheck !== undefined;
+  /** Undefined until the driver has read the server once. */
+  get hearing(): Hearing | undefined {
+    return this.#health.hearing();
   }
 
   stop(): void {
@@ -162,7 +163,7 @@ export class DriverHost {
       if (this.#health.checkFailure) this.#reads.forgetFailures();
       this.#apply(update, at);
       this.#reads.replace(this.#queued(reads), this.deps.isDormant());
-      if (!this.hasChecked) for (const id of this.unread()) this.#history.onMissed(id);
+      if (!this.#health.lastCheck) for (const id of this.unread()) this.#history.onMissed(id);
       this.#health.onChecked({ at, nextCheckMs, blindSpot }, Date.now() - startedAt);
       if (!sameJson([notices, setup], [this.notices, this.setup])) this.deps.onChange('sessions');
       this.notices = notices;

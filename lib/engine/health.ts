@@ -12,6 +12,14 @@ const MAX_PAUSE_MS = 3_000;
 /** How long a fault of our own is shown, although later checks succeed. */
 const FAULT_SHOWN_MS = 10_000;
 
+/** How well the server is heard. Times are logical. */
+export interface Hearing {
+  /** When the last check that worked began. */
+  checkedAt: number;
+  /** Whether no event can have been missed since that time. */
+  isUnbrokenSince(at: number): boolean;
+}
+
 /** How one driver's checks, streams and reads are doing. Its status and its pace follow from that. */
 export class Health {
   /** The last check that worked, and the logical time of its start. */
@@ -53,6 +61,11 @@ export class Health {
     const paced = Math.min(MAX_PAUSE_MS, Math.min(...this.#durations) * SLOW_CHECK_FACTOR);
     const wanted = Math.max(this.lastCheck?.nextCheckMs ?? 0, paced);
     return this.streams.failure() || this.fault ? Math.min(wanted, MAX_PAUSE_MS) : wanted;
+  }
+
+  hearing(): Hearing | undefined {
+    const isUnbrokenSince = (at: number): boolean => this.streams.coversServerSince(at);
+    return this.lastCheck && { checkedAt: this.lastCheck.at, isUnbrokenSince };
   }
 
   evidence(): Evidence {

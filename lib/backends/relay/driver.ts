@@ -75,7 +75,8 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
       for (const id of abilities.keys()) if (!context.session(id)) abilities.delete(id);
       for (const session of sessions) noteAbilities(session);
       return {
-        sessions: sessions.map(sessionInfoOf),
+        // A relay that has restarted names no queue, and the one that we knew has gone.
+        sessions: sessions.map((session) => sessionInfoOf({ queue: [], ...session })),
         listed: sessions.map(({ id }) => id),
         requests: requests.map(reported),
         settled: lost.map((request) => settlement(request)),

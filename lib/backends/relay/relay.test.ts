@@ -166,6 +166,22 @@ test('a request that a restarted relay has lost is not said to be settled', asyn
   expect(rig.cards).toMatchObject([{ sessionId: 'session-1' }]);
 });
 
+test('a queued message that a restarted relay has lost is handed back', async () => {
+  const { server, rig } = await connected();
+  const [id, text] = ['s', 'Use port 9000'];
+  const message = async () => server.hub.describe(id, { queue: [{ id: 'm', text, commands: [] }] });
+  server.hub.addSession({ id, state: 'running' }, { message });
+  await pass(1_000);
+  const call = { commandId: 'message', text, attemptId: 'a' };
+  await finish(rig.companion.command({ connectionId: 'c1', sessionId: id }, call));
+  await pass(1_000);
+  server.restart();
+  server.hub.addSession({ id, state: 'running' });
+  await pass(5_000);
+  expect(rig.session(id)?.queue).toEqual([]);
+  expect(rig.drafts).toMatchObject([{ delivered: text }, { text }]);
+});
+
 test('the log marks a gap when the socket opens, and not at some later event of the relay', async () => {
   const { server, rig } = await connected();
   server.ask(0);

@@ -1,9 +1,12 @@
 import type { HeldMessage } from '@/lib/model/saved-turns';
+import type { Hearing } from '../health';
+import type { LogicalClock } from '../logical-clock';
 import type { SessionStore } from '../sessions/session-store';
 import type { TrackedSession } from '../sessions/tracked-session';
 
 export interface QueuedMessagesDeps {
   sessions: SessionStore;
+  clock: LogicalClock;
   /** Whether this browser sent the session these words. */
   wasSent(sessionId: string, text: string): boolean;
   titleOf(session: TrackedSession): string;
@@ -20,26 +23,19 @@ export type LostMessage = HeldMessage & { isUnsure: boolean };
 export class QueuedMessages {
   #held: HeldMessage[];
   #lost: LostMessage[] = [];
-  /** The messages whose queue was out of sight for a while, so that leaving it proves nothing. */
-  readonly #unwatched = new WeakSet<HeldMessage>();
+  /** The logical time at which each message was last known to be in its queue. */
+  readonly #seenAt = new WeakMap<HeldMessage, number>();
 
   constructor(
     private readonly deps: QueuedMessagesDeps,
     saved: HeldMessage[] = [],
   ) {
     this.#held = [...saved];
-    this.loseSight();
   }
 
-  /** Call it while the server cannot be heard. */
-  loseSight(): void {
-    for (const message of this.#held) this.#unwatched.add(message);
-  }
-
-  /** Call it only once the server is read. */
-  refresh(changed: TrackedSession[]): void {
+  refresh(changed: TrackedSession[], hearing: Hearing): void {
     for (const session of changed) this.#hold(session);
-    const kept = this.#held.filter((message) => this.#follow(message));
+    const kept = this.#held.filter((message) => this.#follow(message, hearing));
     if (kept.length < this.#held.length) this.deps.onChange();
     this.#held = kept;
   }
@@ -58,21 +54,24 @@ export class QueuedMessages {
       const isHeld = this.#held.some((held) => held.sessionId === sessionId && held.id === id);
       // A message with commands of its own is stored by the server, and the person may remove it.
       if (isHeld || commands.length > 0 || !this.deps.wasSent(sessionId, text)) continue;
-      this.#held.push({ sessionId, id, text, session: this.deps.titleOf(session) });
+      const message = { sessionId, id, text, session: this.deps.titleOf(session) };
+      this.#held.push(message);
+      this.#seenAt.set(message, this.deps.clock.tick());
       this.deps.onChange();
     }
   }
 
   /** Hands the message back if it is lost. Returns whether it is still in its queue. */
-  #follow(message: HeldMessage): boolean {
+  #follow(message: HeldMessage, hearing: Hearing): boolean {
+    const seenAt = this.#seenAt.get(message) ?? 0;
     const session = this.deps.sessions.all.get(message.sessionId);
     const queued = session?.info?.queue?.find(({ id }) => id === message.id);
     if (queued) {
-      this.#unwatched.delete(message);
+      this.#seenAt.set(message, Math.max(seenAt, hearing.checkedAt));
       if (queued.undelivered) this.#handBack(message, false);
       return true;
     }
-    const wasSeenToLeave = session?.info && !this.#unwatched.has(message);
+    const wasSeenToLeave = session?.info && hearing.isUnbrokenSince(seenAt);
     const isPrompt = session?.progress.prompt?.trim() === message.text.trim();
     if (!wasSeenToLeave && !isPrompt) this.#handBack(message, true);
     return false;

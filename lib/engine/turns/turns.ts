@@ -4,6 +4,7 @@ import type { Order, SavedTurns, Turn } from '@/lib/model/saved-turns';
 import type { SessionRef } from '@/lib/model/session';
 import { type CommandChannel, CommandSender } from '../commands/command-sender';
 import { QueuedMessages } from '../commands/queued-messages';
+import type { Hearing } from '../health';
 import type { ServerState } from '../server-state';
 import type { TrackedSession } from '../sessions/tracked-session';
 import { type TurnDetails, WaitingTurns } from './waiting-turns';
@@ -52,7 +53,7 @@ export class Turns {
     private readonly deps: TurnsDeps,
     saved?: SavedTurns,
   ) {
-    const { connectionId, sessions } = deps.state;
+    const { connectionId, sessions, clock } = deps.state;
     const onChange = (): void => {
       this.isUnsaved = true;
       deps.onChange();
@@ -68,6 +69,7 @@ export class Turns {
     this.#queued = new QueuedMessages(
       {
         sessions,
+        clock,
         onChange,
         wasSent: (sessionId, text) => this.commands.wasSent(sessionId, text),
         titleOf: (session) => deps.describe(session)?.source.ancestry.join(' › ') ?? session.id,
@@ -105,24 +107,27 @@ export class Turns {
     return ended;
   }
 
-  /** Takes in the sessions that changed. `isChecked`: the running driver has read the server. */
-  refresh(changed: TrackedSession[], isChecked: boolean, now: number): void {
+  /** Takes in the sessions that changed. There is no `hearing` until the server has been read. */
+  refresh(changed: TrackedSession[], hearing: Hearing | undefined, now: number): void {
     const { marks } = this.deps.state.sessions;
     for (const { id, turn, info } of changed)
       if (marks.note(id, turn, info?.updatedAt)) this.isUnsaved = true;
     marks.prune();
     this.isUnsaved ||= marks.since !== this.#since;
     this.#since = marks.since;
-    if (isChecked) this.waiting.refresh(new Map(changed.map((each) => [each.id, each])), now);
-    if (isChecked) this.#queued.refresh(changed);
-    if (!isChecked || this.deps.state.status.current.state !== 'online') this.#queued.loseSight();
+    if (!hearing) return;
+    this.waiting.refresh(new Map(changed.map((each) => [each.id, each])), now);
+    this.#queued.refresh(changed, hearing);
   }
 
   /** Removes and returns what is now known of typed text, deliveries first. */
   takeOutcomes(): Pick<TurnsReview, 'drafts' | 'lost'> {
     const { connectionId } = this.deps.state;
     const isReplying = (key: string): boolean => this.commands.replyTo(key)?.phase === 'sending';
-    const drafts = [...this.#delivered.splice(0), ...this.waiting.takeClosed(isReplying)];
+    const drafts: DraftOutcome[] = [
+      ...this.#delivered.splice(0),
+      ...this.waiting.takeClosed(isReplying),
+    ];
     const lost: TurnsReview['lost'] = [];
     for (const { sessionId, id, text, session: title, isUnsure } of this.#queued.takeLost()) {
       const session = { connectionId, sessionId };
