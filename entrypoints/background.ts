@@ -8,7 +8,7 @@ import { dismissTestNotification } from '@/lib/browser/worker/notifications';
 import { isOwnPage, Pages } from '@/lib/browser/worker/pages';
 import { applySettings, startCompanion } from '@/lib/browser/worker/start-companion';
 import { eraseAbandonedDrafts } from '@/lib/storage/drafts';
-import { onSettingsChange, restrictStorageAccess } from '@/lib/storage/settings';
+import { onSettingsChange, readSettings, restrictStorageAccess } from '@/lib/storage/settings';
 
 export default defineBackground({
   // As a module, the worker shares its chunks with the pages instead of bundling its own copies.
@@ -41,8 +41,10 @@ export default defineBackground({
     browser.alarms.onAlarm.addListener(async () => (await ready).inbox.refresh());
     browser.commands.onCommand.addListener(openInboxWindow);
     browser.runtime.onStartup.addListener(eraseAbandonedDrafts);
-    browser.runtime.onInstalled.addListener(({ reason }) => {
-      if (reason === 'install') void browser.runtime.openOptionsPage();
+    browser.runtime.onInstalled.addListener(async ({ reason }) => {
+      // An extension that is loaded from the command line is installed anew at each start.
+      if (reason === 'install' && (await readSettings()).settings.connections.length === 0)
+        await browser.runtime.openOptionsPage();
     });
 
     browser.runtime.onConnect.addListener((port) => {
