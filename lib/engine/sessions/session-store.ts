@@ -57,11 +57,14 @@ export class SessionStore {
     for (const info of sessions) {
       const session = this.track(info.id);
       const wasMissed = session.turn.phase === 'missed';
+      const wasActive = isActive(ownState(session));
       applyInfo(session, info, at, this.marks.since);
       const isMissed = session.turn.phase === 'missed' && !session.info?.parentId;
       if (isMissed && !wasMissed && !session.progress.message) unheard.push(session.id);
       this.#leaving.delete(session);
       if (readAt === undefined && info.state) session.stateAt = at;
+      // A slower read that is under way may have looked before this turn began, and must not end it.
+      else if (!wasActive && isActive(ownState(session))) session.stateAt = this.clock.tick();
       session.seenAt = Math.max(session.seenAt, at);
       this.touch(session);
     }

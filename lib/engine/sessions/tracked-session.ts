@@ -35,7 +35,7 @@ export interface TrackedSession {
   /** The state that the server last gave. */
   state?: SessionInfo['state'];
   turn: TurnState;
-  /** Logical times: of the last live event that set the state, and of the last news of any kind. */
+  /** Logical times: of the last news that older reads must not overrule, and of the last news of any kind. */
   stateAt: number;
   seenAt: number;
   /** The `seq` of the last event applied. */
