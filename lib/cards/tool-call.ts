@@ -42,7 +42,7 @@ export function readToolCall(name: string, input: unknown): Reading {
     const { replaceAll, replace_all = replaceAll } = rest;
     Object.assign(rest, { replaceAll: undefined, replace_all: undefined });
     return {
-      actions: [{ type: 'change', path, before, after }],
+      actions: [{ type: 'change', path, before, after, isExcerpt: true }],
       details: replace_all ? EVERYWHERE : [],
     };
   }

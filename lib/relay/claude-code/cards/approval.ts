@@ -62,7 +62,13 @@ const TOOLS = new Map(
       const action = editAction(path, edit, disk);
       if (action) return { action };
       return {
-        action: { type: 'change', path, before: edit.old_string, after: edit.new_string },
+        action: {
+          type: 'change',
+          path,
+          before: edit.old_string,
+          after: edit.new_string,
+          isExcerpt: true,
+        },
         details: edit.replace_all ? EVERYWHERE : [],
       };
     }),
