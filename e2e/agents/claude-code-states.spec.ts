@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { bash, call, DIALOG, delegate, gate, planning } from '../servers/claude-code/calls';
 import { MANUAL_MODE } from '../servers/claude-code/real';
 import type { Json, RelayClient } from '../servers/relay/client';
+import type { Home } from '../servers/relay/home';
 import type { RealAgent } from '../servers/relay/real-agent';
 import { LAST_WORDS } from '../servers/relay/script';
 import { serve } from '../servers/serve';
@@ -25,6 +26,11 @@ function takeEndings(client: RelayClient): string[] {
     .flatMap(({ kind, ending }: Json) => (kind === 'turn' && ending) || []);
 }
 
+function commitOnce(home: Home) {
+  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+  return home.run('git', ...author, 'commit', '--allow-empty', '-m', 'Start');
+}
+
 function ownHook(event: string, command: string): object {
   return { hooks: { [event]: [{ hooks: [{ type: 'command', command }] }] } };
 }
@@ -33,17 +39,7 @@ test('a session’s row says what Claude Code’s terminal does', async ({ claud
   const { terminal, scripts } = claude;
   const veto = `[ -f veto ] && rm veto && echo '{"decision":"block","reason":"Run the checks"}'; exit 0`;
   home.write('~/.claude/settings.json', ownHook('Stop', veto));
-  await home.run(
-    'git',
-    '-c',
-    'user.name=A',
-    '-c',
-    'user.email=a@example.com',
-    'commit',
-    '--allow-empty',
-    '-m',
-    'Start',
-  );
+  await commitOnce(home);
   const client = await start(claude);
   const began = (name: string) => expectFiles(home, { [`${name}.began`]: '' });
   const isIn = (state: string) => async () => (await client.sessions())[0].state === state;
@@ -309,17 +305,7 @@ test('Claude Code is followed beside the user’s own hook, into a worktree and 
   const decide = `grep -q quick && echo '${JSON.stringify({ hookSpecificOutput: allow })}'; exit 0`;
   home.write('~/.claude/settings.json', ownHook('PermissionRequest', decide));
   home.env.CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS = '1';
-  await home.run(
-    'git',
-    '-c',
-    'user.name=A',
-    '-c',
-    'user.email=a@example.com',
-    'commit',
-    '--allow-empty',
-    '-m',
-    'Start',
-  );
+  await commitOnce(home);
   const client = await start(claude, ...MANUAL_MODE, '--teammate-mode', 'tmux');
 
   await test.step('what the user’s hook allows raises no card', async () => {
