@@ -66,7 +66,7 @@ export class SessionList {
       const confirms = now - (listed.turnEventAt ?? now) >= CONFIRM_AFTER_MS;
       if (hasChanged) listed.changedAt = now;
       if (hasChanged && progressOf(known.row) !== progressOf(row))
-        listed.isEndingUnread = !isRunning(row) && listed.turnEventAt === undefined;
+        listed.isEndingUnread = !isRunning(row) && !this.#wasEndHeard(listed);
       if (confirms) listed.turnEventAt = undefined;
       if (hasChanged && this.#isStreamDue(known, row)) {
         // A stream that is behind would start and end this turn once more, so it speaks first.
@@ -95,6 +95,12 @@ export class SessionList {
     if (turnEventAt && this.context.session(row.sessionId)?.state === stateOf(row)) return false;
     const hasEnded = stateOf(row) !== 'running' && progressOf(before) !== progressOf(row);
     return hasEnded && workingSubAgents(before) === 0 && isStreamed(this.context, row.sessionId);
+  }
+
+  /** A stream may have told only of the turn's start, or have dropped while its end was due. */
+  #wasEndHeard({ row, turnEventAt }: ListedSession): boolean {
+    const state = this.context.session(row.sessionId)?.state;
+    return turnEventAt !== undefined && !(state && isActive(state));
   }
 
   /** When a new turn began, or 0 if that was not seen, so that no earlier turn's time stands. */
