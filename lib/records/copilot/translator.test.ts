@@ -75,7 +75,7 @@ test('a sub-agent’s rows are its own, and its parent’s call leads to them', 
 test('a log is told from the other agents’ records', () => {
   const { rows } = new CopilotLog().prompt('One').say('Done');
   const formats = RECORD_FORMATS.filter((format) => rows.some(format.sessionIdOf));
-  expect(formats.map(({ agent }) => agent)).toEqual(['GitHub Copilot CLI']);
+  expect(formats.map(({ translator }) => translator('s'))).toEqual([expect.any(CopilotTranslator)]);
 });
 
 test('a patch’s diff gives each file, without the empty line that Copilot adds', () => {

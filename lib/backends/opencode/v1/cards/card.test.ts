@@ -63,7 +63,7 @@ test.each(['edit', 'bash', 'external_directory', 'shop_order'])(
 test("an edit without a diff is shown from its call's input", () => {
   expect(
     card('edit', 'a.txt', {}, { path: 'a.txt', oldString: 'a', newString: 'b' }).details,
-  ).toEqual([{ type: 'change', path: 'a.txt', before: 'a', after: 'b' }]);
+  ).toEqual([{ type: 'change', path: 'a.txt', before: 'a', after: 'b', isExcerpt: true }]);
   const patchText = '*** Update File: a.txt\n*** Move to: .env\n';
   expect(card('edit', 'a.txt', {}, { patchText }, 'apply_patch').warnings).toEqual([
     '.env usually holds secrets.',
