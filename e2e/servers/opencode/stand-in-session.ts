@@ -161,6 +161,10 @@ export class StandInSession {
     };
   }
 
+  get isCleaningUp(): boolean {
+    return this.#cleanUp !== undefined;
+  }
+
   /** OpenCode goes on calling it busy, and listing its requests. */
   delete(): void {
     this.#abandon();

@@ -19,6 +19,7 @@ function conformanceServer(): ConformanceServer {
     conversation: {
       sessionId: talker.id,
       isRunning: () => talker.busy,
+      isStopping: () => talker.isCleaningUp,
       endTurn(said) {
         if (!talker.busy) talker.prompt('Go on');
         talker.finish(said);

@@ -6,6 +6,8 @@ import type { Fetch } from '@/lib/stream/http';
 export interface Conversation {
   sessionId: string;
   isRunning(): boolean;
+  /** Whether a stop has yet to be recorded, so that a restart would leave the turn cut off. */
+  isStopping?(): boolean;
   /** Ends the turn that runs, or else runs a whole turn, with this last message. */
   endTurn(said: string): unknown;
   /** Every message that the agent was given, queued or not. */

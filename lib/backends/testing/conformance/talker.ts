@@ -97,7 +97,7 @@ export class Talker {
 
   onServerRestart() {
     // A turn that a restart cuts off ends too.
-    if (this.conversation.isRunning()) this.#endedTurns++;
+    if (this.conversation.isRunning() || this.conversation.isStopping?.()) this.#endedTurns++;
   }
 
   onWorkerKilled() {
