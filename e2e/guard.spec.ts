@@ -168,7 +168,7 @@ test('whatever the keys, clicks and arrivals, no yes is unseen and no text is lo
     if ('scroll' in action)
       await page.getByRole('main').evaluate((main, by) => main.scrollBy(0, by), action.scroll);
     await witness.look();
-    // The pause can turn a page, and a slow machine may not report that scroll before the next step.
+    // The pause can turn a page, and a slow machine may report that scroll only after the next step.
     if (waitsAfter) await inbox.pause().then(witness.look);
   }
 

@@ -9,6 +9,8 @@ const ROW_PX = 18;
 /** By part, the stretches of its height that have been on screen at this width. */
 const shown = new WeakMap<Element, { width: number; ranges: Ranges }>();
 
+let pageTurn = 0;
+
 function rangesOf(part: Element): Ranges {
   const record = shown.get(part);
   return record?.width === part.clientWidth ? record.ranges : [];
@@ -82,8 +84,10 @@ export function showNext(card: HTMLElement, unshown: Unshown[]): void {
   const { top, bottom } = frameOf(card);
   const offset = start - card.getBoundingClientRect().top;
   for (const { y, fold } of unshown) if (y - start < bottom - top) fold?.click();
+  // A page that another replaces within one frame is never painted, and must not count as shown.
+  cancelAnimationFrame(pageTurn);
   // The rows of a fold are drawn after this call returns.
-  requestAnimationFrame(() => {
+  pageTurn = requestAnimationFrame(() => {
     showFrom(card, card.getBoundingClientRect().top + offset);
     recordShown(card);
   });
