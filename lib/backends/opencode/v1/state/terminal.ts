@@ -17,7 +17,7 @@ export interface Run extends Folder {
   openMessageId?: string | null;
   /** Its calls. If `heardFromStart`, the stream would have told us of any request that one waits on. */
   calls: Map<string, Call & { heardFromStart?: boolean }>;
-  /** The id of the user's last message. */
+  /** The id of the user's last message, unless the stream may have missed a later one. */
   turnId?: string;
 }
 
@@ -131,7 +131,7 @@ export class Terminal {
   onStreamOpen(): void {
     this.dueAt = 0;
     for (const run of this.runs.values())
-      Object.assign(run, { openMessageId: undefined, calls: new Map() });
+      Object.assign(run, { openMessageId: undefined, turnId: undefined, calls: new Map() });
   }
 
   forgetUnlisted(): void {
