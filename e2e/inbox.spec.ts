@@ -53,6 +53,7 @@ test('a new request takes the keys from an ended turn, unless a reply is begun',
   await expect(turn).toBeFocused();
 
   const first = asking.approval('make');
+  await expect(card(popup, 'Asking')).toBeFocused();
   await steady(popup);
   await popup.keyboard.press('a');
   expect(await first.outcome).toMatchObject({ approvato: true });

@@ -1,6 +1,7 @@
 import { WorkflowRun } from './servers/talos/workflow-run';
 import { downloadedText } from './support/downloads';
 import {
+  answer,
   button,
   card,
   expect,
@@ -265,16 +266,14 @@ test('the history says what was decided and where, and can be searched, exported
   other.settle(elsewhere, { approvato: false });
   await extension.expectBadge('1');
   const popup = await extension.open('/popup.html?window');
-  await button(popup, 'Deny').click();
-  await extension.expectBadge('');
+  await answer(card(popup, 'Here'), 'Deny');
   here.question(DATABASE);
   await popup.getByRole('radio', { name: 'Postgres' }).check();
-  await button(popup, 'Send answer').click();
-  await extension.expectBadge('');
+  await answer(card(popup, 'Here'), 'Send answer');
   here.elicit(TICKET_FORM);
   await card(popup, 'Here').getByLabel('Title').fill('Confidential');
   await card(popup, 'Here').getByLabel('Points').fill('3');
-  await button(popup, 'Send answer').click();
+  await answer(card(popup, 'Here'), 'Send answer');
 
   await popup.getByRole('tab', { name: 'History' }).click();
   const rows = popup.getByRole('listitem');
