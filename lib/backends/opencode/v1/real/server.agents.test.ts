@@ -126,7 +126,9 @@ test('a denial names the requests that it denies too', async () => {
   const [first, second] = await live.cardsOf(id, 2);
   expect(choiceOf(first, 'Deny')).toMatchObject({
     alsoSettles: [second.id],
-    consequence: expect.stringMatching(/Also denies 1 other request.*“touch (one|two)”/),
+    consequence: expect.stringMatching(
+      /Also denies 1 other request: “Run a command: touch (one|two)”/,
+    ),
   });
   expect(await live.pick('Deny', { alsoSettles: [] }, first.id)).toMatchObject({
     status: 'failed',
@@ -186,7 +188,10 @@ test('questions are shown and answered as they were written, or skipped', async 
 test("the second API's requests are heard, listed and answered", async () => {
   const id = await server.startV2(script(bash('touch second')));
   const card = await live.card(id);
-  expect(card.details).toMatchObject([{ label: 'Command', text: 'touch second' }]);
+  expect(card.details).toMatchObject([
+    { label: 'Command', text: 'touch second' },
+    { label: 'Reason' },
+  ]);
   expect(await listed()).not.toContain(card.id);
   await (await observe()).answer(id, 'Allow once');
   await live.reaches(id, { state: 'finished' });
