@@ -249,6 +249,6 @@ test('a restart drops what waited, and "always" with it', async () => {
   live.inbox.refresh();
   await live.reaches(id, { state: 'interrupted' });
   await server.prompt(id, script(bash('mkdir e')));
-  expect((await live.card(id)).details).toMatchObject([{ text: 'mkdir e' }]);
+  expect((await live.card(id)).details).toMatchObject([{ text: 'mkdir e' }, {}]);
   await live.records(lost, 'Withdrawn');
 });
