@@ -264,6 +264,7 @@ test('Claude Code’s own dialogs count, and a menu of the person’s does not',
   });
 
   await test.step('the sandbox’s question after a turn', async () => {
+    await terminal.submit('/exit', async () => (await client.sessions()).length === 0);
     await terminal.kill();
     await claude.launch('--allowedTools', 'Bash', ...MANUAL_MODE);
     const url = mock.url.replace('127.0.0.1', '127.0.0.2');
@@ -274,6 +275,7 @@ test('Claude Code’s own dialogs count, and a menu of the person’s does not',
     });
     await terminal.press('C-x');
     await terminal.pressUntil('d', isClear);
+    await terminal.shows(/Blocked 127/);
   });
 
   await test.step('a menu', async () => {

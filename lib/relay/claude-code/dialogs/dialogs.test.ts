@@ -170,6 +170,21 @@ test('a menu counts only if the person cannot have opened it, or Claude Code say
   expect(menu.choices()).toEqual([0]);
 });
 
+test.each([
+  ['the status is written anew', (one: Terminal) => one.setStatus('idle')],
+  ['a key is pressed there', (one: Terminal) => one.state.keyAt++],
+])('a question that only a notification tells of counts until %s', async (_, answer) => {
+  const one = terminal();
+  one.setStatus('idle');
+  await wait(6_000);
+  one.dialogs.onNotification('A sandboxed command needs network access');
+  await wait(60_000);
+  expect(one.choices()).toEqual([0]);
+  answer(one);
+  await wait(1_000);
+  expect(one.choices()).toEqual([]);
+});
+
 test('a notification that comes just after its answer raises nothing', async () => {
   const one = terminal();
   one.setStatus('waiting');

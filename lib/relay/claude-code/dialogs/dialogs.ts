@@ -86,7 +86,7 @@ export class Dialogs {
 
   /** Claude Code says that it waits for the person, and why. */
   onNotification(message: string | undefined): void {
-    this.onScreen({ type: 'notification' });
+    this.onScreen({ type: 'notification', lastKeyAt: this.host.lastKeyAt() });
     this.notice = message;
     if (this.standInId) this.hub.requests.replace(this.standInId, { card: this.standInCard() });
   }
@@ -120,11 +120,13 @@ export class Dialogs {
   close(): void {
     for (const asked of this.open.keys()) this.apply(asked, 'end');
     this.screen = { shows: 'unknown', since: Number.NEGATIVE_INFINITY };
+    this.standInId = undefined;
     clearTimeout(this.timer);
   }
 
   private review(): void {
     this.host.refresh();
+    if (this.standInId) this.onScreen({ type: 'key', lastKeyAt: this.host.lastKeyAt() });
     for (const [asked, entry] of this.open) {
       this.apply(asked, 'tick');
       if (holdsHook(entry.dialog)) asked.hook.keepAlive();
@@ -145,8 +147,12 @@ export class Dialogs {
       ([{ ask, readsDisk }, { dialog }]) =>
         dialog.phase !== 'shown' || ask.shown !== 'beside-hook' || readsDisk,
     );
-    const isPending = this.open.size > 0 || Boolean(this.standInId) || !this.isCounted;
-    if (!isPending || !(isInFlux || isWatching || !this.isCounted)) return;
+    const isAsking = this.screen.shows === 'request' || this.screen.shows === 'unknown';
+    const needsTick =
+      Boolean(this.standInId) ||
+      !this.isCounted ||
+      (this.open.size > 0 && (isInFlux || isWatching || !isAsking));
+    if (!needsTick) return;
     this.timer = setTimeout(() => this.review(), isInFlux ? BRISK_TICK_MS : SLOW_TICK_MS).unref();
   }
 
