@@ -226,8 +226,7 @@ export class ClaudeSession {
         return;
       }
       case 'Stop':
-        for (const { id, title } of backgroundTasks(input))
-          this.subAgents.find(id)?.handle.describe({ title });
+        for (const { id, title } of backgroundTasks(input)) if (id) this.subAgents.name(id, title);
         return;
       case 'PermissionDenied': {
         const call = describeCall({
