@@ -11,6 +11,7 @@ import { CopilotWatcher } from './watcher';
 const processes = vi.hoisted(() => new Map<number, string>());
 vi.mock('../platform/process', () => ({
   isRunning: (pid: number) => processes.has(pid),
+  exists: (pid: number) => processes.has(pid),
   commandLineOf: (pid: number) => processes.get(pid)?.split(' '),
   ttyOf: (pid: number) => (processes.get(pid)?.includes('piped') ? undefined : '/dev/pts/99'),
   environmentOf: () => ({}),
