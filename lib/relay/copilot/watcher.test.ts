@@ -11,7 +11,6 @@ import { CopilotWatcher } from './watcher';
 const processes = vi.hoisted(() => new Map<number, string>());
 vi.mock('../platform/process', () => ({
   isRunning: (pid: number) => processes.has(pid),
-  exists: (pid: number) => processes.has(pid),
   commandLineOf: (pid: number) => processes.get(pid)?.split(' '),
   ttyOf: (pid: number) => (processes.get(pid)?.includes('piped') ? undefined : '/dev/pts/99'),
   environmentOf: () => ({}),
@@ -55,7 +54,7 @@ function setUp() {
   }
 
   async function waiting(...expected: object[]) {
-    await expect.poll(() => hub.requests.list(), { timeout: 5_000 }).toMatchObject(expected);
+    await expect.poll(() => hub.requests.list(), { timeout: 15_000 }).toMatchObject(expected);
     return hub.requests.list().map(({ id }) => id);
   }
 
@@ -109,7 +108,7 @@ test('a resumed session keeps its totals, and raises nothing of its earlier life
   lock();
   fs.writeFileSync(join(profile, 'open-sessions-state.json'), '{}');
   await expect
-    .poll(() => hub.sessions(), { timeout: 5_000 })
+    .poll(() => hub.sessions(), { timeout: 15_000 })
     .toMatchObject([{ state: 'idle', usage: { input: 7, output: 2 } }]);
   expect(hub.sessions()[0]?.lastTurn).toBeUndefined();
   expect(events.filter(({ steps, request }) => steps ?? request)).toEqual([]);

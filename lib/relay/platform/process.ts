@@ -38,10 +38,6 @@ export function startOf(pid: number): string | undefined {
 /** A killed process that its parent has not collected, as tmux may fail to, still takes signals. */
 export function isRunning(pid: number): boolean {
   if (process.platform === 'linux') return (procStat(pid)?.[0] ?? 'Z') !== 'Z';
-  return exists(pid);
-}
-
-export function exists(pid: number): boolean {
   return orUndefined(() => process.kill(pid, 0)) ?? false;
 }
 
