@@ -1,6 +1,6 @@
 import { isRunning } from '../platform/process';
 
-const POLL_MS = 2_000;
+const POLL_MS = 1_000;
 
 const watched = new Set<{ pid: number; onExit(): void }>();
 
@@ -13,7 +13,7 @@ setInterval(() => {
   }
 }, POLL_MS).unref();
 
-/** Calls `onExit` within two seconds of the process's end. Returns a function that stops watching. */
+/** Calls `onExit` within a second of the process's end. Returns a function that stops watching. */
 export function watchProcess(pid: number, onExit: () => void): () => void {
   const one = { pid, onExit };
   watched.add(one);
