@@ -67,10 +67,6 @@ export class Hub {
   private readonly lookingBrowsers = new Set<string>();
   private firstReads: Promise<unknown> = Promise.resolve();
 
-  get hasListeners(): boolean {
-    return this.listeners.size > 0;
-  }
-
   /** A person has the inbox of some browser in front of them. */
   get isWatched(): boolean {
     return this.lookingBrowsers.size > 0;

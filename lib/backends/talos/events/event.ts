@@ -1,6 +1,5 @@
 import { asNumber, asRecord, asString, type JsonRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
-import { parseJson } from '@/lib/model/text';
 
 /** One session event. A CUSTOM event goes by its own name, and its value is the body. */
 export interface TalosEvent {
@@ -14,10 +13,6 @@ export interface TalosEvent {
 export type Kind = Exclude<AgentRequest['kind'], 'tool-result'>;
 
 export const END_OF_REPLAY = 'talos.fine-rigiocata';
-
-export function parseEvent(data: string): TalosEvent | undefined {
-  return readEvent(parseJson(data));
-}
 
 export function readEvent(json: unknown): TalosEvent | undefined {
   const fields = asRecord(json);
