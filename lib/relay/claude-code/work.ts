@@ -9,7 +9,7 @@ import { ClaudeTranslator } from '@/lib/records/claude-code/translator';
 import type { RecordEvent } from '@/lib/records/record';
 import { sizeOf } from '../core/jsonl-follower';
 import { readRecordPage } from '../core/record-pages';
-import { nameIn } from '../core/workspace';
+import { namedFrom } from '../core/workspace';
 import { subAgentTranscript } from './transcript';
 
 interface Call extends Pick<Step, 'label' | 'text' | 'failed' | 'denied' | 'childSessionId'> {
@@ -93,6 +93,5 @@ export async function readWork(
   const ran = calls
     .filter(({ denied }) => !denied)
     .sort((a, b) => (a.endedAt ?? Number.MAX_VALUE) - (b.endedAt ?? Number.MAX_VALUE));
-  const changes = ran.flatMap(changesOf).map((one) => ({ ...one, path: nameIn(folder, one.path) }));
-  return turnWork(changes, ran.flatMap(commandOf));
+  return turnWork(namedFrom(folder, ran.flatMap(changesOf)), ran.flatMap(commandOf));
 }

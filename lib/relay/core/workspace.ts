@@ -8,7 +8,7 @@ export function describeFolder(folder: string): SessionInfo {
 }
 
 /** A file inside the folder is named from there. */
-export function nameIn(folder: string, path: string): string {
+function nameIn(folder: string, path: string): string {
   const route = relative(folder, path);
   return route.startsWith('..') || isAbsolute(route) ? path : route;
 }

@@ -73,6 +73,10 @@ export class Dialogs {
     return this.screen.shows !== 'request' || Boolean(this.standInId) || this.someEntry(counts);
   }
 
+  private get mayBeAsking(): boolean {
+    return this.screen.shows === 'request' || this.screen.shows === 'unknown';
+  }
+
   add(asked: HookedRequest): void {
     this.open.set(asked, { dialog: { phase: 'unconfirmed' } });
     asked.hook.signal.addEventListener('abort', () => this.apply(asked, 'release'));
@@ -147,11 +151,10 @@ export class Dialogs {
       ([{ ask, readsDisk }, { dialog }]) =>
         dialog.phase !== 'shown' || ask.shown !== 'beside-hook' || readsDisk,
     );
-    const isAsking = this.screen.shows === 'request' || this.screen.shows === 'unknown';
     const needsTick =
       Boolean(this.standInId) ||
       !this.isCounted ||
-      (this.open.size > 0 && (isInFlux || isWatching || !isAsking));
+      (this.open.size > 0 && (isInFlux || isWatching || !this.mayBeAsking));
     if (!needsTick) return;
     this.timer = setTimeout(() => this.review(), isInFlux ? BRISK_TICK_MS : SLOW_TICK_MS).unref();
   }
@@ -219,10 +222,9 @@ export class Dialogs {
     this.host.refresh();
     const dialog = this.open.get(asked)?.dialog;
     if (!dialog) return false;
-    const isAsking = this.screen.shows === 'request' || this.screen.shows === 'unknown';
-    if (!holdsHook(dialog) && (isAsking || dialog.phase === 'handed-over'))
+    if (!holdsHook(dialog) && (this.mayBeAsking || dialog.phase === 'handed-over'))
       throw new Refusal(ANSWER_IN_TERMINAL);
-    const isOpen = dialog.phase === 'held' || (dialog.phase === 'shown' && isAsking);
+    const isOpen = dialog.phase === 'held' || (dialog.phase === 'shown' && this.mayBeAsking);
     this.apply(asked, 'end', isOpen ? output : undefined);
     return isOpen;
   }
