@@ -143,8 +143,11 @@ test('a terminal does the same with the plugin as without, with a sub-agent in t
     const command = [claudeBinary(), ...MANUAL_MODE, PROMPT];
     await terminal.launch('sh', '-c', '"$@"; echo $? > code', 'sh', ...command);
     for (const file of ['yes', 'helped']) {
-      await terminal.shows(new RegExp(`touch ${file}.*Do you want to proceed`, 's'));
-      await terminal.pressUntil('Enter', () => home.read(file) === '');
+      await terminal.pressAt(
+        new RegExp(`touch ${file}.*Do you want to proceed`, 's'),
+        'Enter',
+        () => home.read(file) === '',
+      );
     }
     await terminal.shows(/Agent "Helper" finished.*· done/s);
     const complaints = (await terminal.screen()).match(/.*(hook|error|fail|companion).*/gi);

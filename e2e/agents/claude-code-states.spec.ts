@@ -80,7 +80,7 @@ test('a session’s row says what Claude Code’s terminal does', async ({ claud
     const [{ id: sessionId }] = await client.sessions();
     const reply = { sessionId, commandId: 'message', text: 'Then tidy up', attemptId: 'one' };
     expect(await client.call('commands', reply)).toEqual({ result: 'accepted' });
-    await terminal.pressUntil('Escape', isIn('stopped'));
+    await terminal.pressAt(/front\.began/, 'Escape', isIn('stopped'));
     await client.expectSessions({ stillRunning: [expect.any(String)] });
     takeEndings(client);
     home.write('back.go', '');
@@ -259,7 +259,7 @@ test('Claude Code’s own dialogs count, and a menu of the person’s does not',
     scripts.judgesCalls = false;
     await claude.ask('Tag it', bash('git tag one', { dangerouslyDisableSandbox: true }));
     await client.expectRequests(inTerminal);
-    await terminal.pressUntil('Escape', isClear);
+    await terminal.pressAt(/classifier/i, 'Escape', isClear);
     await expect.poll(async () => (await client.sessions())[0].state).not.toBe('running');
   });
 
@@ -274,7 +274,7 @@ test('Claude Code’s own dialogs count, and a menu of the person’s does not',
       details: [{ text: expect.stringMatching(/network/) }],
     });
     await terminal.press('C-x');
-    await terminal.pressUntil('d', isClear);
+    await terminal.pressAt(/127\.0\.0\.2/, 'd', isClear);
     await terminal.shows(/Blocked 127/);
   });
 
@@ -341,8 +341,7 @@ test('Claude Code is followed beside the user’s own hook, into a worktree and 
     await claude.ask('Branch off', call('EnterWorktree', { name: 'side' }), bash('git tag side'));
     const request = await client.expectRequests({ title: 'Run a command' });
     await client.expectSessions({ branch: expect.stringContaining('side') });
-    await terminal.shows(DIALOG);
-    await terminal.pressUntil('Enter', async () => (await client.requests()).length === 0);
+    await terminal.pressAt(DIALOG, 'Enter', async () => (await client.requests()).length === 0);
     await client.expectOutcome(request, 'allowed');
     await client.expectSessions({ state: 'finished' });
   });

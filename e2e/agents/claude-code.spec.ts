@@ -193,8 +193,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
       bash('touch began; until [ -f go ]; do sleep 0.1; done; touch ended'),
     );
     const request = await client.expectRequests({ title: 'Run a command' });
-    await terminal.shows(DIALOG);
-    await terminal.pressUntil('Enter', () => home.read('began') === '');
+    await terminal.pressAt(DIALOG, 'Enter', () => home.read('began') === '');
     await client.expectRequests();
     await client.expectSessions({
       ...{
@@ -219,8 +218,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
   await test.step('Esc clears the card and stops the turn', async () => {
     await claude.ask('Touch one', bash('touch one'));
     const request = await client.expectRequests({});
-    await terminal.shows(DIALOG);
-    await terminal.pressUntil('Escape', isClear);
+    await terminal.pressAt(DIALOG, 'Escape', isClear);
     await client.expectOutcome(request, 'denied');
     await client.expectEnding('stopped');
   });
@@ -236,7 +234,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     const both = await client.requests();
     await terminal.shows(DIALOG);
     const shown = /Read\(.*(first|second)\.txt\)\s+[^●]*Do you want/.exec(await terminal.screen());
-    await terminal.pressUntil('Enter', async () => (await client.requests()).length === 1);
+    await terminal.pressAt(DIALOG, 'Enter', async () => (await client.requests()).length === 1);
     const [left] = await client.requests();
     expect(JSON.stringify(left)).not.toContain(`${shown?.[1]}.txt`);
     await client.answer(left, 'Deny');
@@ -251,8 +249,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     const request = await client.expectRequests({
       ...{ title: 'Run a command', choices: [], unanswerable: 'Answer this in the terminal.' },
     });
-    await terminal.shows(DIALOG);
-    await terminal.pressUntil('Enter', () => home.read('zero') === '');
+    await terminal.pressAt(DIALOG, 'Enter', () => home.read('zero') === '');
     await client.expectOutcome(request, 'allowed');
     await client.expectSessions({ state: 'finished', stillRunning: [] }, { state: 'finished' });
   });
@@ -280,7 +277,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     await terminal.shows(DIALOG);
     process.kill(home.relayPid(), 'SIGCONT');
     await client.expectRequests({ choices: [], unanswerable: 'Answer this in the terminal.' });
-    await terminal.pressUntil('Enter', () => home.read('three') === '');
+    await terminal.pressAt(DIALOG, 'Enter', () => home.read('three') === '');
     await client.expectRequests();
     await client.expectSessions({ state: 'finished', stillRunning: [] }, {}, { state: 'finished' });
   });
@@ -302,8 +299,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
     client.events.length = 0;
     process.kill(home.relayPid(), 'SIGSTOP');
     await claude.ask('Touch twice', bash('touch early'), bash('touch late'));
-    await terminal.shows(/touch early.*Do you want/s);
-    await terminal.pressUntil('Enter', () => home.read('early') === '');
+    await terminal.pressAt(/touch early.*Do you want/s, 'Enter', () => home.read('early') === '');
     await terminal.shows(/touch late.*Do you want/s);
     process.kill(home.relayPid(), 'SIGCONT');
     await client.answer(await client.expectRequests({ title: 'Run a command' }), 'Allow once');
@@ -315,8 +311,7 @@ test('the terminal of Claude Code keeps the first word', async ({ claude, home }
   await test.step('without a relay the terminal asks as usual', async () => {
     await home.companion('stop');
     await claude.ask('Touch five', bash('touch five'));
-    await terminal.shows(DIALOG);
-    await terminal.pressUntil('Enter', () => home.read('five') === '');
+    await terminal.pressAt(DIALOG, 'Enter', () => home.read('five') === '');
     await terminal.shows(/Touch five.*· done/s);
     expect((await terminal.screen()).split('Touch five')[1]).not.toMatch(/hook|error/i);
   });

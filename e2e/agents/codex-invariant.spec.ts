@@ -55,7 +55,7 @@ async function runTerminal(codex: RealAgent, onReady?: () => Promise<unknown>): 
     await terminal.shows(READY);
     await onReady?.();
     await terminal.submit(PROMPT, async () => DIALOG.test(await terminal.screen()));
-    await terminal.pressUntil('y', async () => /Worked for/.test(await terminal.screen()));
+    await terminal.pressAt(DIALOG, 'y', async () => /Worked for/.test(await terminal.screen()));
     output = (await terminal.screen()).match(/^[•?■] .*/gm);
     await terminal.submit('/quit', () => true);
   });

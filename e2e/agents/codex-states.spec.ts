@@ -133,9 +133,14 @@ test('on its defaults, Codex’s row and cards say what its terminal does', asyn
   await test.step('a question that the terminal answers ends here', async () => {
     await codex.ask('Cache it', askAside('Which cache?'), SLEEP);
     const request = await client.expectRequests({ kind: 'question' });
-    await terminal.shows(/1 question/);
-    await terminal.pressUntil('S-Left', async () => /1\. SQLite/.test(await terminal.screen()));
-    await terminal.pressUntil('Enter', async () => (await client.requests()).length === 0);
+    await terminal.pressAt(/1 question/, 'S-Left', async () =>
+      /1\. SQLite/.test(await terminal.screen()),
+    );
+    await terminal.pressAt(
+      /1\. SQLite/,
+      'Enter',
+      async () => (await client.requests()).length === 0,
+    );
     await client.expectOutcome(request, 'answered');
     await expectRow({ state: 'finished' });
   });
@@ -154,13 +159,20 @@ test('on its defaults, Codex’s row and cards say what its terminal does', asyn
     const modes = scripts.lastRequest.match(/# (Collaboration Mode: Default|Plan Mode)/g);
     expect(modes?.at(-1)).toContain('Default');
     await expectRow({ state: 'finished' });
-    await terminal.pressUntil('Escape', async () => !/this plan\?/.test(await terminal.screen()));
+    await terminal.pressAt(
+      /this plan\?/,
+      'Escape',
+      async () => !/this plan\?/.test(await terminal.screen()),
+    );
 
     await terminal.submit('/plan', isPlanning);
     await codex.ask('Plan more', plan('# Third'));
     const third = await client.expectRequests({ markdown: '# Third\n' });
-    await terminal.shows(/clear context/);
-    await terminal.pressUntil('2', async () => (await client.requests()).length === 0);
+    await terminal.pressAt(
+      /clear context/,
+      '2',
+      async () => (await client.requests()).length === 0,
+    );
     await client.expectOutcome(third, 'approved');
   });
 });
@@ -191,7 +203,7 @@ test('a Codex outside the daemon is listed with the reason, in whichever profile
     /Codex: .*shop, which was started with “-p”/,
   );
 
-  await codex.terminal.pressUntil('y', () => home.read('one') === '');
+  await codex.terminal.pressAt(DIALOG, 'y', () => home.read('one') === '');
   const { id, lastTurn } = await client.expectSessions({ state: 'finished' });
   expect(await problems()).toEqual([]);
   const { commands } = await client.call(`work?session=${id}&turn=${lastTurn}`);

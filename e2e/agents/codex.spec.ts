@@ -103,14 +103,17 @@ test('each tool of Codex does what its card said, also for a relay that joins la
       return scripted('write_stdin', { session_id: Number(id), chars: 'hello\n' });
     });
     const start = await client.expectRequests({ title: 'Run a command' });
-    await codex.terminal.shows(DIALOG);
-    await codex.terminal.pressUntil('y', async () =>
+    await codex.terminal.pressAt(DIALOG, 'y', async () =>
       /send input/.test(await codex.terminal.screen()),
     );
     const typing = await client.expectRequests({
       details: expect.arrayContaining([expect.objectContaining({ text: 'hello\n' })]),
     });
-    await codex.terminal.pressUntil('Escape', async () => (await client.requests()).length === 0);
+    await codex.terminal.pressAt(
+      /send input/,
+      'Escape',
+      async () => (await client.requests()).length === 0,
+    );
     await client.expectEnding('stopped');
     home.write('go', '');
     await client.expectOutcome(start, 'allowed');

@@ -27,12 +27,13 @@ const DIALOG = /Do you want to|needs information|Plan Ready for Review/;
 
 async function launchWithExtension({ home, terminal, launch }: RealAgent): Promise<void> {
   await launch();
-  await terminal.shows(/wants elevated permissions/);
-  await terminal.pressUntil('2', () => home.read('~/.copilot/permissions-config.json'));
+  await terminal.pressAt(/wants elevated permissions/, '2', () =>
+    home.read('~/.copilot/permissions-config.json'),
+  );
 }
 
 async function enterPlanMode({ terminal }: RealAgent): Promise<void> {
-  await terminal.pressUntil('BTab', async () => /· Plan ·/.test(await terminal.screen()));
+  await terminal.pressAt(/❯/, 'BTab', async () => /· Plan ·/.test(await terminal.screen()));
 }
 
 test('with nothing installed, what Copilot waits on is counted and cleared', async ({
@@ -72,12 +73,11 @@ test('with nothing installed, what Copilot waits on is counted and cleared', asy
     await expect(card).toContainText(/greeting\.txt.*hello.*goodbye.*terminal.*install copilot/s);
     const request = await client.expectRequests({ title: 'Edit a file', choices: [] });
     const promised = promisedFiles(home, request);
-    await terminal.pressUntil('1', () => home.read('greeting.txt') !== 'hello\n');
+    await terminal.pressAt(DIALOG, '1', () => home.read('greeting.txt') !== 'hello\n');
     await expectFiles(home, promised);
     await client.expectOutcome(request, 'allowed');
     await expect(card).toContainText('touch one; exit 3');
-    await terminal.shows(/Do you want to run/);
-    await terminal.pressUntil('1', () => home.read('one') === '');
+    await terminal.pressAt(/Do you want to run/, '1', () => home.read('one') === '');
     await extension.expectBadge('');
   });
 
@@ -118,8 +118,7 @@ test('with nothing installed, what Copilot waits on is counted and cleared', asy
     await terminal.submit('/rename Fix: "it"', async () => (await title()) === 'Fix: "it"');
     await copilot.ask('Pick one', QUESTION);
     const request = await client.expectRequests({ questions: [{ text: 'Which database?' }] });
-    await terminal.shows(DIALOG);
-    await terminal.pressUntil('Escape', async () => (await client.requests()).length === 0);
+    await terminal.pressAt(DIALOG, 'Escape', async () => (await client.requests()).length === 0);
     await client.expectOutcome(request, 'skipped');
     await client.expectEnding();
   });
@@ -175,9 +174,9 @@ test('after the opt-in, the popup answers Copilot, replies and stops', async ({
     scripts.add(text, replies);
     const body = { sessionId, commandId: 'message', text, attemptId: text };
     expect(await client.call('commands', body)).toEqual({ result: 'accepted' });
-    await client.expectSessions(
-      ...(await client.sessions()).map(({ id }) => (id === sessionId ? { prompt: text } : {})),
-    );
+    await expect
+      .poll(() => client.sessions(), { intervals: [25] })
+      .toContainEqual(expect.objectContaining({ id: sessionId, prompt: text }));
   };
   const stop = (): Promise<Json> =>
     client.call('commands', { sessionId, commandId: 'stop', attemptId: crypto.randomUUID() });
@@ -300,10 +299,11 @@ test('after the opt-in, the popup answers Copilot, replies and stops', async ({
   await test.step('with the relay hung or gone, the terminal asks and shows no error', async () => {
     process.kill(home.relayPid(), 'SIGSTOP');
     await copilot.ask('Pick a third', QUESTION, shell('touch five'));
-    await terminal.shows(/needs information/);
-    await terminal.pressUntil('Enter', async () => /Do you want to/.test(await terminal.screen()));
+    await terminal.pressAt(/needs information/, 'Enter', async () =>
+      /Do you want to/.test(await terminal.screen()),
+    );
     process.kill(home.relayPid(), 'SIGKILL');
-    await terminal.pressUntil('1', () => home.read('five') === '');
+    await terminal.pressAt(/Do you want to/, '1', () => home.read('five') === '');
     expect(await terminal.screen()).not.toMatch(/error|extension|session-companion/i);
   });
 

@@ -19,8 +19,7 @@ test('each way that real Claude Code gets stuck is named', async ({ extension, c
   await claude.ask('Delegate', [{ name: 'Agent', input }]);
   await expectDiagnosis(panel, /: Blocked on sub-agent “Helper”.*waiting for you.*touch one/);
   // With no inbox in view, a background sub-agent's request is left to the terminal.
-  await claude.terminal.shows(/Do you want/);
-  await claude.terminal.pressUntil('Enter', () => home.read('one') !== undefined);
+  await claude.terminal.pressAt(/Do you want/, 'Enter', () => home.read('one') !== undefined);
   await expectDiagnosis(panel, /: Finished/);
 
   await claude.ask('Hang', bash("node -e 'setTimeout(() => {}, 100_000)'"));

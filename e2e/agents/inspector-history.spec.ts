@@ -106,9 +106,8 @@ async function readsWhole(agent: RealAgent, dialect: Dialect): Promise<void> {
     await pairExtension(extension, link);
     let failures = dialect.retry.failures;
     await agent.ask('Make a file', () => (failures-- > 0 ? 500 : shell('touch made', true)));
-    await terminal.shows(dialect.asks);
-    await extension.expectBadge('1');
-    await terminal.pressUntil('Escape', async () => (await extension.badge()) === '');
+    await extension.expectBadge('1', 60_000);
+    await terminal.pressAt(dialect.asks, 'Escape', async () => (await extension.badge()) === '');
     story.push(['You', 'Make a file'], ['Retry', dialect.retry.shows]);
     story.push([shellName, 'Denied', 'touch made'], ['Turn stopped']);
     const first = await openTranscript(extension);

@@ -7,7 +7,7 @@ import { shell, write } from '../servers/opencode-2/tools';
 import type { RealAgent } from '../servers/relay/real-agent';
 import type { Reply } from '../servers/relay/script';
 import { Extension } from '../support/extension';
-import { expect as quickExpect } from '../support/fixtures';
+import { button, expect as quickExpect } from '../support/fixtures';
 import { pairExtension, test } from '../support/relay';
 
 // A real agent is slow to start its first turn.
@@ -54,6 +54,7 @@ async function reviewAfterRestart(agent: Agent): Promise<void> {
     await popup.keyboard.insertText(agent.remark);
     const box = turn.getByRole('textbox', { name: 'Reply' });
     await expect(box).toHaveValue(`${QUOTE}\n${agent.remark}`);
+    await expect(button(turn, 'Send')).toBeEnabled();
     await popup.keyboard.press('Enter');
 
     await expect.poll(() => agent.read('done.txt')).toBe('done\n');

@@ -45,5 +45,6 @@ export async function reviewCoupons(popup: Page): Promise<Locator> {
   await turn.getByRole('button', { name: 'src/cart.ts' }).click();
   await turn.getByRole('button', { name: 'Quote line 5' }).click();
   await popup.keyboard.type('Never let the total go below zero.');
+  await turn.getByRole('button', { name: 'Send', exact: true, disabled: false }).waitFor();
   return turn;
 }

@@ -62,7 +62,7 @@ export async function answerFromPopup(
   await test.step('an answer in the terminal clears the badge', async () => {
     await agent.ask('Touch three', asks.command('touch three'));
     await extension.expectBadge('1');
-    await terminal.pressUntil('Enter', () => home.read('three') === '');
+    await terminal.pressAt(/touch three.*1\. Yes/s, 'Enter', () => home.read('three') === '');
     await finished();
   });
 

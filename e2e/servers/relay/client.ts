@@ -5,6 +5,13 @@ import { WebSocket } from 'ws';
 // biome-ignore lint/suspicious/noExplicitAny: tests read the relay's JSON without the product's types
 export type Json = any;
 
+/** Resolves to the first item of the very list that matched, since a second read may differ. */
+async function firstOnceMatching(read: () => Promise<Json[]>, expected: object[]): Promise<Json> {
+  let list: Json[] = [];
+  await expect.poll(async () => (list = await read()), { intervals: [25] }).toMatchObject(expected);
+  return list[0];
+}
+
 /** Pairs with a relay and talks to it as a browser does. */
 export class RelayClient {
   readonly events: Json[] = [];
@@ -53,13 +60,11 @@ export class RelayClient {
 
   /** Waits until exactly these requests wait, and resolves to the first. */
   async expectRequests(...expected: object[]): Promise<Json> {
-    await expect.poll(() => this.requests(), { intervals: [25] }).toMatchObject(expected);
-    return (await this.requests())[0];
+    return firstOnceMatching(() => this.requests(), expected);
   }
 
   async expectSessions(...expected: object[]): Promise<Json> {
-    await expect.poll(() => this.sessions(), { intervals: [25] }).toMatchObject(expected);
-    return (await this.sessions())[0];
+    return firstOnceMatching(() => this.sessions(), expected);
   }
 
   /** Waits until the first session's turn has ended so. */

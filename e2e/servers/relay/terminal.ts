@@ -85,18 +85,20 @@ export class Terminal {
     await this.tmux('send-keys', '-t', WINDOW, ...keys);
   }
 
-  /** Presses a key once, for what is on the screen already, and waits for its effect. */
-  async pressUntil(key: string, hasWorked: () => unknown, pause = DIALOG_GUARD_MS): Promise<void> {
-    await setTimeout(pause);
-    await this.press(key);
-    await expect.poll(hasWorked, { intervals: [25], timeout: 45_000 }).toBeTruthy();
+  /**
+   * Waits for a screen, presses a key once, and waits for its effect. A request in the relay does
+   * not prove that its dialog is up: Codex holds a dialog back for a second after any typing.
+   */
+  async pressAt(screen: RegExp, key: string, hasWorked: () => unknown): Promise<void> {
+    await this.shows(screen);
+    await this.pressAfter(DIALOG_GUARD_MS, key, hasWorked);
   }
 
   /** Types a line as a paste, and submits it. */
   async submit(text: string, isTaken: () => unknown): Promise<void> {
     await this.tmux('set-buffer', text, ';', 'paste-buffer', '-p', '-t', WINDOW);
     await expect.poll(() => this.screen(), { intervals: [25] }).toContain(text);
-    await this.pressUntil('Enter', isTaken, PASTE_GUARD_MS);
+    await this.pressAfter(PASTE_GUARD_MS, 'Enter', isTaken);
   }
 
   /** Kills the agent, if it runs, and waits until its window has gone. */
@@ -113,6 +115,12 @@ export class Terminal {
     await this.kill();
     await this.tmux('kill-server');
     this.model.close().closeAllConnections();
+  }
+
+  private async pressAfter(pauseMs: number, key: string, hasWorked: () => unknown): Promise<void> {
+    await setTimeout(pauseMs);
+    await this.press(key);
+    await expect.poll(hasWorked, { intervals: [25], timeout: 45_000 }).toBeTruthy();
   }
 
   /** The home's `TMUX_TMPDIR` makes this a server of the test's own. */
