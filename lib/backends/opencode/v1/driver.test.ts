@@ -2,7 +2,7 @@ import { beforeEach, expect, test } from 'vitest';
 import { OpenCodeStandIn } from '@/e2e/servers/opencode/stand-in';
 import type { StandInSession } from '@/e2e/servers/opencode/stand-in-session';
 import { finish, pass, useFakeClock } from '@/lib/inbox/testing/rig';
-import { fetchFrom } from '../../testing/network';
+import { fetchFrom, wait } from '../../testing/network';
 import { watching } from './testing/simulated';
 
 const cut = () => Promise.reject(new TypeError('Failed to fetch'));
@@ -227,6 +227,22 @@ test('each turn that ends while no worker runs is announced once, and one that w
       .sort(),
   ).toEqual(['Missed', 'Missed too']);
   expect(rig.alerted).toHaveLength(3);
+});
+
+test('a stop that fell in a gap of the stream is not taken for a finish', async () => {
+  const rig = await watching(server);
+  session.prompt('Work');
+  await pass(1_000);
+  server.dropStreams();
+  // The stream is back in time for the stop's last `session.idle`, and the check after it is slow.
+  server.intercept = async ({ url }) => void (url.endsWith('/event') || (await wait(1_000)));
+  while (server.streams.length === 0) await pass(1);
+  server.streams[0].mute = true;
+  session.abort();
+  server.streams[0].mute = false;
+  await pass(20_000);
+  expect(rig.session(session.id)?.state).toBe('stopped');
+  expect([...rig.inbox.turns(), ...rig.alerted]).toEqual([]);
 });
 
 test.each([

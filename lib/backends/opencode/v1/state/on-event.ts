@@ -82,6 +82,10 @@ function onCall({ terminal, event, id, run }: PlacedEvent, { id: key = '', actio
 function onTurnEnd({ terminal, event, id, run, folder }: PlacedEvent, { ending }: Step): Update {
   // A turn survives some errors, such as that of a second message which could not be sent.
   if (event.type === 'session.error' && ending === 'failed') return { recheck: true };
+  // `session.idle` does not say how a turn ended, and a stop or an error may have fallen in a gap of
+  // the stream. The turn goes on until a check has read its ending.
+  if (event.type === 'session.idle' && run.openMessageId === undefined)
+    return { ...closeSession(terminal, id), sessions: [{ id, state: 'running' }], recheck: true };
   Object.assign(run, { openMessageId: null, calls: new Map() });
   // Its requests stay listed, and only an edit still takes effect after a stop.
   if (ending !== 'finished') folder.abandoned?.push({ sessionId: id, name: 'edit' });
@@ -112,7 +116,8 @@ export function onEvent(
   if (event?.type.endsWith('.disposed')) return { recheck: true };
   if (event?.sessionId === undefined || event.directory === undefined) return undefined;
   const { type, sessionId: id, directory } = event;
-  if (type === 'message.part.delta' || (steps.length === 0 && !session)) return undefined;
+  const isNews = steps.length > 0 || session || type === 'session.status';
+  if (type === 'message.part.delta' || !isNews) return undefined;
   if (type === 'session.deleted') {
     for (const peer of terminal.peers) peer.listed.delete(id);
     return {
@@ -131,6 +136,8 @@ export function onEvent(
   }
   const isNewHere = !terminal.runs.has(id);
   const run = terminal.track(id, folder);
+  // A status comes just before each `session.idle`, which for a session at rest is only a repeat.
+  if (type === 'session.status' && !terminal.isRunning(id)) run.openMessageId = null;
   const updates = steps.map((step) => onStep({ terminal, event, id, run, folder }, step));
   // A turn begins in a folder or a session of which too little is known.
   const recheck = session?.state === 'running' && !(folder.abandoned && terminal.listed.has(id));
