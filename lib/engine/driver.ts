@@ -110,7 +110,10 @@ export interface DriverContext extends Access {
 export interface Update {
   /** New or changed sessions. */
   sessions?: (SessionInfo & { id: string })[];
-  /** The ids of all sessions. Any other is forgotten, unless it was heard of since. Its turn stays. */
+  /**
+   * The ids of all open sessions. Any other is forgotten, even one in `sessions`, unless it was heard
+   * of after the read began. Its last turn stays.
+   */
   listed?: string[];
   /** Sessions that were deleted or are no longer followed. All that still waits in them is dropped. */
   removed?: string[];

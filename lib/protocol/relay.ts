@@ -77,6 +77,8 @@ export interface RelayState {
   /** In epoch milliseconds. It does not know how a request ended before this time. */
   startedAt: number;
   sessions: RelaySession[];
+  /** Sessions that have closed, and whose last turn may be news. Absent before version 1.2.0. */
+  closed?: RelaySession[];
   requests: AgentRequest[];
   browsers: PairedBrowser[];
   /** Why an agent that is running cannot be watched. */

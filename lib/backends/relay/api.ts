@@ -23,6 +23,7 @@ type Explanations = Partial<Record<Cause, string>>;
 
 const StateSchema = v.object({
   sessions: v.array(v.object({ id: v.string() })),
+  closed: v.optional(v.array(v.object({ id: v.string() }))),
   requests: v.array(v.object({ id: v.string(), sessionId: v.string() })),
   browsers: v.array(v.object({ id: v.string(), name: v.string(), pairedAt: v.number() })),
   problems: v.array(v.string()),

@@ -64,7 +64,9 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
     maxBackoffMs: MAX_BACKOFF_MS,
 
     async snapshot() {
-      const { startedAt, sessions, requests, browsers, problems, about } = await api.state();
+      const state = await api.state();
+      const { startedAt, sessions, closed = [], requests, browsers, problems, about } = state;
+      const all = [...sessions, ...closed];
       const { agents = [], version } = about ?? {};
       const mismatch = versionNotice(version);
       unseenAgents = agents.filter(({ isSeen }) => !isSeen).map(({ name }) => name);
@@ -73,10 +75,10 @@ export function connect(context: DriverContext): Driver<RelayEvent> {
         .requests()
         .filter(({ id, askedAt = 0 }) => askedAt < startedAt && !listed.has(id));
       for (const id of abilities.keys()) if (!context.session(id)) abilities.delete(id);
-      for (const session of sessions) noteAbilities(session);
+      for (const session of all) noteAbilities(session);
       return {
         // A relay that has restarted names no queue, and the one that we knew has gone.
-        sessions: sessions.map((session) => sessionInfoOf({ queue: [], ...session })),
+        sessions: all.map((session) => sessionInfoOf({ queue: [], ...session })),
         listed: sessions.map(({ id }) => id),
         requests: requests.map(reported),
         settled: lost.map((request) => settlement(request)),

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { finish, pass, Rig, useFakeClock } from '@/lib/inbox/testing/rig';
 import { SERVER_EVENTS } from '@/lib/model/logged-event';
-import { HEARTBEAT_MS } from '@/lib/protocol/relay';
+import { HEARTBEAT_MS, type RelaySession } from '@/lib/protocol/relay';
 import { relay } from '.';
 import { InProcessRelay } from './testing/in-process';
 
@@ -223,4 +223,55 @@ test('the relay knows whether someone looks at the inbox, also once it has resta
     seen.push(server.hub.isWatched);
   }
   expect(seen).toEqual([false, true, true, false]);
+});
+
+function finishTurn({ hub }: InProcessRelay, session: RelaySession) {
+  const event = { type: 'turn', family: 'run', summary: '' } as const;
+  hub.addSession(session, { message: async () => {} });
+  hub.publish(session.id, { ...event, steps: [{ kind: 'turn', id: 'one', action: 'start' }] });
+  hub.publish(session.id, {
+    ...event,
+    steps: [
+      { kind: 'message', action: 'whole', label: 'assistant', text: `${session.id} is done.` },
+      { kind: 'turn', id: 'one', action: 'end', ending: 'finished' },
+    ],
+  });
+}
+
+test('a turn arrives once although its terminal quit while the browser was closed', async () => {
+  const { server, rig } = await connected();
+  await rig.configure({ alerts: { onFinish: true } });
+  rig.kill();
+  server.dropStreams();
+  const sessions = [
+    { id: 'typed' },
+    { id: 'script', isUnattended: true },
+    { id: 'helper', parentId: 'typed' },
+  ];
+  for (const session of sessions) finishTurn(server, session);
+  for (const { id } of sessions) server.hub.removeSession(id);
+  await rig.restartBrowser();
+  await pass(2_000);
+  const turns = rig.inbox.turns();
+  expect(turns).toMatchObject([{ message: 'typed is done.', isSessionGone: true }]);
+  expect(turns[0].reply).toBeUndefined();
+  expect(rig.inbox.sessions()).toEqual([]);
+
+  await pass(70_000);
+  expect(rig.inbox.turns()).toEqual(turns);
+  rig.inbox.dismissTurn(turns[0].key);
+  await pass(2_000);
+  await rig.restartBrowser();
+  await pass(70_000);
+  expect(rig.inbox.turns()).toEqual([]);
+  expect(rig.alerted).toHaveLength(1);
+});
+
+test('a new connection brings no turn of a session that closed before it', async () => {
+  const { rig } = await connected((server) => {
+    finishTurn(server, { id: 'old' });
+    server.hub.removeSession('old');
+  });
+  await pass(70_000);
+  expect([...rig.inbox.turns(), ...rig.inbox.sessions()]).toEqual([]);
 });

@@ -75,7 +75,7 @@ export class SessionStore {
     if (!listed) return unheard;
     const ids = new Set(listed);
     for (const session of this.all.values()) {
-      if (session.seenAt >= at || ids.has(session.id)) continue;
+      if (session.seenAt > at || ids.has(session.id)) continue;
       if (hasEnded(session.turn)) this.#leaving.add(session);
       else this.#forget(session.id);
     }

@@ -1,5 +1,5 @@
 import type { Delivery } from '@/lib/model/delivery';
-import type { CommandCall } from '@/lib/model/session';
+import { type CommandCall, isActive } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
 import type { TurnWork } from '@/lib/model/turn-work';
 import {
@@ -34,6 +34,11 @@ export interface SessionHandlers
 /** The handlers that are still called after their session has closed. */
 export type RecordHandlers = Pick<SessionHandlers, 'work' | 'history'>;
 
+interface Entry<Handlers = SessionHandlers> {
+  info: RelaySession;
+  handlers: Handlers;
+}
+
 /** An event as an agent reports it. */
 export type AgentEvent = Omit<RelayEvent, 'sessionId' | 'session' | 'time'> & {
   /** When it happened, if that was a moment ago. */
@@ -58,11 +63,11 @@ function mayAlert({ steps = [] }: AgentEvent): boolean {
 export class Hub {
   readonly startedAt = Date.now();
   readonly requests = new RequestStore((sessionId, event) => this.publish(sessionId, event));
-  private readonly entries = new Map<string, { info: RelaySession; handlers: SessionHandlers }>();
+  private readonly entries = new Map<string, Entry>();
   private readonly listeners = new Set<(event: RelayEvent) => void>();
   private readonly attempts = new BoundedMap<string, Promise<Delivery>>(MAX_REMEMBERED_COMMANDS);
   /** A closed session's last turn may still wait for review, and the inspector still lists it. */
-  private readonly closed = new BoundedMap<string, RecordHandlers>(MAX_CLOSED_SESSIONS);
+  private readonly closed = new BoundedMap<string, Entry<RecordHandlers>>(MAX_CLOSED_SESSIONS);
   private readonly problemsByAgent = new Map<string, string>();
   private readonly lookingBrowsers = new Set<string>();
   private firstReads: Promise<unknown> = Promise.resolve();
@@ -96,6 +101,15 @@ export class Hub {
 
   sessions(): RelaySession[] {
     return [...this.entries.values()].map(({ info }) => info);
+  }
+
+  /** The closed sessions whose last turn is for a person. A browser may have been away when it ended. */
+  closedSessions(): RelaySession[] {
+    return [...this.closed.values()].flatMap(({ info }) => {
+      const { id, parentId, isUnattended, lastTurn, state = 'idle' } = info;
+      const hasTurn = lastTurn !== undefined && !isActive(state) && !parentId && !isUnattended;
+      return hasTurn && !this.entries.has(id) ? { ...info, accepts: [] } : [];
+    });
   }
 
   problems(): string[] {
@@ -148,9 +162,12 @@ export class Hub {
     for (const request of this.requests.list()) {
       if (request.sessionId === sessionId) this.requests.settle(request.id, 'withdrawn');
     }
-    const { work, history } = this.entries.get(sessionId)?.handlers ?? {};
-    if (work || history) this.closed.set(sessionId, { work, history });
-    if (this.entries.delete(sessionId)) this.announce('A session closed');
+    const entry = this.entries.get(sessionId);
+    if (!entry) return;
+    const { work, history } = entry.handlers;
+    this.closed.set(sessionId, { info: entry.info, handlers: { work, history } });
+    this.entries.delete(sessionId);
+    this.announce('A session closed');
   }
 
   publish(sessionId: string, event: AgentEvent): void {
@@ -199,7 +216,7 @@ export class Hub {
   }
 
   private recordOf(sessionId: string): RecordHandlers | undefined {
-    return this.entries.get(sessionId)?.handlers ?? this.closed.get(sessionId);
+    return (this.entries.get(sessionId) ?? this.closed.get(sessionId))?.handlers;
   }
 
   private send(event: RelayEvent): void {

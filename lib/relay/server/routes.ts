@@ -122,6 +122,7 @@ export function createRoutes({ hub, pairings, about, port }: RouteDeps): Hono<En
     const state: RelayState = {
       startedAt: hub.startedAt,
       sessions: hub.sessions(),
+      closed: hub.closedSessions(),
       requests: hub.requests.list(),
       browsers: pairings.list(),
       problems: hub.problems(),
