@@ -120,6 +120,10 @@ test('whatever the keys, clicks and arrivals, no yes is unseen and no text is lo
   const witness = await witnessScreen(page);
   const all: WaitingRequest[] = [];
   const typed: { text: string; key: string }[] = [];
+  /** A later key may discard such a text, as a person may. */
+  const handedBack = new Set<string>();
+  const valuesOf = (boxes: string) =>
+    page.locator(boxes).evaluateAll((all) => all.map((box) => (box as HTMLTextAreaElement).value));
   const cardKeys = () =>
     page.locator('article').evaluateAll((cards) => cards.map(({ dataset }) => dataset.key ?? ''));
 
@@ -127,6 +131,13 @@ test('whatever the keys, clicks and arrivals, no yes is unseen and no text is lo
     const name = `P${all.length}`;
     all.push(waitingFor(name, shape(name)));
     await inbox.update({ put: all.slice(-1) });
+  }
+
+  async function press(key: string): Promise<void> {
+    await page.keyboard.press(key);
+    // With the caret left in mid-text, later keys would rightly change what was typed before.
+    if (key === 'ArrowUp' && (await page.locator('textarea:focus').count()))
+      await page.keyboard.press('Control+End');
   }
 
   async function type(text: string): Promise<void> {
@@ -137,8 +148,11 @@ test('whatever the keys, clicks and arrivals, no yes is unseen and no text is lo
     const before = await page.locator('[aria-busy=true]').count();
     const answered = answers.length;
     await page.keyboard.type(text);
-    if (request?.kind === 'question' || request?.kind === 'form')
-      typed.push({ text, key: focused ?? '' });
+    if (request?.kind === 'question' || request?.kind === 'form') {
+      if (await page.locator(':is(textarea, input):focus').count())
+        typed.push({ text, key: focused ?? '' });
+      else await expect(page.getByRole('status').filter({ hasText: /^Ignored/ })).toBeVisible();
+    }
     if (request && before === 0) expect(answers.slice(answered), text).toEqual([]);
   }
 
@@ -160,7 +174,7 @@ test('whatever the keys, clicks and arrivals, no yes is unseen and no text is lo
   for (const [index, { action, waitsAfter }] of steps.entries()) {
     const keys = await cardKeys();
     if (keys.length < 3) await arrive(shapes[all.length % shapes.length]);
-    if ('press' in action) await page.keyboard.press(action.press);
+    if ('press' in action) await press(action.press);
     if ('type' in action) await type(`${action.type} #${index}.`);
     if ('click' in action) await click(action.click);
     if ('arrive' in action) await arrive(action.arrive);
@@ -168,8 +182,8 @@ test('whatever the keys, clicks and arrivals, no yes is unseen and no text is lo
     if ('scroll' in action)
       await page.getByRole('main').evaluate((main, by) => main.scrollBy(0, by), action.scroll);
     await witness.look();
-    // The pause can turn a page, and a slow machine may report that scroll only after the next step.
-    if (waitsAfter) await inbox.pause().then(witness.look);
+    if (waitsAfter) await inbox.pause();
+    for (const text of await valuesOf('[aria-label="Unsent text"]')) handedBack.add(text);
   }
 
   const accepted = all.filter(({ key }) =>
@@ -177,9 +191,7 @@ test('whatever the keys, clicks and arrivals, no yes is unseen and no text is lo
   );
   for (const item of accepted) expect(await witness.unseen(item)).toEqual([]);
 
-  const boxes = await page
-    .locator('textarea')
-    .evaluateAll((areas) => areas.map((area) => (area as HTMLTextAreaElement).value));
+  const boxes = [...handedBack, ...(await valuesOf('textarea'))];
   const stored = await extension.stored();
   for (const { text, key } of typed) {
     // Once an answer is taken, it is the worker that hands back the rest of the stored draft.

@@ -38,6 +38,8 @@ export async function witnessScreen(page: Page) {
 
     new MutationObserver(look).observe(document.body, { subtree: true, childList: true });
     addEventListener('scroll', look, true);
+    // A stopped clock that is run forward can turn two pages before the browser reports a scroll.
+    setInterval(look, 250);
     addEventListener('call', (event) => {
       look();
       seenAtAnswer[(event as CustomEvent).detail.args[0]] = [...seen];
