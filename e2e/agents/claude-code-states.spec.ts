@@ -259,7 +259,7 @@ test('Claude Code’s own dialogs count, and a menu of the person’s does not',
     scripts.judgesCalls = false;
     await claude.ask('Tag it', bash('git tag one', { dangerouslyDisableSandbox: true }));
     await client.expectRequests(inTerminal);
-    await terminal.pressAt(/classifier/i, 'Escape', isClear);
+    await terminal.pressAt(/esc to cancel/, 'Escape', isClear);
     await expect.poll(async () => (await client.sessions())[0].state).not.toBe('running');
   });
 
@@ -273,8 +273,8 @@ test('Claude Code’s own dialogs count, and a menu of the person’s does not',
       ...inTerminal,
       details: [{ text: expect.stringMatching(/network/) }],
     });
-    await terminal.press('C-x');
-    await terminal.pressAt(/127\.0\.0\.2/, 'd', isClear);
+    await terminal.pressAt(/ctrl\+x d deny/, 'C-x', () => true);
+    await terminal.pressAt(/session · d deny/, 'd', isClear);
     await terminal.shows(/Blocked 127/);
   });
 
