@@ -1,5 +1,5 @@
 import type { Delivery } from '@/lib/model/delivery';
-import { type CommandCall, isActive } from '@/lib/model/session';
+import type { CommandCall } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
 import type { TurnWork } from '@/lib/model/turn-work';
 import {
@@ -106,8 +106,9 @@ export class Hub {
   /** The closed sessions whose last turn is for a person. A browser may have been away when it ended. */
   closedSessions(): RelaySession[] {
     return [...this.closed.values()].flatMap(({ info }) => {
-      const { id, parentId, isUnattended, lastTurn, state = 'idle' } = info;
-      const hasTurn = lastTurn !== undefined && !isActive(state) && !parentId && !isUnattended;
+      const { id, parentId, isUnattended, lastTurn, state } = info;
+      const hasEnded = state === 'finished' || state === 'failed' || state === 'interrupted';
+      const hasTurn = hasEnded && lastTurn !== undefined && !parentId && !isUnattended;
       return hasTurn && !this.entries.has(id) ? { ...info, accepts: [] } : [];
     });
   }
