@@ -11,7 +11,9 @@ import type { benchPanel } from './panel';
 
 export type Row = Awaited<ReturnType<typeof benchPanel>>[number];
 
-const REST_MS = 20_000;
+const SETTLE_MS = 10_000;
+/** Long enough to hold the one full garbage collection that follows a busy spell, as a small part. */
+const REST_MS = 90_000;
 
 export function median(samples: number[]): number {
   return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? Number.NaN;
@@ -83,7 +85,7 @@ export async function withPairedBrowser<Result>(
   }
 }
 
-/** Reads `/proc`, so it needs Linux. */
+/** The relay's peak memory, and its share of a core at rest. Reads `/proc`, so it needs Linux. */
 export async function restingCost(
   home: Home,
 ): Promise<{ megabytes: number; percentOfCore: number }> {
@@ -92,11 +94,11 @@ export async function restingCost(
     const [user = 0, system = 0] = read('stat').split(' ').slice(13, 15).map(Number);
     return (user + system) * 10;
   };
-  await setTimeout(REST_MS);
+  await setTimeout(SETTLE_MS);
   const before = cpuMs();
   await setTimeout(REST_MS);
   return {
-    megabytes: Number(/VmRSS:\s+(\d+)/.exec(read('status'))?.[1]) / 1_000,
+    megabytes: Number(/VmHWM:\s+(\d+)/.exec(read('status'))?.[1]) / 1_000,
     percentOfCore: ((cpuMs() - before) / REST_MS) * 100,
   };
 }

@@ -160,7 +160,7 @@ async function atRest(home: Home): Promise<Row[]> {
     await expect.poll(() => client.sessions()).toHaveLength(SESSIONS);
     const { megabytes, percentOfCore } = await restingCost(home);
     return [
-      row(`Relay: memory with ${SESSIONS} sessions, ${WAITING} waiting`, megabytes, 100, 'MB'),
+      row(`Relay: peak memory with ${SESSIONS} sessions, ${WAITING} waiting`, megabytes, 100, 'MB'),
       row('Relay: share of a core with those', percentOfCore, 1, '%'),
     ];
   } finally {

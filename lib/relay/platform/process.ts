@@ -35,10 +35,13 @@ export function startOf(pid: number): string | undefined {
   return process.platform === 'darwin' ? ps(pid, 'lstart') : undefined;
 }
 
-/** A killed process that its parent has not collected, as tmux may fail to, still takes signals. */
+/**
+ * A killed process that its parent has not collected, as tmux may fail to, still takes signals. It
+ * holds no memory, which Linux tells far more cheaply than its state.
+ */
 export function isRunning(pid: number): boolean {
-  if (process.platform === 'linux') return (procStat(pid)?.[0] ?? 'Z') !== 'Z';
-  return orUndefined(() => process.kill(pid, 0)) ?? false;
+  if (process.platform !== 'linux') return orUndefined(() => process.kill(pid, 0)) ?? false;
+  return /^[1-9]/.test(orUndefined(() => readFileSync(`/proc/${pid}/statm`, 'utf8')) ?? '');
 }
 
 /** Windows counts in steps of 100 ns from the year 1601. */
