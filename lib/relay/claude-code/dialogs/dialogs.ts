@@ -46,18 +46,13 @@ export interface HookedRequest extends Pick<Asking<object>, 'sessionId' | 'key' 
   formServer?: unknown;
 }
 
-interface Entry {
-  dialog: Dialog;
-  /** Absent until it counts. */
-  request?: Pick<AgentRequest, 'id' | 'kind'>;
-}
-
 /** Runs the state machines of one terminal's requests, and keeps the hub and the hooks in step. */
 export class Dialogs {
   screen: Screen = { shows: 'unknown', since: Number.NEGATIVE_INFINITY };
   /** Oldest first. */
-  private readonly open = new Map<HookedRequest, Entry>();
-  private readonly requests = new WeakMap<HookedRequest, Entry['request']>();
+  private readonly open = new Map<HookedRequest, Dialog>();
+  /** The inbox's request for each dialog that counts. It outlasts the dialog, whose outcome can come late. */
+  private readonly requests = new WeakMap<HookedRequest, Pick<AgentRequest, 'id' | 'kind'>>();
   /** The request that stands for a dialog of which no hook told. */
   private standInId?: string;
   private notice?: string;
@@ -70,7 +65,7 @@ export class Dialogs {
 
   /** Whether the inbox holds all that the terminal asks. */
   get isCounted(): boolean {
-    return this.screen.shows !== 'request' || Boolean(this.standInId) || this.someEntry(counts);
+    return this.screen.shows !== 'request' || Boolean(this.standInId) || this.someDialog(counts);
   }
 
   private get mayBeAsking(): boolean {
@@ -78,7 +73,7 @@ export class Dialogs {
   }
 
   add(asked: HookedRequest): void {
-    this.open.set(asked, { dialog: { phase: 'unconfirmed' } });
+    this.open.set(asked, { phase: 'unconfirmed' });
     asked.hook.signal.addEventListener('abort', () => this.apply(asked, 'release'));
     this.schedule();
   }
@@ -105,8 +100,9 @@ export class Dialogs {
   }
 
   onFormResult(server: unknown, resolution?: Resolution): void {
-    for (const [asked, { dialog, request }] of this.open) {
+    for (const [asked, dialog] of this.open) {
       if (asked.formServer !== server || holdsHook(dialog)) continue;
+      const request = this.requests.get(asked);
       if (request) this.hub.requests.settle(request.id, resolution);
       this.apply(asked, 'end');
       return;
@@ -115,7 +111,7 @@ export class Dialogs {
 
   /** A form that counts stays, because a form does not say which agent it belongs to. */
   onTurnEnd(sessionId: string): void {
-    for (const [asked, { dialog }] of this.open) {
+    for (const [asked, dialog] of this.open) {
       const stays = asked.formServer !== undefined && dialog.phase !== 'unseen';
       if (asked.sessionId === sessionId && !stays) this.apply(asked, 'end');
     }
@@ -131,11 +127,12 @@ export class Dialogs {
   private review(): void {
     this.host.refresh();
     if (this.standInId) this.onScreen({ type: 'key', lastKeyAt: this.host.lastKeyAt() });
-    for (const [asked, entry] of this.open) {
+    for (const asked of this.open.keys()) {
       this.apply(asked, 'tick');
-      if (holdsHook(entry.dialog)) asked.hook.keepAlive();
-      if (entry.request && asked.readsDisk && this.hub.isWatched)
-        this.hub.requests.redraw(entry.request.id);
+      const [dialog, request] = [this.open.get(asked), this.requests.get(asked)];
+      if (dialog && holdsHook(dialog)) asked.hook.keepAlive();
+      if (dialog && request && asked.readsDisk && this.hub.isWatched)
+        this.hub.requests.redraw(request.id);
     }
     this.reviewStandIn();
     this.schedule();
@@ -146,9 +143,9 @@ export class Dialogs {
     clearTimeout(this.timer);
     const isInFlux =
       performance.now() - this.screen.since <= FLICKER_MS + BRISK_TICK_MS ||
-      this.someEntry(({ phase }) => phase === 'unconfirmed' || phase === 'hung-up');
+      this.someDialog(({ phase }) => phase === 'unconfirmed' || phase === 'hung-up');
     const isWatching = [...this.open].some(
-      ([{ ask, readsDisk }, { dialog }]) =>
+      ([{ ask, readsDisk }, dialog]) =>
         dialog.phase !== 'shown' || ask.shown !== 'beside-hook' || readsDisk,
     );
     const needsTick =
@@ -160,9 +157,8 @@ export class Dialogs {
   }
 
   private apply(asked: HookedRequest, event: DialogEvent, output?: object): void {
-    const entry = this.open.get(asked);
-    if (!entry) return;
-    const before = entry.dialog;
+    const before = this.open.get(asked);
+    if (!before) return;
     const after = nextDialog(before, event, asked.ask, {
       now: performance.now(),
       screen: this.screen,
@@ -171,10 +167,10 @@ export class Dialogs {
       lastKeyAt: asked.ask.shown === 'beside-hook' ? undefined : this.host.lastKeyAt(),
     });
     if (after === before) return;
-    entry.dialog = after;
+    this.open.set(asked, after);
     if (holdsHook(before) && !holdsHook(after)) asked.hook.reply(output);
-    if (counts(after)) entry.request ??= this.count(asked, after);
-    const id = entry.request?.id;
+    if (counts(after) && !this.requests.has(asked)) this.count(asked, after);
+    const id = this.requests.get(asked)?.id;
     if (after.phase === 'settled') {
       this.open.delete(asked);
       if (id) this.hub.requests.settle(id);
@@ -186,7 +182,7 @@ export class Dialogs {
   }
 
   /** Puts a request in the inbox. One whose hook was slow takes the place of its stand-in. */
-  private count(asked: HookedRequest, dialog: Dialog): Entry['request'] {
+  private count(asked: HookedRequest, dialog: Dialog): void {
     const { sessionId, key, source } = asked;
     const draw = (): Card<object> => {
       const card = asked.draw();
@@ -215,12 +211,11 @@ export class Dialogs {
     this.requests.set(asked, { id, kind });
     // A request that cannot be read must not keep its dialog from the terminal.
     if (unanswerable) queueMicrotask(() => this.apply(asked, 'release'));
-    return { id, kind };
   }
 
   private deliver(asked: HookedRequest, output: object): boolean {
     this.host.refresh();
-    const dialog = this.open.get(asked)?.dialog;
+    const dialog = this.open.get(asked);
     if (!dialog) return false;
     if (!holdsHook(dialog) && (this.mayBeAsking || dialog.phase === 'handed-over'))
       throw new Refusal(ANSWER_IN_TERMINAL);
@@ -236,7 +231,7 @@ export class Dialogs {
       if (this.standInId) this.hub.requests.settle(this.standInId);
       this.standInId = this.notice = undefined;
     }
-    const isExplained = this.someEntry(({ phase }) => phase !== 'held');
+    const isExplained = this.someDialog(({ phase }) => phase !== 'held');
     if (shows !== 'request' || age < OVERDUE_MS || isExplained) return;
     const sessionId = this.host.sessionId();
     const asking = { sessionId, key: this.host.screenKey(), card: this.standInCard() };
@@ -253,14 +248,14 @@ export class Dialogs {
     const index = all.findIndex(([other]) => other === asked);
     return (
       Boolean(this.standInId) ||
-      all.some(([other, { dialog }], at) => {
+      all.some(([other, dialog], at) => {
         const isOnScreen = counts(dialog) && dialog.phase !== 'held';
         return at !== index && (other.ask.shown === 'beside-hook' || (at < index && isOnScreen));
       })
     );
   }
 
-  private someEntry(test: (dialog: Dialog) => boolean): boolean {
-    return [...this.open.values()].some(({ dialog }) => test(dialog));
+  private someDialog(test: (dialog: Dialog) => boolean): boolean {
+    return [...this.open.values()].some(test);
   }
 }
