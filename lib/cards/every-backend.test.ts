@@ -8,6 +8,7 @@ import { cardOf as openCode1Card } from '@/lib/backends/opencode/v1/cards/card';
 import { permissionCard } from '@/lib/backends/opencode/v2/cards/permission';
 import { cardFor as talosCard } from '@/lib/backends/talos/cards';
 import { cardOf as claudeCard } from '@/lib/relay/claude-code/cards';
+import { cardOf as codexCard } from '@/lib/relay/codex/cards';
 import { commandCard, fileChangeCard } from '@/lib/relay/codex/cards/approvals';
 import { ALLOW, DENY } from './choices';
 import { mayJoinBatch, quickAnswers } from './quick-answers';
@@ -142,6 +143,27 @@ describe.each(Object.entries(BACKENDS))('%s', (_, backend) => {
     const waiting = waitingFor(backend.run('npx rimraf@5 assets'));
     expect(waiting.dangers).toEqual(['Deletes recursively']);
     expect([mayJoinBatch(waiting, true), quickAnswers(waiting)]).toEqual([false, undefined]);
+  });
+});
+
+const QUESTIONS = {
+  TALOS: (questions) => talosCard('question', 'r', { questions }, { sessionId: 's' }),
+  'OpenCode 1': (questions) =>
+    openCode1Card(askOf({ id: 'q', questions }, { apiVersion: 1, type: 'question' })),
+  'Claude Code': (questions) => claude('AskUserQuestion', { questions }),
+  Codex: (questions) => codexCard('item/tool/requestUserInput', { questions }, { folder }),
+};
+
+test.each(Object.entries(QUESTIONS))('%s: a question’s unknown fields are shown', (_, ask) => {
+  const options = [{ label: 'Express', price: '9 EUR' }];
+  const card = ask([{ id: 'q', header: 'Post', question: 'How?', options, deadline: 'Noon' }]);
+  expect(card).toMatchObject({
+    title: 'Answer a question',
+    questions: [{ text: 'How?', options: [{ label: 'Express' }] }],
+    details: [
+      { label: 'Post: deadline', text: 'Noon' },
+      { label: 'Express: price', text: '9 EUR' },
+    ],
   });
 });
 

@@ -1,27 +1,51 @@
+import * as v from 'valibot';
 import type { Detail, FormField, Question } from '@/lib/model/request';
 import { count } from '@/lib/model/text';
 import type { CardContent } from './action';
-import { code } from './details';
+import { code, otherFields } from './details';
 
-type Text = string | null;
+const text = v.nullish(v.string());
+const flag = v.nullish(v.boolean());
+const OptionSchema = v.looseObject({
+  label: v.string(),
+  description: text,
+  preview: text,
+  recommended: flag,
+});
+const QuestionSchema = v.looseObject({
+  /** By default, its place among the questions. */
+  id: text,
+  question: v.string(),
+  header: text,
+  why: text,
+  details: v.nullish(v.object({ label: v.nullish(v.string(), 'Details'), text: v.string() })),
+  options: v.nullish(v.array(OptionSchema), []),
+  multiSelect: flag,
+  /** False if the answer must be among the options. A question without any takes own words anyway. */
+  custom: flag,
+  isSecret: flag,
+});
 
 /** A question, under the names that most agents give its fields. */
-export interface Asked {
-  /** By default, its place among the questions. */
-  id?: string;
-  question: string;
-  header?: Text;
-  why?: Text;
-  details?: Question['details'] | null;
-  options: { label: string; description?: Text; preview?: Text; recommended?: boolean }[];
-  multiSelect?: boolean;
-  /** False if the answer must be among the options. A question without any takes own words anyway. */
-  custom?: boolean;
-  isSecret?: boolean;
+export type Asked = v.InferInput<typeof QuestionSchema>;
+
+interface QuestionRules {
+  /** Of the person's own words. */
+  maxLength?: number;
+  /** Fields of a question or an option that say nothing to a person. Any other unknown one is shown. */
+  ignored?: string[];
 }
 
-/** `maxLength` limits the person's own words. */
-export function questionCard(asked: Asked[], details: Detail[], maxLength?: number): CardContent {
+/**
+ * Takes a list of `Asked` as it came, and throws if it is not one. No label is trimmed or merged,
+ * since the model gets back the very labels that it wrote.
+ */
+export function questionCard(
+  list: unknown,
+  details: Detail[],
+  { maxLength, ignored = [] }: QuestionRules = {},
+): CardContent & { questions: Question[] } {
+  const asked = v.parse(v.pipe(v.array(QuestionSchema), v.nonEmpty()), list);
   const questions = asked.map((one, index) => ({
     id: one.id ?? String(index),
     text: one.question,
@@ -36,11 +60,20 @@ export function questionCard(asked: Asked[], details: Detail[], maxLength?: numb
     })),
     multiple: one.multiSelect ?? false,
     allowsOwnWords: one.custom !== false || one.options.length === 0,
-    secret: one.isSecret,
+    secret: one.isSecret ?? undefined,
     maxLength,
   }));
+  const unknown = (
+    part: object,
+    { entries }: { entries: object },
+    name?: string | null,
+  ): Detail[] => otherFields(part, [...Object.keys(entries), ...ignored], name ? `${name}: ` : '');
+  const others = asked.flatMap((one) => [
+    ...unknown(one, QuestionSchema, one.header ?? one.id),
+    ...one.options.flatMap((option) => unknown(option, OptionSchema, option.label)),
+  ]);
   const title = `Answer ${asked.length === 1 ? 'a question' : count(asked.length, 'question')}`;
-  return { kind: 'question', title, questions, details, warnings: [] };
+  return { kind: 'question', title, questions, details: [...others, ...details], warnings: [] };
 }
 
 /** `asker` is whoever gets the answer, such as an MCP server. */

@@ -1,9 +1,9 @@
 import type { CardContent } from '@/lib/cards/action';
 import { DECLINE, REVISE, SEND } from '@/lib/cards/choices';
 import { code } from '@/lib/cards/details';
-import { type Asked, formCard, questionCard } from '@/lib/cards/input-cards';
+import { formCard, questionCard } from '@/lib/cards/input-cards';
 import { readMcpForm } from '@/lib/model/mcp-form';
-import type { Answer, Choice, Detail } from '@/lib/model/request';
+import type { Answer, Choice, Detail, Question } from '@/lib/model/request';
 import { MAX_TEXT_LENGTH } from '@/lib/protocol/relay';
 
 /** A choice, and the reply that the agent gets for it. No client can supply one of its own. */
@@ -49,13 +49,16 @@ export function mcpFormCard<Reply>(
   return { ...formCard(server, { message, fields: readMcpForm(schema) }), options };
 }
 
-/** `send` gets, for each question, its ticked labels and then the person's own words. */
+/** `send` gets each question with its ticked labels, and then the person's own words. */
 export function questionsCard<Reply>(
-  asked: Asked[],
+  asked: unknown,
   details: Detail[],
-  { send, skip }: { send(words: string[][]): Reply; skip: Option<Reply> },
+  { send, skip }: { send(answers: (Question & { words: string[] })[]): Reply; skip: Option<Reply> },
 ): Card<Reply> {
-  const reply = ({ replies = [] }: Answer): Reply =>
-    send(replies.map(({ picked, ownWords }) => [...picked, ownWords].filter(Boolean)));
-  return { ...questionCard(asked, details, MAX_TEXT_LENGTH), options: [{ ...SEND, reply }, skip] };
+  const card = questionCard(asked, details, { maxLength: MAX_TEXT_LENGTH });
+  function reply({ replies = [] }: Answer): Reply {
+    const words = replies.map(({ picked, ownWords }) => [...picked, ownWords].filter(Boolean));
+    return send(card.questions.map((one, index) => ({ ...one, words: words[index] ?? [] })));
+  }
+  return { ...card, options: [{ ...SEND, reply }, skip] };
 }

@@ -8,7 +8,9 @@ export function dismiss(remains: string): Choice {
   return { id: 'dismiss', label: 'Dismiss', role: 'refuse', resolution: 'dismissed', consequence };
 }
 
-/** Leaves out the key and parameters from which TALOS's own window translates a text. */
+/** The key and parameters from which TALOS's own window translates a text. */
+export const TRANSLATION_FIELDS = ['fraseChiave', 'fraseParams'];
+
 export function unknownFields(part: JsonRecord, known: string[], prefix = ''): Detail[] {
-  return otherFields(part, [...known, 'fraseChiave', 'fraseParams'], prefix);
+  return otherFields(part, [...known, ...TRANSLATION_FIELDS], prefix);
 }

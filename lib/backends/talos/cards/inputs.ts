@@ -6,7 +6,7 @@ import type { JsonRecord } from '@/lib/model/json';
 import { readMcpForm } from '@/lib/model/mcp-form';
 import type { Choice, FormField } from '@/lib/model/request';
 import type { Row } from '../sessions/row';
-import { unknownFields } from './base';
+import { TRANSLATION_FIELDS, unknownFields } from './base';
 
 /** Of an answer in the person's own words, a form's field or a plan's feedback. */
 const MAX_ANSWER_LENGTH = 4_000;
@@ -14,29 +14,14 @@ const MAX_ANSWER_LENGTH = 4_000;
 const ACCEPT: Choice = { ...SEND, id: 'accept' };
 const CANCEL = grant('cancel', 'Cancel', 'Closes the request without a yes or a no.');
 
-const text = v.nullish(v.string());
-const flag = v.nullish(v.boolean(), false);
-const OptionSchema = v.looseObject({
-  ...{ label: v.string(), description: text, preview: text },
-  ...{ recommended: flag, requiresDetails: flag },
-});
-const QuestionSchema = v.looseObject({
-  ...{ id: v.string(), question: v.string(), header: text, why: text, multiSelect: flag },
-  details: v.nullish(v.object({ label: v.nullish(v.string(), 'Details'), text: v.string() })),
-  options: v.nullish(v.array(OptionSchema), []),
-});
-
-export function readQuestions(body: JsonRecord): Offer {
-  const asked = v.parse(v.pipe(v.array(QuestionSchema), v.nonEmpty()), body.questions);
-  const others = asked.flatMap((question) => [
-    ...unknownFields(question, Object.keys(QuestionSchema.entries), `${question.id}.`),
-    ...question.options.flatMap((option) =>
-      unknownFields(option, Object.keys(OptionSchema.entries), `${option.label}: `),
-    ),
-  ]);
+export function readQuestions({ questions }: JsonRecord): Offer {
+  // An answer names its question by this id.
+  v.assert(v.array(v.object({ id: v.string() })), questions);
+  const ignored = [...TRANSLATION_FIELDS, 'requiresDetails'];
+  const card = questionCard(questions, [], { maxLength: MAX_ANSWER_LENGTH, ignored });
   // A question with details can authorise a message or a payment.
-  const needsCard = asked.some(({ details }) => details);
-  return { ...questionCard(asked, others, MAX_ANSWER_LENGTH), choices: [ACCEPT, SKIP], needsCard };
+  const needsCard = card.questions.some(({ details }) => details);
+  return { ...card, choices: [ACCEPT, SKIP], needsCard };
 }
 
 const common = { server: v.string(), message: v.string() };

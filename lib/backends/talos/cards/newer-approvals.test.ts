@@ -137,7 +137,7 @@ test('a field that we do not understand is shown, wherever in a request it is', 
   session.elicit({ message: 'Who?', requestedSchema: {}, scadenza: 60 });
   await pass();
   expect(rig.cards.map(({ details }) => details.map((one) => 'label' in one && one.label))).toEqual(
-    [['Command', 'vuoto', 'segreto.copia'], ['q.costo', 'Yes: rate'], ['scadenza']],
+    [['Command', 'vuoto', 'segreto.copia'], ['q: costo', 'Yes: rate'], ['scadenza']],
   );
 });
 

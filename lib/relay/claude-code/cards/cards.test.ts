@@ -36,7 +36,7 @@ test.each([
   ['Write', { file_path: '/shop/a', content: 'a' }],
   ['Read', { file_path: '/shop/a' }],
   ['WebFetch', { url: 'https://example.com' }],
-  ['AskUserQuestion', { questions: [] }],
+  ['AskUserQuestion', { questions: [{ question: 'Which?' }] }],
   ['ExitPlanMode', { plan: '# Plan' }],
   ['mcp__depot__save', {}],
   ['ToolOfNextYear', {}],

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { APPROVE, grant, SKIP } from '@/lib/cards/choices';
 import { otherFields } from '@/lib/cards/details';
 import { planCard } from '@/lib/cards/input-cards';
+import { asRecord, type JsonRecord } from '@/lib/model/json';
 import { type Card, mcpFormCard, questionsCard, REQUEST_CHANGES } from '../../core/card';
 import { type LocalWorkspace, workspaceAt } from '../../core/disk';
 import type { HookInput } from '../hook-message';
@@ -10,28 +11,17 @@ import { allowed, allowing, MODES, refusing } from './decisions';
 
 // Claude Code ignores a yes to a question or a plan that comes without `updatedInput`.
 
-const text = v.optional(v.string());
-const QuestionSchema = v.object({
-  question: v.string(),
-  header: text,
-  multiSelect: v.optional(v.boolean()),
-  options: v.array(v.object({ label: v.string(), description: text, preview: text })),
-});
-export const AskSchema = v.looseObject({ questions: v.array(QuestionSchema) });
-
-function askCard(input: unknown): Card<object> {
-  v.assert(AskSchema, input);
-  const { questions } = v.parse(AskSchema, input);
-  return questionsCard(questions, otherFields(input, ['questions']), {
-    send(words) {
-      const answers = questions.map(({ question }, index) => [question, words[index]?.join(', ')]);
-      return allowed({ updatedInput: { ...input, answers: Object.fromEntries(answers) } });
+function askCard(input: JsonRecord): Card<object> {
+  return questionsCard(input.questions, otherFields(input, ['questions']), {
+    send(given) {
+      const answers = Object.fromEntries(given.map(({ text, words }) => [text, words.join(', ')]));
+      return allowed({ updatedInput: { ...input, answers } });
     },
     skip: refusing(SKIP, 'The user chose not to answer.'),
   });
 }
 
-const PlanSchema = v.looseObject({ plan: v.string(), planFilePath: text });
+const PlanSchema = v.looseObject({ plan: v.string(), planFilePath: v.optional(v.string()) });
 const MODE_LABELS = [
   ['auto', 'Approve and use auto mode'],
   ['acceptEdits', 'Approve and accept edits'],
@@ -79,7 +69,7 @@ export function cardOf(input: HookInput, folder: string): Card<object> {
     }));
   }
   const workspace = workspaceAt(folder);
-  if (input.tool_name === 'AskUserQuestion') return askCard(input.tool_input);
+  if (input.tool_name === 'AskUserQuestion') return askCard(asRecord(input.tool_input));
   if (input.tool_name === 'ExitPlanMode') return exitPlanCard(input.tool_input, workspace);
   return toolCard(input, workspace);
 }

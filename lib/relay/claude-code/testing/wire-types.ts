@@ -3,8 +3,8 @@
 import type { ElicitationHookInput, HookInput, PermissionUpdate } from 'claude-code-types/sdk';
 import type * as Tools from 'claude-code-types/sdk-tools';
 import type { GenericSchema, InferInput } from 'valibot';
-import type { Missing, None } from '../../core/testing/missing-fields';
-import type { AskSchema, FormSchema } from '../cards';
+import type { Missing, None, QuestionWith } from '../../core/testing/missing-fields';
+import type { FormSchema } from '../cards';
 import type { INPUTS } from '../cards/approval';
 import type { GrantSchema } from '../cards/decisions';
 import type { InputSchema } from '../hook-message';
@@ -30,6 +30,12 @@ export type Checked = [
   None<Missing<InferInput<typeof InputSchema>, HookInput, 'hook'>>,
   None<Missing<InferInput<typeof FormSchema>, ElicitationHookInput, 'form'>>,
   None<Missing<InferInput<typeof GrantSchema>, PermissionUpdate, 'grant'>>,
-  None<Missing<InferInput<typeof AskSchema>, Tools.AskUserQuestionInput, 'question'>>,
+  None<
+    Missing<
+      { questions: QuestionWith<'multiSelect', 'preview'>[] },
+      Tools.AskUserQuestionInput,
+      'question'
+    >
+  >,
   None<ToolInputs>,
 ];

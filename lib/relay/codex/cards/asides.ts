@@ -2,6 +2,7 @@
 import { APPROVE, grant, SKIP } from '@/lib/cards/choices';
 import { prose } from '@/lib/cards/details';
 import { planCard } from '@/lib/cards/input-cards';
+import type { Question } from '@/lib/model/request';
 import { writeQuestionReply } from '@/lib/records/codex/question-reply';
 import { type Card, questionsCard, REQUEST_CHANGES } from '../../core/card';
 import { IMPLEMENT_PLAN } from '../state/asks';
@@ -20,14 +21,12 @@ const MENU_HINT =
 
 export function asyncQuestionCard(item: Item, unanswered: number[]): MessageCard {
   const asked = (item.questions ?? []).flatMap(({ title: question, options }, index) => {
-    const labels = (options ?? []).map((label) => ({ label }));
-    return unanswered.includes(index)
-      ? { id: String(index), index, question, options: labels }
-      : [];
+    const labels = options?.map((label) => ({ label }));
+    return unanswered.includes(index) ? { id: String(index), question, options: labels } : [];
   });
-  function send(words: string[][]): Outgoing | undefined {
-    const replies = asked.map(({ index, question }, position) => {
-      return { itemId: item.id, index, question, answer: words[position]?.join('\n') ?? '' };
+  function send(given: (Question & { words: string[] })[]): Outgoing | undefined {
+    const replies = given.map(({ id, text, words }) => {
+      return { itemId: item.id, index: Number(id), question: text, answer: words.join('\n') };
     });
     return { text: writeQuestionReply(replies) };
   }

@@ -14,28 +14,17 @@ import {
 } from './approvals';
 import { deny, option, type Reply } from './decisions';
 
-const flag = v.nullish(v.boolean(), false);
 export const QuestionsSchema = v.array(
-  v.object({
-    id: v.string(),
-    header: v.optional(v.string()),
-    question: v.string(),
-    isOther: flag,
-    isSecret: flag,
-    options: v.nullish(
-      v.array(v.object({ label: v.string(), description: v.optional(v.string()) })),
-      [],
-    ),
-  }),
+  v.looseObject({ id: v.string(), isOther: v.nullish(v.boolean(), false) }),
 );
 
 function userInputCard(params: JsonRecord): Card<Reply> {
   const asked = v.parse(QuestionsSchema, params.questions);
-  const questions = asked.map((question) => ({ ...question, custom: question.isOther }));
+  const questions = asked.map(({ isOther, ...rest }) => ({ ...rest, custom: isOther }));
   return questionsCard(questions, otherParams(params, ['questions', 'isBlocking']), {
-    send(words) {
-      const answers = questions.map(({ id }, index) => [id, { answers: words[index] ?? [] }]);
-      return { result: { answers: Object.fromEntries(answers) } };
+    send(given) {
+      const answers = Object.fromEntries(given.map(({ id, words }) => [id, { answers: words }]));
+      return { result: { answers } };
     },
     skip: option(SKIP, { answers: {} }),
   });

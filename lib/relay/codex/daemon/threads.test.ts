@@ -67,7 +67,7 @@ test.each([
   [COMMAND, { command: 'make' }],
   ['item/fileChange/requestApproval', { itemId: 'edit' }],
   ['item/permissions/requestApproval', { permissions: { network: { enabled: true } } }],
-  ['item/tool/requestUserInput', { questions: [] }],
+  ['item/tool/requestUserInput', { questions: [{ id: 'q', question: 'Which?' }] }],
 ])('%s, sent twice, is one request that shows a field we do not know', async (method, params) => {
   const { hub, send } = await daemon();
   await send('item/started', {

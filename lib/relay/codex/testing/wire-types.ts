@@ -4,7 +4,7 @@ import type { ClientRequest, InitializeResponse, ServerNotification } from 'code
 import type * as Codex from 'codex-types/v2';
 import type { InferInput } from 'valibot';
 import type { ChangesSchema } from '@/lib/records/codex/items';
-import type { FieldOf, Missing, None } from '../../core/testing/missing-fields';
+import type { FieldOf, Missing, None, QuestionWith } from '../../core/testing/missing-fields';
 import type { ElicitationSchema, QuestionsSchema } from '../cards';
 import type { CommandSchema, FileChangeSchema, PermissionsSchema } from '../cards/approvals';
 import type { Calls, NOTIFICATIONS, RESULTS, RequestSchema } from '../wire';
@@ -62,6 +62,7 @@ type Requests =
       'permissions'
     >
   | Missing<InferInput<typeof QuestionsSchema>, Codex.ToolRequestUserInputQuestion[], 'questions'>
+  | Missing<QuestionWith<'id' | 'isSecret'>, Codex.ToolRequestUserInputQuestion, 'question'>
   // Codex's type for `_meta` is any JSON.
   | Missing<
       Omit<InferInput<typeof ElicitationSchema>, '_meta'>,

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { APPROVE, SEND, SKIP } from '@/lib/cards/choices';
 import { prose } from '@/lib/cards/details';
-import { formCard, planCard, questionCard } from '@/lib/cards/input-cards';
+import { type Asked, formCard, planCard, questionCard } from '@/lib/cards/input-cards';
 import { asString, type JsonRecord } from '@/lib/model/json';
 import { readMcpForm } from '@/lib/model/mcp-form';
 import type { Answer, FieldValue, FormField } from '@/lib/model/request';
@@ -45,22 +45,22 @@ export function askCard(data: JsonRecord): Card<Reply<'form'>> {
     return { ...formCard(AGENT_NAME, { message, fields }), options };
   }
   const isAlone = fields.length === 1;
-  const questions = fields.map((field) => ({
-    id: field.key,
-    question: isAlone ? message : field.label,
-    header: isAlone ? field.label : undefined,
-    why: field.description,
-    options: [...(choicesOf(field) ?? [])].map(([label, value]) => ({
-      label,
-      recommended: [field.default].flat().includes(value),
-    })),
-    multiSelect: field.type === 'some-of',
-  }));
-  const card = questionCard(
-    questions,
-    isAlone ? [] : prose('Copilot asks', message),
-    MAX_TEXT_LENGTH,
+  const questions = fields.map(
+    (field): Asked => ({
+      id: field.key,
+      question: isAlone ? message : field.label,
+      header: isAlone ? field.label : undefined,
+      why: field.description,
+      options: [...(choicesOf(field) ?? [])].map(([label, value]) => ({
+        label,
+        recommended: [field.default].flat().includes(value),
+      })),
+      multiSelect: field.type === 'some-of',
+    }),
   );
+  const card = questionCard(questions, isAlone ? [] : prose('Copilot asks', message), {
+    maxLength: MAX_TEXT_LENGTH,
+  });
   return { ...card, options: optionsWith((answer) => valuesOf(fields, answer)) };
 }
 

@@ -1,4 +1,5 @@
 // Compares a schema of ours with an agent's own type, at compile time.
+import type { Asked } from '@/lib/cards/input-cards';
 
 type NamedKeys<Of> = keyof { [Key in keyof Of as string extends Key ? never : Key]: 0 } & string;
 export type FieldOf<Union, Key> = Union extends unknown ? Union[Key & keyof Union] : never;
@@ -26,3 +27,13 @@ type MissingFields<Ours, Theirs, Path extends string> = {
 
 /** The compiler's message names each path that is missing. */
 export type None<Paths extends never> = Paths;
+
+type AskedOption = NonNullable<Asked['options']>[number];
+
+/** The fields of a question that every agent has, and these further ones of it and of its options. */
+export type QuestionWith<
+  Field extends NamedKeys<Asked>,
+  OptionField extends NamedKeys<AskedOption> = never,
+> = Pick<Asked, 'question' | 'header' | Field> & {
+  options: Pick<AskedOption, 'label' | 'description' | OptionField>[];
+};

@@ -1,4 +1,3 @@
-import * as v from 'valibot';
 import type { CardContent } from '@/lib/cards/action';
 import { unknownCard } from '@/lib/cards/approval-card';
 import { otherFields } from '@/lib/cards/details';
@@ -9,9 +8,9 @@ import { asRecord } from '@/lib/model/json';
 import type { AgentRequest } from '@/lib/model/request';
 import { changesIn } from '../../cards/changes';
 import { permissionContent } from '../../cards/permission';
-import type { SchemaOf } from '../../fields';
+import { itemsOf } from '../../fields';
 import type { Call } from '../events/calls';
-import type { AskFields, Sdk } from '../published';
+import type { AskFields } from '../published';
 import type { Ask } from './ask';
 
 /** Of both APIs. Any other key is shown. */
@@ -22,32 +21,22 @@ const KNOWN_KEYS = [
 /** These permissions say all without their call. */
 const SELF_CONTAINED = /^(read|list|glob|grep|webfetch|websearch|skill|doom_loop)$/;
 
-const text = v.nullish(v.string());
-const OptionSchema = v.looseObject({
-  label: v.string(),
-  description: text,
-} satisfies SchemaOf<Sdk.QuestionOption>);
-const QuestionSchema = v.looseObject({
-  question: v.string(),
-  header: text,
-  options: v.nullish(v.array(OptionSchema), []),
-  multiple: v.nullish(v.boolean(), false),
-  custom: v.nullish(v.boolean(), true),
-} satisfies SchemaOf<Sdk.QuestionInfo>);
-const QuestionsSchema = v.pipe(v.array(QuestionSchema), v.nonEmpty());
-
-/** Nothing is trimmed or merged: the model gets back the very labels that it wrote. */
 function questionContent(raw: AskFields): CardContent {
-  const { success, output } = v.safeParse(QuestionsSchema, raw.questions);
-  if (!success) return unknownCard(raw);
-  const questions = output.map(({ question, header, options, multiple, custom }) => {
-    return { question, header, options, multiSelect: multiple, custom };
-  });
-  const details = output.flatMap((question) => [
-    ...otherFields(question, Object.keys(QuestionSchema.entries)),
-    ...question.options.flatMap((option) => otherFields(option, Object.keys(OptionSchema.entries))),
-  ]);
-  return questionCard(questions, [...details, ...otherFields(raw, KNOWN_KEYS)]);
+  const asked = itemsOf(raw.questions).map(
+    ({ question, header, options, custom, multiple, ...rest }) => ({
+      ...rest,
+      question,
+      header,
+      options,
+      custom,
+      multiSelect: multiple,
+    }),
+  );
+  try {
+    return questionCard(asked, otherFields(raw, KNOWN_KEYS));
+  } catch {
+    return unknownCard(raw);
+  }
 }
 
 /** The card, still without its choices, which depend on what else waits. */

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { code, otherFields } from '@/lib/cards/details';
-import { formCard as formContent, questionCard } from '@/lib/cards/input-cards';
+import { type Asked, formCard as formContent, questionCard } from '@/lib/cards/input-cards';
 import { asString } from '@/lib/model/json';
 import type { AgentRequest, FormField } from '@/lib/model/request';
 import { fieldsOf, type SchemaOf } from '../../fields';
@@ -89,11 +89,13 @@ export function formCard(raw: FormFields, directory: string): AgentRequest {
   const wire = { version: 2, directory, source: sourceOf(raw), visits } satisfies Wire;
   const common = { id, sessionId: ownerOf(sessionID, directory), choices: [], wire };
   if (metadata.kind === 'question' && fields.every(isQuestion)) {
-    const questions = fields.map(({ key, type, title, description, options, custom }) => ({
-      ...{ id: key, question: description ?? title ?? key, header: title, options },
-      ...{ multiSelect: type === 'multiselect', custom },
-    }));
-    return { ...common, ...questionCard(questions, details) };
+    const questions = fields.map(
+      ({ key, type, title, description, options, custom }): Asked => ({
+        ...{ id: key, question: description ?? title ?? key, header: title, options },
+        ...{ multiSelect: type === 'multiselect', custom },
+      }),
+    );
+    return { ...common, ...questionCard(questions, details, { ignored: ['value'] }) };
   }
   const message = asString(metadata.message) ?? pages[0]?.description ?? title;
   const typed = fields.filter(({ type }) => type !== 'external').map(fieldOf);
