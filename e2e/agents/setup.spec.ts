@@ -47,7 +47,7 @@ test('the plugin outlives its package, starts the relay, and leaves an open sess
   await claude.ask('Carry on', { text: 'Still here.' });
   await claude.terminal.shows(/Still here/);
   await claude.ask('Once more', { text: 'And again.' });
-  await claude.terminal.shows(/And again/);
+  await claude.terminal.shows(/And again.*· done/s);
   expect(await claude.terminal.screen()).not.toMatch(/hook|plugin/i);
 
   await claude.terminal.kill();
