@@ -5,8 +5,14 @@ import { code, otherFields, prose } from './details';
 
 export type Reading = Remarks & { actions: Action[] };
 
-export const EVERYWHERE = prose('Where', 'Everywhere that this text occurs in the file.');
+const EVERYWHERE = prose('Where', 'Everywhere that this text occurs in the file.');
 const PATCHED_FILE = /(?<=^\*\*\* (?:\w+ File|Move to): *)\S.*/gm;
+
+/** An edit of which only the old text and the new are known, and not the file around them. */
+export function excerptEdit(path: string, before: string, after: string, all: boolean): Reading {
+  const change: Action = { type: 'change', path, before, after, isExcerpt: true };
+  return { actions: [change], details: all ? EVERYWHERE : [] };
+}
 
 /** Reads a call by the names that most agents give their tools and those tools' fields. */
 export function readToolCall(name: string, input: unknown): Reading {
@@ -41,10 +47,7 @@ export function readToolCall(name: string, input: unknown): Reading {
     if (tool !== 'edit' || before === undefined || after === undefined) return undefined;
     const { replaceAll, replace_all = replaceAll } = rest;
     Object.assign(rest, { replaceAll: undefined, replace_all: undefined });
-    return {
-      actions: [{ type: 'change', path, before, after, isExcerpt: true }],
-      details: replace_all ? EVERYWHERE : [],
-    };
+    return excerptEdit(path, before, after, Boolean(replace_all));
   }
 
   const reading = read(name.toLowerCase().replaceAll('_', ''));

@@ -2,7 +2,8 @@ import { createPatch } from 'diff';
 import * as v from 'valibot';
 import type { Action } from '@/lib/cards/action';
 import { prose } from '@/lib/cards/details';
-import type { Detail, FileChange } from '@/lib/model/request';
+import type { Reading } from '@/lib/cards/tool-call';
+import type { FileChange } from '@/lib/model/request';
 import type { LocalWorkspace } from '../../core/disk';
 
 type Disk = LocalWorkspace['disk'];
@@ -98,7 +99,7 @@ export function cellEdit(
   path: string,
   edit: v.InferOutput<v.ObjectSchema<typeof CELL_EDIT, undefined>>,
   disk: Disk,
-): { action: Action; details: Detail[] } | undefined {
+): Reading | undefined {
   const { cell_id: id, edit_mode: mode } = edit;
   const notebook = v.safeParse(NotebookSchema, disk.readText(path));
   if (!notebook.success) return undefined;
@@ -113,7 +114,7 @@ export function cellEdit(
   const after = mode === 'delete' ? '' : `${edit.new_source}\n`;
   const where = `${{ replace: 'Replaces', insert: 'Inserts', delete: 'Deletes' }[mode]} cell ${number} (${kind}).`;
   return {
-    action: { type: 'change', path, before, after, language },
+    actions: [{ type: 'change', path, before, after, language }],
     details: prose('Cell', where),
   };
 }

@@ -5,7 +5,7 @@ import type * as Tools from 'claude-code-types/sdk-tools';
 import type { GenericSchema, InferInput } from 'valibot';
 import type { Missing, None, QuestionWith } from '../../core/testing/missing-fields';
 import type { FormSchema } from '../cards';
-import type { INPUTS } from '../cards/approval';
+import type { TOOLS } from '../cards/approval';
 import type { GrantSchema } from '../cards/decisions';
 import type { InputSchema } from '../hook-message';
 
@@ -23,8 +23,12 @@ type InputOf<Entries> = {
 };
 
 type ToolInputs = {
-  [Tool in keyof typeof INPUTS]: Missing<InputOf<(typeof INPUTS)[Tool]>, TheirInputs[Tool], Tool>;
-}[keyof typeof INPUTS];
+  [Tool in keyof typeof TOOLS]: Missing<
+    InputOf<(typeof TOOLS)[Tool]['entries']>,
+    TheirInputs[Tool],
+    Tool
+  >;
+}[keyof typeof TOOLS];
 
 export type Checked = [
   None<Missing<InferInput<typeof InputSchema>, HookInput, 'hook'>>,
