@@ -1,4 +1,4 @@
-import type { CardContent } from '@/lib/cards/action';
+import type { Offer } from '@/lib/cards/action';
 import { approvalCard, unknownCard } from '@/lib/cards/approval-card';
 import { ALLOW, DENY } from '@/lib/cards/choices';
 import { resultCard } from '@/lib/cards/input-cards';
@@ -22,15 +22,6 @@ function requestIdOf({ id, custom, needs }: Call): string {
   return custom && needs === 'confirmation' ? `${id}/confirmation` : id;
 }
 
-function contentOf({ name, input, custom, needs, seq, unreadable }: Call): CardContent {
-  if (needs === 'result') return resultCard(name, unreadable ?? input ?? undefined);
-  if (unreadable) return unknownCard(unreadable);
-  // A custom tool does what its owner wrote, whatever its name.
-  const own: Reading = { actions: [{ type: 'tool', name, input }] };
-  const { actions, ...remarks } = custom ? own : readToolCall(name, input);
-  return approvalCard(actions, {}, { ...remarks, flags: { incomplete: seq === undefined } });
-}
-
 function preferencesFor(
   name: string,
   { alwaysTools, neverTools }: Config,
@@ -48,19 +39,21 @@ function preferencesFor(
   return alwaysTools.includes(name) ? [never] : [always, never];
 }
 
-function cardFor(sessionId: string, call: Call, config: Config): AgentRequest {
-  const card = {
-    ...contentOf(call),
-    id: requestIdOf(call),
-    sessionId,
-    askedAt: call.since,
-    wire: call.id,
-  };
-  if (call.unreadable)
-    return { ...card, choices: [], unanswerable: 'The event names no call to answer.' };
-  if (call.needs !== 'result') return { ...card, choices: CONFIRM };
-  const warnings = flagWarnings({ incomplete: call.seq === undefined });
-  return { ...card, warnings, choices: [SEND], preferences: preferencesFor(call.name, config) };
+function offerOf(call: Call, config: Config): Offer {
+  const { name, input, custom, needs, seq, unreadable } = call;
+  if (unreadable) {
+    const content = needs === 'result' ? resultCard(name, unreadable) : unknownCard(unreadable);
+    return { ...content, choices: [], unanswerable: 'The event names no call to answer.' };
+  }
+  const flags = { incomplete: seq === undefined };
+  if (needs === 'result') {
+    const content = { ...resultCard(name, input ?? undefined), warnings: flagWarnings(flags) };
+    return { ...content, choices: [SEND], preferences: preferencesFor(name, config) };
+  }
+  // A custom tool does what its owner wrote, whatever its name.
+  const own: Reading = { actions: [{ type: 'tool', name, input }] };
+  const { actions, ...remarks } = custom ? own : readToolCall(name, input);
+  return { ...approvalCard(actions, {}, { ...remarks, flags }), choices: CONFIRM };
 }
 
 /** How much longer the customer's own backend has to answer a call, before a person is asked. */
@@ -86,8 +79,12 @@ export function reportCalls(
     const isResult = call.needs === 'result';
     if (isResult && (config.neverTools.includes(call.name) || !isForPeople(call))) return [];
     const kind = isResult ? 'tool-result' : 'approval';
-    return reportRequest({ sessionId: log.id, id: requestIdOf(call), kind }, () =>
-      cardFor(log.id, call, config),
-    );
+    const ids = { id: requestIdOf(call), sessionId: log.id };
+    return reportRequest({ ...ids, kind }, () => ({
+      ...offerOf(call, config),
+      ...ids,
+      askedAt: call.since,
+      wire: call.id,
+    }));
   });
 }
