@@ -105,8 +105,8 @@ export class Terminal {
   async kill(): Promise<void> {
     const pid = async (): Promise<string> =>
       (await this.tmux('list-panes', '-t', WINDOW, '-F', '#{pane_pid}')).trim();
-    for (const running of (await pid()).match(/\d+/g) ?? [])
-      process.kill(Number(running), 'SIGKILL');
+    // Unlike `process.kill`, the shell's `kill` bears with an agent that has just ended by itself.
+    await this.home.run('sh', '-c', `kill -KILL ${await pid()}`);
     await expect.poll(pid, { intervals: [25] }).toBe('');
   }
 
