@@ -5,12 +5,13 @@ const MAX_PATH = 4_096;
 function anyName(...patterns: RegExp[]): (path: string) => boolean {
   const names = new RegExp(`(^|/)(${patterns.map(({ source }) => source).join('|')})(/|$)`, 'i');
   // Windows ignores dots and spaces at the end of a name, and reads `::$DATA` as the file itself.
+  // A pattern that ends in `*` matches the name before it.
   return (path) =>
     names.test(
       path
         .slice(-MAX_PATH)
         .replaceAll('\\', '/')
-        .replace(/(::\$DATA|[. ]+)(?=\/|$)/gi, ''),
+        .replace(/(::\$DATA|[. *]+)(?=\/|$)/gi, ''),
     );
 }
 

@@ -64,6 +64,7 @@ export function filesOf([name = '', ...args]: string[]): FileUse[] {
       'writes',
       args.flatMap((arg) => /^of=(.+)/.exec(arg)?.[1] ?? []),
     );
+  if (name === 'git' && operands[0] === 'add') return as('reads', operands.slice(1));
   if (name === 'git' && operands[0] === 'config' && sources.some((key) => GIT_RUNS.test(key)))
     return as('writes', [args.includes('--global') ? '~/.gitconfig' : '.git/config']);
   return [];
