@@ -7,7 +7,7 @@ import { WebLink } from '../ui/web-link';
 
 interface Props {
   source: RequestSource;
-  session: SessionRef;
+  session: SessionRef & { isSessionGone?: boolean };
 }
 
 /** What led to a request, and the links to the rest of its session. */
@@ -56,9 +56,11 @@ function Quote({ label, text }: { label: string; text: string }): JSX.Element {
 export function SessionLinks({ source, session }: Props): JSX.Element {
   return (
     <p class="links row hint">
-      <a href={inboxUrl({ session: sessionKey(session) })} target="_blank" rel="noreferrer">
-        Show session
-      </a>
+      {!session.isSessionGone && (
+        <a href={inboxUrl({ session: sessionKey(session) })} target="_blank" rel="noreferrer">
+          Show session
+        </a>
+      )}
       <a href={inspectorUrl(session)} target="_blank" rel="noreferrer">
         Inspect
       </a>

@@ -267,6 +267,20 @@ test('a turn arrives once although its terminal quit while the browser was close
   expect(rig.alerted).toHaveLength(1);
 });
 
+test('a waiting turn goes if its conversation was cleared while the browser was closed', async () => {
+  const { server, rig } = await connected();
+  finishTurn(server, { id: 'left' });
+  await pass(2_000);
+  expect(rig.inbox.turns()).toHaveLength(1);
+  rig.kill();
+  server.dropStreams();
+  server.hub.describe('left', { isUnattended: true });
+  server.hub.removeSession('left');
+  await rig.restartBrowser();
+  await pass(2_000);
+  expect(rig.inbox.turns()).toEqual([]);
+});
+
 test('a new connection brings no turn of a session that closed before it', async () => {
   const { rig } = await connected((server) => {
     finishTurn(server, { id: 'old' });

@@ -103,12 +103,12 @@ export class Hub {
     return [...this.entries.values()].map(({ info }) => info);
   }
 
-  /** The closed sessions whose last turn is for a person. A browser may have been away when it ended. */
+  /** The closed sessions whose last turn has ended. A browser may have been away at the time. */
   closedSessions(): RelaySession[] {
     return [...this.closed.values()].flatMap(({ info }) => {
-      const { id, parentId, isUnattended, lastTurn, state } = info;
+      const { id, parentId, lastTurn, state } = info;
       const hasEnded = state === 'finished' || state === 'failed' || state === 'interrupted';
-      const hasTurn = hasEnded && lastTurn !== undefined && !parentId && !isUnattended;
+      const hasTurn = hasEnded && lastTurn !== undefined && !parentId;
       return hasTurn && !this.entries.has(id) ? { ...info, accepts: [] } : [];
     });
   }
