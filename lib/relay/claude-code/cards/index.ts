@@ -12,7 +12,8 @@ import { allowed, allowing, MODES, refusing } from './decisions';
 // Claude Code ignores a yes to a question or a plan that comes without `updatedInput`.
 
 function askCard(input: JsonRecord): Card<object> {
-  return questionsCard(input.questions, otherFields(input, ['questions']), {
+  // `metadata` is for Claude Code's own statistics, and its terminal does not show it either.
+  return questionsCard(input.questions, otherFields(input, ['questions', 'metadata']), {
     send(given) {
       const answers = Object.fromEntries(given.map(({ text, words }) => [text, words.join(', ')]));
       return allowed({ updatedInput: { ...input, answers } });
