@@ -147,3 +147,26 @@ test('a form shows a field once its condition holds, and checks its pattern', as
   await button(page, 'Send answer').click();
   await expect.poll(() => inbox.answers[0]?.answer.values).toEqual({ tagged: true, tag: 'v3' });
 });
+
+test('on a tall card, the box that takes the typing is never behind the buttons', async ({
+  extension,
+}) => {
+  const asked = waitingFor('Tall', questions({}, {}, {}, {}));
+  const inbox = await ScriptedInbox.openPaused(extension, [asked]);
+  const { page } = inbox;
+  const hiddenPixels = () =>
+    page.locator('textarea:focus').evaluate((box) => {
+      const actions = box.closest('article')?.querySelector('.actions') as Element;
+      return box.getBoundingClientRect().bottom - actions.getBoundingClientRect().top;
+    });
+  for (const _ of asked.request.questions) {
+    await page.keyboard.type('Mine');
+    await page.keyboard.press('Shift+Enter');
+    await page.keyboard.type('and more');
+    await expect.poll(hiddenPixels).toBeLessThanOrEqual(0);
+    await inbox.pause();
+    await page.keyboard.press('Enter');
+    await inbox.pause();
+  }
+  await expect.poll(() => inbox.answers).toHaveLength(1);
+});

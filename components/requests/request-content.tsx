@@ -26,11 +26,7 @@ export function RequestContent(props: DraftProps & { waiting: ListedRequest }): 
           <b>{dangers.join(' · ')}</b>
         </p>
       )}
-      {warnings.map((warning) => (
-        <p key={warning} class="notice caution">
-          <b>Warning.</b> <VisibleText text={warning} />
-        </p>
-      ))}
+      <Warnings warnings={warnings} />
       {waiting.abridged ? (
         <Loading onVisible={() => loadWhole(key)} />
       ) : (
@@ -47,5 +43,29 @@ export function RequestContent(props: DraftProps & { waiting: ListedRequest }): 
       )}
       {accept?.consequence && <Consequence choice={accept} />}
     </>
+  );
+}
+
+/** Several share one box, which leaves more of the window to what is asked. */
+function Warnings({ warnings }: { warnings: string[] }): JSX.Element | null {
+  const [first, second] = warnings;
+  if (first === undefined) return null;
+  if (second === undefined)
+    return (
+      <p class="notice caution">
+        <b>Warning.</b> <VisibleText text={first} />
+      </p>
+    );
+  return (
+    <div class="notice caution">
+      <b>Warnings</b>
+      <ul class="warnings">
+        {warnings.map((warning) => (
+          <li key={warning}>
+            <VisibleText text={warning} />
+          </li>
+        ))}
+      </ul>
+    </div>
   );
 }
