@@ -109,7 +109,6 @@ async function relay(): Promise<Target> {
   const home = new Home();
   const { url, token } = await RelayClient.pair(await home.setUp());
   const other = await RelayClient.pair(await home.pairingLink());
-  home.env.CLAUDE_PID = String(process.pid);
   let asked = 0;
   return {
     connection: { id: 'relay', kind: 'relay', name: 'Relay', url, secret: token },
