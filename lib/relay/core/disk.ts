@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Disk, Workspace } from '@/lib/cards/action';
 import { isNetworkPath } from '@/lib/cards/paths';
+import { orUndefined } from '../platform/or-undefined';
 
 const MAX_FILE_BYTES = 16 * 2 ** 20;
 const MAX_LINKS = 40;
@@ -11,14 +12,6 @@ export interface LocalWorkspace extends Workspace {
   folder: string;
   /** `readText` gives nothing for a file that is missing, unreadable or too large. */
   disk: Disk & { readText(path: string): string | undefined };
-}
-
-function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 /** Leaves a network path as it is, which `resolve` would not on every system. */
@@ -33,8 +26,8 @@ function followLinks(path: string, followed = { links: 0 }): string {
   const parent = followLinks(dirname(path), followed);
   if (isNetworkPath(parent)) return `${parent}/${basename(path)}`;
   const here = join(parent, basename(path));
-  const link = attempt(() => readlinkSync(here));
-  if (link === undefined) return attempt(() => realpathSync.native(here)) ?? here;
+  const link = orUndefined(() => readlinkSync(here));
+  if (link === undefined) return orUndefined(() => realpathSync.native(here)) ?? here;
   return ++followed.links > MAX_LINKS ? here : followLinks(absolutePath(parent, link), followed);
 }
 
@@ -50,7 +43,7 @@ export function workspaceAt(folder: string): LocalWorkspace {
   const realPath = (path: string): string => followLinks(absolutePath(folder, path));
   const locally = <Result>(path: string, read: (path: string) => Result): Result | undefined => {
     const real = realPath(path);
-    return isNetworkPath(real) ? undefined : attempt(() => read(real));
+    return isNetworkPath(real) ? undefined : orUndefined(() => read(real));
   };
   const exists = (path: string): boolean => locally(path, existsSync) ?? false;
   return { folder, disk: { realPath, exists, readText: (path) => locally(path, readText) } };

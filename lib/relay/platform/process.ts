@@ -1,14 +1,7 @@
 // What the system tells about another process of this user.
 import { spawnSync } from 'node:child_process';
 import { readFileSync, readlinkSync, statSync } from 'node:fs';
-
-function orUndefined<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
+import { orUndefined } from './or-undefined';
 
 /** The fields of `/proc/<pid>/stat` from the third on. The second is a name, which may hold spaces. */
 function procStat(pid: number): string[] | undefined {
