@@ -155,3 +155,10 @@ const ACTIVE: ReadonlySet<SessionState> = new Set(['starting', 'running', 'waiti
 export function isActive(state: SessionState): boolean {
   return ACTIVE.has(state);
 }
+
+/** Whether a turn that ended so gets a card. Whoever stopped or paused a session knows that it ended. */
+export function isAnnounced(
+  state: SessionState | SessionInfo['state'],
+): state is 'finished' | 'failed' | 'interrupted' {
+  return state === 'finished' || state === 'failed' || state === 'interrupted';
+}

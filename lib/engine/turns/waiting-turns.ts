@@ -1,7 +1,6 @@
-import type { EndedTurn } from '@/lib/model/inbox';
 import { sameJson } from '@/lib/model/same-json';
 import type { ClosedTurn, SavedTurns, Turn } from '@/lib/model/saved-turns';
-import { isActive, type SessionState } from '@/lib/model/session';
+import { isActive, isAnnounced, type SessionState } from '@/lib/model/session';
 import type { SessionStore } from '../sessions/session-store';
 import type { TrackedSession } from '../sessions/tracked-session';
 import { hasEnded, isAtRest, isSurelyTurn } from './turn-state';
@@ -25,11 +24,6 @@ export interface WaitingTurnsDeps {
   /** Undefined for a session that the server has not described. */
   describe(session: TrackedSession): TurnDetails | undefined;
   onChange(): void;
-}
-
-/** Whoever stopped or paused a session knows that it ended. */
-function isAnnounced(state: SessionState): state is EndedTurn['ending'] {
-  return state === 'finished' || state === 'failed' || state === 'interrupted';
 }
 
 /** The turns that wait for the person: at most one for each top-level session. */

@@ -1,5 +1,5 @@
 import type { Delivery } from '@/lib/model/delivery';
-import type { CommandCall } from '@/lib/model/session';
+import { type CommandCall, isAnnounced } from '@/lib/model/session';
 import { oneLine } from '@/lib/model/text';
 import type { TurnWork } from '@/lib/model/turn-work';
 import {
@@ -107,8 +107,7 @@ export class Hub {
   closedSessions(): RelaySession[] {
     return [...this.closed.values()].flatMap(({ info }) => {
       const { id, parentId, lastTurn, state } = info;
-      const hasEnded = state === 'finished' || state === 'failed' || state === 'interrupted';
-      const hasTurn = hasEnded && lastTurn !== undefined && !parentId;
+      const hasTurn = isAnnounced(state) && lastTurn !== undefined && !parentId;
       return hasTurn && !this.entries.has(id) ? { ...info, accepts: [] } : [];
     });
   }
